@@ -1,0 +1,1 @@
+"""Timings and drills. Run one with `python -m benchmarks.NAME --json`."""
