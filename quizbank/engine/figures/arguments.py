@@ -1,0 +1,79 @@
+"""Checks on what a template passes to a figure. Each refusal says what was expected."""
+
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from .geometry import Point
+from .lettering import write_number
+
+LARGEST_NUMBER = 1e9
+LONGEST_LABEL = 40
+
+
+def read_list(value: Any, what: str, fewest: int, most: int | None = None) -> Sequence[Any]:
+    """A list of `fewest` to `most` entries, or of exactly `fewest`."""
+    most = fewest if most is None else most
+    is_array = isinstance(value, np.ndarray) and value.ndim > 0
+    if not (is_array or isinstance(value, list | tuple | range)):
+        raise ValueError(f"{what} must be a list.")
+    if not fewest <= len(value) <= most:
+        wanted = f"{fewest} to {most}" if fewest < most else str(most)
+        entries = "entry" if most == fewest == 1 else "entries"
+        raise ValueError(f"{what} must have {wanted} {entries}, not {len(value)}.")
+    return value.tolist() if is_array else value
+
+
+def read_number(value: Any, what: str) -> float:
+    if not isinstance(value, int | float | Real) or not abs(value) <= LARGEST_NUMBER:
+        raise ValueError(f"{what} must be a number between −10⁹ and 10⁹.")
+    return float(value)
+
+
+def read_numbers(value: Any, what: str, fewest: int, most: int | None = None) -> list[float]:
+    each = f"Each entry of {what}"
+    return [read_number(entry, each) for entry in read_list(value, what, fewest, most)]
+
+
+def read_index(value: Any, what: str, count: int) -> int:
+    index = read_number(value, what)
+    if not index.is_integer() or not 0 <= index < count:
+        raise ValueError(f"{what} must be a whole number from 0 to {count - 1}.")
+    return int(index)
+
+
+def read_point(value: Any, what: str) -> Point:
+    x, y = read_numbers(value, what, 2)
+    return x, y
+
+
+def read_points(value: Any, what: str, fewest: int, most: int) -> list[Point]:
+    each = f"each point in {what}"
+    return [read_point(entry, each) for entry in read_list(value, what, fewest, most)]
+
+
+def read_label(value: Any, what: str, longest: int = LONGEST_LABEL) -> str:
+    """Text as it stands, or a number written out."""
+    if not isinstance(value, str):
+        if isinstance(value, bool | np.bool_):
+            return "true" if value else "false"
+        if not isinstance(value, int | float | Real):
+            raise ValueError(f"{what} must be text or a number.")
+        return write_number(read_number(value, what))
+    if len(value) > longest or not value.isprintable():
+        raise ValueError(f"{what} must be one line of at most {longest} characters.")
+    return value.strip()
+
+
+def read_labels(value: Any, what: str, count: int, longest: int = LONGEST_LABEL) -> list[str]:
+    each = f"Each entry of {what}"
+    return [read_label(entry, each, longest) for entry in read_list(value, what, count)]
+
+
+def read_count(value: Any, what: str) -> str:
+    """A count written out, or the short text (such as "?") that stands in for one."""
+    if not isinstance(value, str) and read_number(value, what) < 0:
+        raise ValueError(f"{what} cannot be negative.")
+    return read_label(value, what, 8)

@@ -1,0 +1,35 @@
+"""Points, boxes and segments on the page, where y runs downwards."""
+
+Point = tuple[float, float]
+Segment = tuple[Point, Point]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+def box_around(centre: Point, width: float, height: float) -> Box:
+    x, y = centre
+    return x - width / 2, y - height / 2, x + width / 2, y + height / 2
+
+
+def between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
+
+
+def overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+
+
+def clip(segment: Segment, box: Box) -> Segment | None:
+    """The part of a segment that lies in a box, by the Liang-Barsky method."""
+    start, end = segment
+    enters, leaves = 0.0, 1.0
+    for axis in (0, 1):
+        low, high = box[axis] - start[axis], box[axis + 2] - start[axis]
+        step = end[axis] - start[axis]
+        if step:
+            near, far = (low / step, high / step) if step > 0 else (high / step, low / step)
+            enters, leaves = max(enters, near), min(leaves, far)
+            if enters > leaves:
+                return None
+        elif low > 0 or high < 0:
+            return None
+    return between(start, end, enters), between(start, end, leaves)
