@@ -1,0 +1,95 @@
+"""What a student is shown for a topic: a level, a score and the evidence."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from .learner import DAY, Learner
+from .scoring import SOLID_SCORE, VARIETY_NEEDED
+
+
+class Level(StrEnum):
+    NOT_STARTED = "not-started"
+    LEARNING = "learning"
+    SOLID = "solid"
+    MASTERED = "mastered"
+    DUE = "due"
+
+    @property
+    def label(self) -> str:
+        return _WORDING[self][0]
+
+    @property
+    def meaning(self) -> str:
+        return _WORDING[self][1]
+
+
+_WORDING = {
+    Level.NOT_STARTED: ("Not started", "No question in this topic has been answered yet."),
+    Level.LEARNING: ("Learning", "There are too few recent right answers to rely on yet."),
+    Level.SOLID: ("Solid", "Most recent answers are right, and a few more will master it."),
+    Level.MASTERED: ("Mastered", "Recent answers are reliably right, beyond luck or repetition."),
+    Level.DUE: ("Due for review", "It was mastered a while ago, and a right answer renews it."),
+}
+
+
+class Standing(NamedTuple):
+    """A named tuple with its sentence made on demand: a heat map asks for tens of thousands."""
+
+    level: Level
+    score: float
+    answers: int
+    right: int
+    due_at: float | None
+    variety: int
+    now: float
+
+    @property
+    def evidence(self) -> str:
+        """One plain sentence, which reads the same to the student and to their instructor."""
+        if not self.answers:
+            return "No answers yet."
+        tally = f"{self.right} of {_count(self.answers, 'answer')} right"
+        if self.due_at is not None:
+            days = round(abs(self.due_at - self.now) / DAY)
+            span = _count(days, "day") if days else "less than a day"
+            if self.level is Level.DUE:
+                return f"{tally}; a review fell due {span} ago."
+            return f"{tally}; the next review is in {span}."
+        if self.level is Level.SOLID and self.variety < VARIETY_NEEDED:
+            return f"{tally}, but mastery needs right answers to more varied questions."
+        if 0 < self.right < self.answers:
+            return f"{tally}, and the latest count most."
+        return f"{tally} so far."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def standing(learner: Learner, topic: str, now: float) -> Standing:
+    """Only the student's own answers in the topic move the score; time moves only the level."""
+    row = learner.topic_rows.get(topic)
+    if row is None:
+        return Standing(Level.NOT_STARTED, 0.0, 0, 0, None, 0, now)
+    score, answers, right, due_at, variety = row[:5]
+    return Standing(level_of(score, due_at, now), score, answers, right, due_at, variety, now)
+
+
+def level_of(score: float, due_at: float | None, now: float) -> Level:
+    """The level of a topic that has been started."""
+    if due_at is not None:
+        return Level.DUE if now >= due_at else Level.MASTERED
+    return Level.SOLID if score >= SOLID_SCORE else Level.LEARNING
+
+
+_URGENCY = (Level.LEARNING, Level.DUE, Level.SOLID, Level.NOT_STARTED)
+
+
+def weakest(learner: Learner, topics: Iterable[str], now: float) -> list[str]:
+    """The topics that need work: learning, due, solid, then not started; low scores first."""
+    standings = {topic: standing(learner, topic, now) for topic in topics}
+    return sorted(
+        (topic for topic, found in standings.items() if found.level is not Level.MASTERED),
+        key=lambda topic: (_URGENCY.index(standings[topic].level), standings[topic].score),
+    )
