@@ -1,0 +1,31 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: run test lint setup
+
+run: .venv/.runtime
+	$(BIN)/python manage.py serve --port $(PORT)
+
+test: setup
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/.development
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit("Quizbank needs Python 3.11 or newer." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: requirements.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --requirement requirements.txt
+	@touch $@
+
+.venv/.development: requirements-dev.txt .venv/.runtime
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	@touch $@

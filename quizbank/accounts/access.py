@@ -1,0 +1,15 @@
+"""Who is asking. Every view needs a sign-in unless it is marked `login_not_required`."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+
+from quizbank.accounts.models import User
+
+
+class SignedInRequest(HttpRequest):
+    user: User
+
+
+def require_instructor(user: User) -> None:
+    if not user.can_teach:
+        raise PermissionDenied("It is for instructors. The site's administrator can make you one.")

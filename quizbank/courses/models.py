@@ -1,0 +1,57 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+from quizbank.accounts.models import User
+from quizbank.site.fields import FractionField
+
+CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like 0 or 1
+
+
+def new_join_code() -> str:
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(10))
+
+
+class CourseQuerySet(models.QuerySet["Course"]):
+    def taught_by(self, user: User) -> "CourseQuerySet":
+        if not user.can_teach:
+            return self.none()
+        return self.filter(
+            pk__in=Membership.objects.instructors().filter(user=user).values("course")
+        )
+
+    def taken_by(self, user: User) -> "CourseQuerySet":
+        return self.filter(pk__in=Membership.objects.students().filter(user=user).values("course"))
+
+
+class Course(models.Model):
+    name = models.CharField(max_length=120)
+    join_code = models.CharField(max_length=10, unique=True, default=new_join_code)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = CourseQuerySet.as_manager()
+
+
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def students(self) -> "MembershipQuerySet":
+        return self.filter(teaches=False, removed_at=None)
+
+    def instructors(self) -> "MembershipQuerySet":
+        return self.filter(teaches=True, removed_at=None)
+
+
+class Membership(models.Model):
+    """A person's place in a course. Removal keeps the row, and so their work."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    teaches = models.BooleanField(default=False)
+    time_factor = FractionField(default=1)
+    joined_at = models.DateTimeField(default=timezone.now)
+    removed_at = models.DateTimeField(null=True)
+
+    objects = MembershipQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_membership")]

@@ -1,0 +1,1 @@
+"""What every app stands on: serving, storage details and shared page pieces."""

@@ -1,0 +1,38 @@
+"""Tags and filters that every page has without loading them."""
+
+from datetime import UTC, datetime
+from fractions import Fraction
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+
+register = template.Library()
+
+
+@register.filter
+def moment(value: datetime | None) -> str:
+    """A time in UTC, which site.js rewrites in the reader's own time zone."""
+    if value is None:
+        return ""
+    utc = value.astimezone(UTC)
+    shown = f"{utc.day} {utc:%b %Y, %H:%M} UTC"
+    return format_html('<time datetime="{}">{}</time>', utc.isoformat(timespec="seconds"), shown)
+
+
+@register.filter
+def marks(value: Fraction | float) -> str:
+    """At most two decimals, with a true minus sign."""
+    return f"{float(value):z.2f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+@register.filter
+def percent(share: Fraction | float) -> str:
+    return f"{float(share):z.0%}".replace("-", "−")
+
+
+@register.simple_tag
+def nav_link(label: str, current: str, name: str, view: str, *args: object) -> str:
+    """A link in a row of tabs, marked as the present one when `current` equals `name`."""
+    link = '<a href="{}" aria-current="page">{}</a>' if current == name else '<a href="{}">{}</a>'
+    return format_html(link, reverse(view, args=args), label)

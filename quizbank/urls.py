@@ -1,0 +1,16 @@
+from django.urls import include, path
+
+from quizbank.site import views
+
+urlpatterns = [
+    path("", include("quizbank.practice.urls")),
+    path("answers/", include("quizbank.answers.urls")),
+    path("account/", include("quizbank.accounts.urls")),
+    path("courses/", include("quizbank.courses.urls")),
+    path("healthz", views.healthz, name="healthz"),
+]
+
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found
+handler500 = views.server_error

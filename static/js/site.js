@@ -1,0 +1,43 @@
+// What every page does: local times, focus after a swap, confirmations and connection trouble.
+
+const localTime = new Intl.DateTimeFormat(undefined, {
+  day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
+});
+const hasKeyboard = matchMedia("(pointer: fine)").matches;
+const trouble = document.getElementById("trouble");
+
+function enhance(root) {
+  for (const time of root.querySelectorAll("time[datetime]")) {
+    time.textContent = localTime.format(new Date(time.dateTime));
+  }
+  // On a phone, focusing a text box would cover the question with the keyboard.
+  const target = root.querySelector("[data-focus]");
+  if (target && (hasKeyboard || target.type !== "text")) target.focus({ preventScroll: true });
+  const news = [...root.querySelectorAll("[data-announce]")];
+  document.getElementById("announcer").textContent = news.map((node) => node.textContent).join(" ");
+}
+
+function showTrouble(message) {
+  trouble.textContent = message;
+  trouble.hidden = false;
+}
+
+enhance(document);
+document.addEventListener("htmx:afterSettle", (event) => enhance(event.target));
+document.addEventListener("htmx:beforeRequest", () => { trouble.hidden = true; });
+
+for (const name of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(name, () => showTrouble("The server could not be reached. What you typed is still here: try again."));
+}
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  showTrouble(plain ? xhr.responseText : "That did not go through. What you typed is still here: try again, or reload the page.");
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, true);

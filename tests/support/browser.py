@@ -1,0 +1,51 @@
+"""Chromium from PATH, for the tests that take Playwright's `page`."""
+
+import os
+import shutil
+
+import pytest
+from django.conf import settings
+
+from tests.support.cast import signed_in
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+def require_program(path, name):
+    """Skip a test whose program is missing, except in CI, where nothing may skip."""
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on PATH")
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    require_program(CHROMIUM, "Chromium")
+    return {**browser_type_launch_args, "executable_path": CHROMIUM, "args": QUIET_FLAGS}
+
+
+@pytest.fixture
+def visit(live_server, page):
+    """`visit(path, user)` opens a page as that person. A script error fails the test."""
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.set_default_timeout(15_000)
+
+    def visit(path, user=None):
+        if user is not None:
+            name = settings.SESSION_COOKIE_NAME
+            session = signed_in(user).cookies[name].value
+            page.context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
+        page.goto(live_server.url + path)
+        return page
+
+    yield visit
+    page.context.close()  # so that no request is in flight while the database is emptied
+    assert not errors
