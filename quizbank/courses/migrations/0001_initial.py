@@ -2,10 +2,11 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import quizbank.courses.models
-import quizbank.site.fields
 from django.conf import settings
 from django.db import migrations, models
+
+import quizbank.courses.models
+import quizbank.site.fields
 
 
 class Migration(migrations.Migration):
