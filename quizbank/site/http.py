@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django_htmx.http import HttpResponseClientRedirect
 
 
 def from_htmx(request: HttpRequest) -> bool:
@@ -13,3 +14,13 @@ def from_htmx(request: HttpRequest) -> bool:
 def error_page(request: HttpRequest, title: str, advice: str, status: int) -> HttpResponse:
     context: dict[str, Any] = {"title": title, "advice": advice}
     return render(request, "error.html", context, status=status)
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    """Redirect the whole page, even when htmx asked for a part of it."""
+    return HttpResponseClientRedirect(url) if from_htmx(request) else HttpResponseRedirect(url)
+
+
+def whole_number(text: str | None) -> int:
+    """An id or a count from a form, or 0, which is nobody's id."""
+    return int(text) if text and text.isdecimal() and len(text) < 16 else 0

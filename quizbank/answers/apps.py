@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+from quizbank.site import chores
+
+
+class AnswersConfig(AppConfig):
+    name = "quizbank.answers"
+
+    def ready(self) -> None:
+        from quizbank.answers.terms import fold_waiting
+
+        chores.schedule(fold_waiting, seconds=10)

@@ -1,0 +1,92 @@
+"""A variant's parts as a page shows them, and what comes back from their inputs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.http import HttpResponse, QueryDict
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+
+from grading import Unreadable
+from quizbank import engine
+from quizbank.answers.models import Status
+
+_TONES = {Status.CORRECT: "good", Status.INCORRECT: "bad"}
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    feedback: str = ""  # safe HTML
+    note: str = ""
+
+    @classmethod
+    def of(cls, mark: engine.Mark, logged: str | None = None, note: str = "") -> "Verdict":
+        """The log has the last word, since an instructor may have changed a mark."""
+        status = Status(logged or mark.status)
+        return cls(status, mark.feedback if status == mark.status else "", note)
+
+    @property
+    def tone(self) -> str:
+        return _TONES.get(self.status, "warn")
+
+
+@dataclass(frozen=True, slots=True)
+class PartView:
+    """The context, called `view`, of templates/parts/<kind>.html."""
+
+    part: engine.Part
+    typed: str = ""
+    verdict: Verdict | None = None
+    locked: bool = False
+    revealed: bool = False  # the key may be shown
+    focused: bool = False
+    prefix: str = "part"  # keeps names and ids apart when a page has several questions
+
+    @property
+    def fragment(self) -> str:
+        return f"parts/{self.part.kind}.html"
+
+    @property
+    def field(self) -> str:
+        return f"{self.prefix}-{self.part.name}"
+
+
+def typed_answers(variant: engine.Variant, form: QueryDict) -> dict[str, str]:
+    """What was sent for each part. Ticked options arrive as their letters."""
+    return {
+        part.name: "".join(form.getlist(f"part-{part.name}")).replace("\0", "").strip()
+        for part in variant.parts
+    }
+
+
+def marked_views(
+    variant: engine.Variant, typed: Mapping[str, str], *, prefix: str = "part"
+) -> list[PartView]:
+    """One check with nothing stored: keys are shown unless an answer has to be typed again."""
+    marks = engine.mark(variant, typed)
+    unread = next((mark.part for mark in marks if mark.status == Status.INVALID), None)
+    return [
+        PartView(
+            part,
+            typed.get(part.name, ""),
+            Verdict.of(mark) if not unread or mark.status == Status.INVALID else None,
+            locked=not unread,
+            revealed=not unread,
+            focused=part.name == unread,
+            prefix=prefix,
+        )
+        for part, mark in zip(variant.parts, marks, strict=True)
+    ]
+
+
+def reading_response(variant: engine.Variant, query: QueryDict) -> HttpResponse:
+    """How the `typed` text of one `part` is read, for js/reading.js. It never uses the key."""
+    part = next((part for part in variant.parts if part.name == query.get("part")), None)
+    if part is None:
+        return HttpResponse("There is no such part.", "text/plain", status=404)
+    try:
+        maths = part.read(query.get("typed", ""))
+    except Unreadable as error:
+        return HttpResponse(format_html('<span class="bad">{}</span>', error))
+    return HttpResponse(format_html("Read as {}", mark_safe(maths)) if maths else "")

@@ -1,0 +1,41 @@
+"""Writing marked answers to the log."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from quizbank import engine
+from quizbank.answers.mastery import Change, take_effect
+from quizbank.answers.models import Answer, ServedVariant
+
+
+def marked_answers(
+    served: ServedVariant, variant: engine.Variant, typed: Mapping[str, str], now: datetime
+) -> list[Answer]:
+    """Mark what was typed: one unsaved first try for each part. Do this outside a transaction."""
+    return [
+        Answer(
+            variant=served,
+            student_id=served.student_id,
+            template_id=served.published.template_id,
+            topic_id=served.published.topic.pk,
+            part=part.name,
+            typed=typed.get(part.name, ""),
+            answered_at=now,
+            guess_chance=part.guess_chance,
+            status=mark.status,
+            value=mark.value,
+            diagnosis=mark.diagnosis,
+            reveals_key=mark.reveals_key,
+        )
+        for part, mark in zip(variant.parts, engine.mark(variant, typed), strict=True)
+    ]
+
+
+def append(answers: Sequence[Answer], *, counted: Sequence[Answer], now: datetime) -> Change | None:
+    """Log one student's answers. Those of them in `counted` take effect on mastery at once.
+
+    Call it in a transaction that has first claimed the variant or attempt.
+    """
+    change = take_effect(counted[0].student_id, counted, now) if counted else None
+    Answer.objects.bulk_create(answers)
+    return change

@@ -1,0 +1,96 @@
+"""Each student's stored mastery: moved by answers as they take effect, or replayed from the log."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+
+from grading.mastery import Learner, Observation, Shared, observe, standing
+from quizbank.answers.evidence import Evidence
+from quizbank.answers.models import Answer, Mastery, Status
+from quizbank.answers.terms import recent_terms
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    before: Learner
+    after: Learner
+
+
+def learner_of(student_id: int) -> Learner:
+    states = Mastery.objects.filter(student=student_id).values_list("state", flat=True)
+    return next((Learner.load(state) for state in states), Learner())
+
+
+def take_effect(student_id: int, answers: Sequence[Answer], now: datetime) -> Change:
+    """Move the student's mastery by these answers, and fill in their fields for replay.
+
+    Call it in the transaction that saves them. Each needs its `variant` at hand.
+    """
+    mastery = _locked_mastery(student_id)
+    before = learner = Learner.load(mastery.state)
+    terms = recent_terms()
+    for answer in answers:
+        version = answer.variant.published
+        mastery.steps += 1
+        answer.step, answer.effective_at, answer.awaits_fold = mastery.steps, now, True
+        learner = _apply(learner, answer, version.topic.slug, terms.shared(version, answer.part))
+    mastery.state = learner.dump()
+    mastery.save(update_fields=["state", "steps"])
+    return Change(before, learner)
+
+
+def history_of(student_id: int) -> list[Answer]:
+    """The answers that have taken effect, in the order in which they did."""
+    answers = Answer.objects.current().filter(student=student_id, step__isnull=False)
+    return list(answers.prefetch_related("topic").order_by("step"))
+
+
+def replay(history: Iterable[Answer]) -> Learner:
+    """The state that a history leads to. Refreshes each answer's derived fields, unsaved."""
+    learner = Learner()
+    for answer in history:
+        learner = _apply(learner, answer, answer.topic.slug, Evidence.load(answer.evidence).shared)
+    return learner
+
+
+@transaction.atomic
+def rebuild_mastery(student_id: int) -> Change:
+    mastery = _locked_mastery(student_id)
+    history = history_of(student_id)
+    logged = [answer.score for answer in history]
+    before, after = Learner.load(mastery.state), replay(history)
+    moved = [answer for answer, score in zip(history, logged, strict=True) if answer.score != score]
+    Answer.objects.bulk_update(moved, ["score", "evidence"], batch_size=200)
+    mastery.state = after.dump()
+    mastery.save(update_fields=["state"])
+    return Change(before, after)
+
+
+def _locked_mastery(student_id: int) -> Mastery:
+    rows = Mastery.objects.select_for_update()
+    return rows.get_or_create(student_id=student_id, defaults={"state": Learner().dump()})[0]
+
+
+def _apply(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Learner:
+    """Follow-through, blank and unreadable answers say nothing either way."""
+    assert answer.effective_at is not None
+    at = answer.effective_at.timestamp()
+    evidence = Evidence(shared)
+    if answer.status in (Status.CORRECT, Status.INCORRECT):
+        observation = Observation(
+            topic=topic,
+            template=str(answer.template_id),
+            part=answer.part,
+            correct=answer.status == Status.CORRECT,
+            at=at,
+            guess_chance=answer.guess_chance,
+            mistake=answer.diagnosis,
+        )
+        step = observe(learner, shared, observation)
+        learner = step.learner
+        evidence = Evidence(shared, step.item, step.topic)
+    answer.evidence = evidence.dump()
+    answer.score = standing(learner, topic, at).score
+    return learner

@@ -1,0 +1,69 @@
+"""Choosing a template for a student and drawing a variant of it."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from random import Random
+
+from grading.mastery import Candidate, Learner, Reason, choose, item_prior
+from quizbank import engine
+from quizbank.answers.terms import Terms, recent_terms
+from quizbank.bank.catalogue import Catalogue, Entry
+from quizbank.bank.versions import Published
+
+log = logging.getLogger(__name__)
+
+SEEDS_TRIED = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    entry: Entry
+    reason: Reason
+
+
+def choose_template(
+    learner: Learner,
+    catalogue: Catalogue,
+    *,
+    now: datetime,
+    rng: Random,
+    topic: str | None = None,
+    avoid: Collection[str] = (),
+) -> Choice:
+    """Pick for this student, within one topic if it is given. `avoid` holds template ids."""
+    topics = _candidates(catalogue, recent_terms())
+    pick = choose(
+        learner,
+        {topic: topics[topic]} if topic else topics,
+        now=now.timestamp(),
+        rng=rng,
+        avoid=avoid,
+        core=[slug for slug, topic in catalogue.topics.items() if topic.core],
+    )
+    return Choice(catalogue.entries[int(pick.candidate.template)], pick.reason)
+
+
+@lru_cache(maxsize=32)
+def _candidates(catalogue: Catalogue, terms: Terms) -> dict[str, list[Candidate]]:
+    topics = defaultdict(list)
+    for entry in catalogue.entries.values():
+        ease = terms.typical_items.get(entry.template_id) or item_prior(entry.difficulty)
+        topics[entry.topic].append(Candidate(str(entry.template_id), entry.topic, ease))
+    return dict(topics)
+
+
+def draw_variant(
+    version: Published, rng: Random, *, only: str | None = None, plain: bool = False
+) -> engine.Variant:
+    """Draw on a seed that nobody can guess, given `random.SystemRandom`."""
+    for _ in range(SEEDS_TRIED):
+        seed = rng.getrandbits(128)
+        try:
+            return engine.draw(version.template, seed, only=only, plain=plain)
+        except engine.DrawError as error:
+            log.warning("%s failed on seed %d: %s", version.template.id, seed, error)
+    raise engine.DrawError(f"{version.template.id} failed on {SEEDS_TRIED} seeds in a row")

@@ -1,0 +1,72 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from quizbank.accounts.models import User
+from quizbank.courses.models import Course, Membership
+
+
+class Topic(models.Model):
+    """The unit of mastery. Stored mastery is keyed by the slug, so a slug never changes."""
+
+    slug = models.SlugField(max_length=60, unique=True)
+    title = models.CharField(max_length=120)
+    core = models.BooleanField(default=False)
+    position = models.PositiveIntegerField(default=1000)  # instructors' topics follow the syllabus
+    note = models.TextField(default="")
+    owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["position", "title"]
+
+
+class TemplateQuerySet(models.QuerySet["Template"]):
+    def visible_to(self, instructor: User) -> "TemplateQuerySet":
+        """Built-in, shared, their own, and those of the people with whom they teach."""
+        courses = Course.objects.taught_by(instructor)
+        colleagues = Membership.objects.instructors().filter(course__in=courses).values("user")
+        return self.filter(
+            Q(owner=None) | Q(shared=True) | Q(owner=instructor) | Q(owner__in=colleagues)
+        )
+
+    def in_use(self) -> "TemplateQuerySet":
+        return self.filter(retired=False)
+
+
+class Template(models.Model):
+    """A question's lasting identity. Its title, topic and the like mirror its current version."""
+
+    slug = models.SlugField(max_length=100)
+    owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # None: built-in
+    current = models.ForeignKey("Version", models.PROTECT, null=True, related_name="+")
+    shared = models.BooleanField(default=False)
+    quiz_only = models.BooleanField(default=False)
+    retired = models.BooleanField(default=False)
+
+    title = models.TextField()
+    topic = models.ForeignKey(Topic, models.PROTECT, related_name="templates")
+    difficulty = models.PositiveSmallIntegerField()
+    tags = models.JSONField(default=list)
+    kinds = models.JSONField(default=list)
+
+    objects = TemplateQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["owner", "slug"], name="one_slug_an_owner"),
+            models.UniqueConstraint(fields=["slug"], condition=Q(owner=None), name="one_built_in"),
+        ]
+
+
+class Version(models.Model):
+    """A published source. It never changes: an edit makes the next version."""
+
+    template = models.ForeignKey(Template, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    source = models.TextField()
+    topic = models.ForeignKey(Topic, models.PROTECT, related_name="+")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    published_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["template", "number"], name="one_version")]

@@ -1,0 +1,56 @@
+"""Publishing a version, and opening one."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.db import transaction
+
+from quizbank import engine
+from quizbank.accounts.models import User
+from quizbank.bank.models import Template, Topic, Version
+from quizbank.site import memo
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    """A version, compiled and ready to draw from."""
+
+    version_id: int
+    template_id: int
+    topic: Topic
+    template: engine.Template
+
+
+@lru_cache(maxsize=1024)
+def published(version_id: int) -> Published:
+    """Versions never change, so each process compiles one once."""
+    version = Version.objects.select_related("topic").defer("topic__note").get(pk=version_id)
+    compiled = engine.load_template(version.source)
+    return Published(version.pk, version.template_id, version.topic, compiled)
+
+
+def publish(source: str, *, owner: User | None, author: User | None = None) -> Version:
+    """Make `source` the current version of the owner's template with its id.
+
+    The caller has run the publish check. An unchanged source makes no new version.
+    """
+    compiled = engine.load_template(source)
+    topic = Topic.objects.get(slug=compiled.topic)
+    summary = {
+        "title": compiled.title,
+        "topic": topic,
+        "difficulty": compiled.difficulty,
+        "tags": list(compiled.tags),
+        "kinds": [part.kind for part in compiled.parts],
+    }
+    with transaction.atomic():
+        template, _ = Template.objects.update_or_create(summary, owner=owner, slug=compiled.id)
+        current = template.current
+        if current is None or current.source != source:
+            number = current.number + 1 if current else 1
+            current = template.current = template.versions.create(
+                number=number, source=source, topic=topic, author=author or owner
+            )
+            template.save(update_fields=["current"])
+    memo.forget_all()
+    return current

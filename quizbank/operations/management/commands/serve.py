@@ -1,0 +1,56 @@
+import os
+import socket
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError
+from django.db import connection
+
+from quizbank.accounts.first_run import setup_path
+from quizbank.bank.built_in import load_built_in_bank
+
+# django-htmx ships several builds, and compressing those that we do not use slows every start.
+UNUSED_STATIC = ["htmax-*", "htmx-4*", "htmx-2.js", "ext", "*.md"]
+
+
+class Command(BaseCommand):
+    help = "Bring the database and the built-in bank up to date, then serve the site."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        parser.add_argument("--workers", type=int, default=2, help="server processes")
+
+    def handle(self, *, host: str, port: int, workers: int, **_: Any) -> None:
+        try:
+            socket.create_server((host, port)).close()
+        except (OSError, OverflowError) as error:
+            raise CommandError(f"Cannot listen on {host}:{port}. {error}") from None
+        call_command("migrate", verbosity=0)
+        load_built_in_bank(settings.FIXTURES_DIR)
+        call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC)
+
+        address = settings.SITE_URL or f"http://{host}:{port}"
+        self.stdout.write(f"Quizbank is at {address}/")
+        if path := setup_path():
+            self.stdout.write(f"Create the administrator with this one-time link: {address}{path}")
+        self.stdout.flush()
+        connection.close()
+
+        options = {
+            "interface": "wsgi",
+            "host": host,
+            "port": port,
+            "workers": workers,
+            "blocking-threads": 4,  # so that one slow request does not hold up a quiz's saves
+            "backlog": 8192,
+            "log-level": "warning",
+            "workers-kill-timeout": 10,
+        }
+        flags = [f"--{name}={value}" for name, value in options.items()]
+        flags += ["--no-ws", "--respawn-failed-workers"]
+        # The server takes this process's place, so that signals reach it and no memory is wasted.
+        os.execv(sys.executable, [sys.executable, "-m", "granian", *flags, "quizbank.wsgi:application"])

@@ -1,0 +1,84 @@
+"""Getting a question and answering it."""
+
+from random import SystemRandom
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.answers.display import typed_answers
+from quizbank.answers.mastery import learner_of
+from quizbank.answers.models import ServedVariant
+from quizbank.answers.serving import choose_template, draw_variant
+from quizbank.bank.catalogue import catalogue_for
+from quizbank.bank.versions import published
+from quizbank.practice.page import question_context
+from quizbank.practice.question import OvertakenError, Question
+from quizbank.site.http import from_htmx, go_to, whole_number
+
+
+@require_POST
+def next_question(request: SignedInRequest) -> HttpResponse:
+    """Serve the `template` asked for, or else pick one: within `topic`, and not `after` again."""
+    now, rng = timezone.now(), SystemRandom()
+    catalogue = catalogue_for(request.user)
+    topic = request.POST.get("topic", "")
+    entry, reason = catalogue.entries.get(whole_number(request.POST.get("template"))), ""
+    if entry is None:
+        if not catalogue.topics or (topic and topic not in catalogue.topics):
+            messages.warning(request, "There are no practice questions there. Pick another topic.")
+            return go_to(request, reverse("practice:topics"))
+        avoid = request.POST.getlist("after")
+        learner = learner_of(request.user.pk)
+        choice = choose_template(learner, catalogue, now=now, rng=rng, topic=topic, avoid=avoid)
+        entry, reason = choice.entry, "" if topic else choice.reason
+    variant = draw_variant(published(entry.version_id), rng)
+    served = ServedVariant.objects.create(
+        student_id=request.user.pk,
+        version_id=entry.version_id,
+        record=variant.record(),
+        served_at=now,
+        reason=reason,
+        stays_in_topic=bool(topic),
+    )
+    url = reverse("practice:question", args=[served.pk])
+    if not from_htmx(request):
+        return redirect(url)
+    response = _render(request, question_context(Question(served, variant), now, typed={}))
+    response["HX-Push-Url"] = url
+    return response
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def question(request: SignedInRequest, variant_id: int) -> HttpResponse:
+    now = timezone.now()
+    while True:  # a question changes only so many times, so this ends
+        served = get_object_or_404(
+            ServedVariant, pk=variant_id, student=request.user.pk, in_quiz=False
+        )
+        question = Question.load(served)
+        typed = typed_answers(question.variant, request.POST)
+        checked, change = False, None
+        try:
+            if "hint" in request.POST:
+                question.take_hint(whole_number(request.POST["hint"]))
+            elif "solution" in request.POST:
+                question.show_solution()
+            elif request.method == "POST":
+                checked, change = True, question.check(typed, now)
+        except OvertakenError:
+            continue
+        context = question_context(question, now, typed=typed, checked=checked, change=change)
+        return _render(request, context)
+
+
+def _render(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+    name = "practice/question_body.html" if from_htmx(request) else "practice/question.html"
+    return render(request, name, context)

@@ -1,0 +1,25 @@
+// Answering by keyboard: Enter moves on to the next empty part, and checks once there is none.
+
+import "./reading.js";
+
+const isEmpty = (part) =>
+  ![...part.querySelectorAll("input")].some((input) => (input.type === "text" ? input.value.trim() : input.checked));
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  if (event.repeat) return event.preventDefault(); // a held key must not skip the solution
+  if (!event.target.matches("[data-answers] input")) return;
+  const parts = [...event.target.form.querySelectorAll("[data-part]")];
+  const later = parts.slice(parts.indexOf(event.target.closest("[data-part]")) + 1);
+  const next = later.filter(isEmpty).map((part) => part.querySelector("input:enabled:not([readonly])")).find(Boolean);
+  if (next) {
+    event.preventDefault();
+    next.focus();
+  }
+});
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (!target.querySelector("[data-checked]")) return;
+  const news = target.querySelector(".verdict:not(.good)") ?? [...target.querySelectorAll(".verdict")].pop();
+  news?.scrollIntoView({ block: "nearest" });
+});
