@@ -13,3 +13,8 @@ class SignedInRequest(HttpRequest):
 def require_instructor(user: User) -> None:
     if not user.can_teach:
         raise PermissionDenied("It is for instructors. The site's administrator can make you one.")
+
+
+def require_administrator(user: User) -> None:
+    if not user.is_administrator:
+        raise PermissionDenied("It is for the site's administrators.")

@@ -2,6 +2,7 @@ from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 
@@ -11,9 +12,23 @@ class Role(models.TextChoices):
     ADMINISTRATOR = "administrator"
 
 
+def canonical_email(typed: str) -> str:
+    return typed.strip().lower()
+
+
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(email=(username or "").strip().lower())
+        return self.get(email=canonical_email(username or ""))
+
+    def administrators(self) -> models.QuerySet["User"]:
+        return self.filter(role=Role.ADMINISTRATOR)
+
+    def matching(self, search: str) -> models.QuerySet["User"]:
+        """Those with every word of the search in their name or address."""
+        people = self.all()
+        for word in search.split():
+            people = people.filter(Q(name__icontains=word) | Q(email__icontains=word))
+        return people
 
 
 class User(AbstractBaseUser):
@@ -21,6 +36,7 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=100)
     role = models.CharField(max_length=13, choices=Role, default=Role.STUDENT)
     joined_at = models.DateTimeField(default=timezone.now)
+    reset_mailed_at = models.DateTimeField(null=True)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -34,3 +50,9 @@ class User(AbstractBaseUser):
     @property
     def is_administrator(self) -> bool:
         return self.role == Role.ADMINISTRATOR
+
+
+class SetupLink(models.Model):
+    """The secret in the link that creates the first administrator. There is at most one row."""
+
+    token = models.CharField(max_length=64)

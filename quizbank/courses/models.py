@@ -50,6 +50,7 @@ class Membership(models.Model):
     time_factor = FractionField(default=1)
     joined_at = models.DateTimeField(default=timezone.now)
     removed_at = models.DateTimeField(null=True)
+    left = models.BooleanField(default=False)  # removed at their own wish, so free to rejoin
 
     objects = MembershipQuerySet.as_manager()
 

@@ -1,0 +1,28 @@
+from django.db import transaction
+
+from quizbank.accounts.models import Role, SetupLink, User
+
+
+class LastAdministrator(Exception):
+    def __init__(self) -> None:
+        super().__init__("The site needs an administrator. Make someone else one first.")
+
+
+def keep_an_administrator(*, without: User) -> None:
+    """Call this in the transaction that demotes or deletes someone.
+
+    The lock stops two administrators from removing each other at the same moment.
+    """
+    administrators = User.objects.administrators().select_for_update().order_by("pk")
+    if list(administrators.values_list("pk", flat=True)) == [without.pk]:
+        raise LastAdministrator
+
+
+@transaction.atomic
+def set_role(user: User, role: Role) -> None:
+    if role == Role.ADMINISTRATOR:
+        SetupLink.objects.all().delete()
+    else:
+        keep_an_administrator(without=user)
+    user.role = role
+    user.save(update_fields=["role"])

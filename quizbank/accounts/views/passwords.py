@@ -1,0 +1,69 @@
+import logging
+
+from axes.utils import reset as unlock
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import PasswordResetConfirmView
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils import timezone
+from django.utils.decorators import method_decorator
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.accounts.forms import ChangePasswordForm, ForgottenPasswordForm, NewPasswordForm
+from quizbank.accounts.resets import MAIL_INTERVAL, mail_reset_link
+from quizbank.accounts.views.signing_in import BACKEND, CLASSROOM
+from quizbank.site.addresses import absolute_url
+from quizbank.site.throttle import RateLimit, throttle, too_many
+
+CHANGED = "Your password is changed, and your other devices are signed out."
+
+log = logging.getLogger(__name__)
+_password_tries = RateLimit(per_minute=10)
+
+
+def change(request: SignedInRequest) -> HttpResponse:
+    form = ChangePasswordForm(request.user, request.POST or None)
+    if form.is_bound and not _password_tries.allows(request.user.pk):
+        return too_many(request, "You have tried many passwords.")
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, CHANGED)
+        return redirect("accounts:account")
+    return render(request, "accounts/change_password.html", {"form": form})
+
+
+@login_not_required
+@throttle(per_minute=300)
+def forgotten(request: HttpRequest) -> HttpResponse:
+    if not settings.EMAIL_ENABLED:
+        return render(request, "accounts/ask_administrator.html")
+    form = ForgottenPasswordForm(request.POST or None)
+    if form.is_valid():
+        email = form.cleaned_data["email"]
+        try:
+            mail_reset_link(email, site_url=absolute_url(request, "/")[:-1], now=timezone.now())
+        except OSError as error:
+            log.error("A password reset mail could not be sent: %s", error)
+            form.add_error(None, "The mail could not be sent. Try again, or ask the administrator.")
+        else:
+            context = {"email": email, "minutes": MAIL_INTERVAL.seconds // 60}
+            return render(request, "accounts/reset_sent.html", context)
+    return render(request, "accounts/forgotten_password.html", {"form": form})
+
+
+@method_decorator(throttle(per_minute=CLASSROOM), name="dispatch")
+class Reset(PasswordResetConfirmView):
+    form_class = NewPasswordForm
+    template_name = "accounts/reset.html"
+    success_url = reverse_lazy(settings.LOGIN_REDIRECT_URL)
+    post_reset_login = True
+    post_reset_login_backend = BACKEND
+
+    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+        unlock(username=form.user.email)
+        messages.success(self.request, CHANGED)
+        return super().form_valid(form)

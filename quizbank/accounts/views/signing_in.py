@@ -1,0 +1,106 @@
+"""Signing up, in and out, and creating the first administrator."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login, logout
+from django.contrib.auth.decorators import login_not_required
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from quizbank.accounts import first_run
+from quizbank.accounts.forms import EMAIL_TAKEN, SignInForm, SignUpForm
+from quizbank.accounts.models import User
+from quizbank.site.http import error_page
+from quizbank.site.throttle import throttle
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+CLASSROOM = 1200  # 300 students at one address, each loading a form and sending it three times
+
+
+def next_path(request: HttpRequest) -> str:
+    """Where the person was going, if that is on this site."""
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    safe = wanted.startswith("/") and wanted.isprintable()
+    return wanted if safe and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None) else ""
+
+
+def _go_on(request: HttpRequest) -> HttpResponse:
+    return redirect(next_path(request) or settings.LOGIN_REDIRECT_URL)
+
+
+@login_not_required
+@throttle(per_minute=CLASSROOM)
+@never_cache
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated and request.method != "POST":
+        return _go_on(request)
+    form = SignUpForm(request.POST or None)
+    if form.is_valid():
+        user = form.unsaved_user()
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError:
+            form.add_error("email", EMAIL_TAKEN)
+        else:
+            login(request, user, BACKEND)
+            return _go_on(request)
+    return render(request, "accounts/sign_up.html", {"form": form, "next": next_path(request)})
+
+
+@login_not_required
+@throttle(per_minute=CLASSROOM)
+@never_cache
+def sign_in(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated and request.method != "POST":
+        return _go_on(request)
+    form = SignInForm(request, request.POST or None)
+    if form.is_valid():
+        login(request, form.get_user())
+        return _go_on(request)
+    return render(request, "accounts/sign_in.html", {"form": form, "next": next_path(request)})
+
+
+def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
+    """The page that django-axes shows after too many wrong passwords."""
+    seconds = settings.AXES_COOLOFF_TIME.seconds
+    context = {"minutes": seconds // 60, "next": next_path(request)}
+    response = render(request, "accounts/locked_out.html", context, status=429)
+    response["Retry-After"] = seconds
+    return response
+
+
+@login_not_required
+@throttle(per_minute=CLASSROOM)
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    logout(request)
+    return redirect(settings.LOGOUT_REDIRECT_URL)
+
+
+@login_not_required
+@throttle(per_minute=60)
+@never_cache
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    """Someone who signed up before opening the link keeps their account."""
+    if not first_run.is_open(token):
+        return _setup_closed(request)
+    existing = request.user if isinstance(request.user, User) else None
+    form = SignUpForm(request.POST or None)
+    if request.method == "POST" and (existing or form.is_valid()):
+        user = existing or form.unsaved_user()
+        if not first_run.claim(token, user):
+            return _setup_closed(request)
+        login(request, user, BACKEND)
+        messages.success(request, "You are the administrator, and can teach courses too.")
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    return render(request, "accounts/setup.html", {"form": form, "next": request.path})
+
+
+def _setup_closed(request: HttpRequest) -> HttpResponse:
+    advice = "It works once, to create the first administrator. If that is done, sign in."
+    return error_page(request, "This link is used or mistyped", advice, 404)
