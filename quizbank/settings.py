@@ -50,8 +50,6 @@ INSTALLED_APPS = [
     "quizbank.engine",
     "quizbank.accounts",
     "quizbank.courses",
-    "quizbank.bank",
-    "quizbank.answers",
     "quizbank.practice",
 ]
 

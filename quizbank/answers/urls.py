@@ -1,6 +1,4 @@
-from django.urls import path
-
-from quizbank.answers import views
+from django.urls import URLPattern
 
 app_name = "answers"
-urlpatterns = [path("<int:variant_id>/reading", views.reading, name="reading")]
+urlpatterns: list[URLPattern] = []
