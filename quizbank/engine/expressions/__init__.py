@@ -1,0 +1,19 @@
+"""The expression language of templates: a small, metered part of Python."""
+
+from .errors import ExpressionError, did_you_mean
+from .expression import Expression
+from .formula import FormulaKey, formula_source
+from .meter import Run
+from .recording import Drawing, Replaying, Sampler
+
+__all__ = [
+    "Drawing",
+    "Expression",
+    "ExpressionError",
+    "FormulaKey",
+    "Replaying",
+    "Run",
+    "Sampler",
+    "did_you_mean",
+    "formula_source",
+]

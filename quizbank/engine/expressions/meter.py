@@ -1,0 +1,56 @@
+"""The limits on a template's work, and the meter that enforces them."""
+
+from typing import TYPE_CHECKING, Any
+
+from .errors import ExpressionError
+
+if TYPE_CHECKING:
+    from .recording import Sampler
+
+MAX_STEPS = 300_000
+MAX_SOURCE = 10_000
+MAX_SYNTAX_DEPTH = 60
+MAX_ITEMS = 10_000
+MAX_NESTING = 8
+MAX_STRING = 10_000
+MAX_DIGITS = 100
+MAX_ARRAY_DIGITS = 18
+MAX_LIBRARY_ITEMS = 1_000
+MAX_LIBRARY_SECONDS = 0.4
+
+
+class Run:
+    """The meter and working memory of one draw or one render."""
+
+    __slots__ = ("library_seconds", "loop_values", "sampler", "steps")
+
+    def __init__(self, sampler: "Sampler | None" = None) -> None:
+        self.sampler = sampler
+        self.steps = 0
+        self.library_seconds = 0.0
+        self.loop_values: dict[object, Any] = {}
+
+    def charge(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > MAX_STEPS:
+            raise ExpressionError(
+                f"This takes too much work (over {MAX_STEPS:,} steps). "
+                "Use smaller lists or fewer loops."
+            )
+
+    def charge_time(self, seconds: float) -> None:
+        """A backstop for library calls whose cost does not follow their arguments' size."""
+        # One slow call is forgiven: it may be paying for an import.
+        self.library_seconds += min(seconds, MAX_LIBRARY_SECONDS * 0.6)
+        if self.library_seconds > MAX_LIBRARY_SECONDS:
+            raise ExpressionError("This takes too much work. Call slow functions less often.")
+
+
+def check_items(count: int) -> None:
+    if count > MAX_ITEMS:
+        raise ExpressionError(f"This value is too large: the limit is {MAX_ITEMS:,} items.")
+
+
+def check_characters(count: int) -> None:
+    if count > MAX_STRING:
+        raise ExpressionError(f"This string is too long: the limit is {MAX_STRING:,} characters.")

@@ -1,0 +1,112 @@
+"""Finding the placeholders and the maths in a text."""
+
+import re
+from dataclasses import dataclass
+
+from ..errors import ExpressionError
+from .numbers import PLAIN, Format, read_format
+
+QUOTED = r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
+_OPENING = re.compile(r"\\[\\{]|\{\{(?=\s)")
+_BODY = re.compile(rf"""((?:{QUOTED}|(?!\s\}}\}})[^"'])*+)\s\}}\}}""", re.DOTALL)
+_FORMAT = re.compile(r":\s*([^\s:'\"()\[\]]*)\s*$")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ue000\ue001\ufffe\uffff]")
+_MARK = re.compile(r"\\.|`+|\$\$?|\n[ \t]*(?=\n)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    source: str
+    format: Format
+    line: int
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A run of prose, code or maths. `fence` is what encloses it: nothing, backticks or dollars."""
+
+    fence: str
+    parts: tuple[str | Placeholder, ...]
+    line: int
+
+    @property
+    def is_maths(self) -> bool:
+        return self.fence.startswith("$")
+
+
+def refuse_control_characters(source: str) -> None:
+    if found := _CONTROL.search(source):
+        raise ExpressionError(
+            f"There is an invisible character here (U+{ord(found[0]):04X}). In YAML, double quotes "
+            r"turn `\beta` or `\frac` into one: use single quotes, or none.",
+            source.count("\n", 0, found.start()),
+        )
+
+
+def find_placeholders(source: str) -> list[str | Placeholder]:
+    parts: list[str | Placeholder] = []
+    done = position = 0
+    while opening := _OPENING.search(source, position):
+        position = opening.end()
+        if opening[0] != "{{":
+            continue
+        line = source.count("\n", 0, position)
+        body = _BODY.match(source, position)
+        if not body:
+            raise ExpressionError(
+                "This placeholder is not closed. It ends with a space and `}}`, as in `{{ x }}`.",
+                line,
+            )
+        parts += [source[done : opening.start()], _placeholder(body[1], line)]
+        done = position = body.end()
+    return [*parts, source[done:]]
+
+
+def _placeholder(body: str, line: int) -> Placeholder:
+    found = _FORMAT.search(body)
+    if not found:
+        return Placeholder(body, PLAIN, line)
+    try:
+        return Placeholder(body[: found.start()], read_format(found[1]), line)
+    except ExpressionError as error:
+        raise error.below(line) from None
+
+
+def find_stretches(parts: list[str | Placeholder]) -> list[Stretch]:
+    """Split a text at its dollars and backticks. Those inside a placeholder do not count."""
+    stretches: list[Stretch] = []
+    current: list[str | Placeholder] = []
+    fence, line, first_line = "", 0, 0
+    backticks_ahead = sum(part.count("`") for part in parts if isinstance(part, str))
+    for part in parts:
+        if isinstance(part, Placeholder):
+            current.append(part)
+            line += part.source.count("\n")
+            continue
+        done = position = 0
+        while mark := _MARK.search(part, position):
+            # In `$a$$b$` the first of the two dollars closes the maths.
+            token = "$" if fence == "$" and mark[0] == "$$" else mark[0]
+            position = mark.start() + len(token)
+            backticks_ahead -= token.count("`")
+            if token[0] == "\n" and fence == "$":
+                raise _unclosed(fence, first_line)
+            opens = token[0] == "$" or (token[0] == "`" and backticks_ahead >= len(token))
+            if token == fence or (opens and not fence):
+                current.append(part[done : mark.start()])
+                stretches.append(Stretch(fence, tuple(current), first_line))
+                line = first_line = line + part.count("\n", done, position)
+                current, done, fence = [], position, "" if fence else token
+        current.append(part[done:])
+        line += part.count("\n", done)
+    if fence:
+        raise _unclosed(fence, first_line)
+    return [*stretches, Stretch("", tuple(current), first_line)]
+
+
+def _unclosed(fence: str, line: int) -> ExpressionError:
+    if fence.startswith("`"):
+        return ExpressionError("This code has no closing backtick.", line)
+    return ExpressionError(
+        rf"This maths has no closing `{fence}`. For a dollar sign, write `\$`.", line
+    )
