@@ -1,6 +1,6 @@
 """The expression language of templates: a small, metered part of Python."""
 
-from .errors import ExpressionError, did_you_mean
+from .errors import ExpressionError, LimitError, did_you_mean
 from .expression import Expression
 from .formula import FormulaKey, formula_source
 from .meter import Run
@@ -11,6 +11,7 @@ __all__ = [
     "Expression",
     "ExpressionError",
     "FormulaKey",
+    "LimitError",
     "Replaying",
     "Run",
     "Sampler",

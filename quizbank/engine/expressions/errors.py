@@ -14,7 +14,11 @@ class ExpressionError(Exception):
 
     def below(self, lines: int) -> "ExpressionError":
         """The same fault, seen from a source that starts `lines` earlier."""
-        return ExpressionError(self.message, self.line + lines)
+        return type(self)(self.message, self.line + lines)
+
+
+class LimitError(ExpressionError):
+    """The run has spent its whole budget, so trying other numbers with it is pointless."""
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .errors import ExpressionError
+from .errors import ExpressionError, LimitError
 
 if TYPE_CHECKING:
     from .recording import Sampler
 
-MAX_STEPS = 300_000
+MAX_STEPS = 1_000_000
 MAX_SOURCE = 10_000
 MAX_SYNTAX_DEPTH = 60
 MAX_ITEMS = 10_000
@@ -33,7 +33,7 @@ class Run:
     def charge(self, steps: int) -> None:
         self.steps += steps
         if self.steps > MAX_STEPS:
-            raise ExpressionError(
+            raise LimitError(
                 f"This takes too much work (over {MAX_STEPS:,} steps). "
                 "Use smaller lists or fewer loops."
             )
@@ -43,7 +43,7 @@ class Run:
         # One slow call is forgiven: it may be paying for an import.
         self.library_seconds += min(seconds, MAX_LIBRARY_SECONDS * 0.6)
         if self.library_seconds > MAX_LIBRARY_SECONDS:
-            raise ExpressionError("This takes too much work. Call slow functions less often.")
+            raise LimitError("This takes too much work. Call slow functions less often.")
 
 
 def check_items(count: int) -> None:

@@ -13,8 +13,8 @@ Draw = Callable[[Random], Any]
 
 
 class Sampler(Protocol):
-    def give(self, draw: Draw) -> Any:
-        """The value of the next sampler call; `draw` makes a fresh one."""
+    def give(self, draw: Draw, shape: list[int]) -> Any:
+        """The value of the next sampler call, which asks for `shape`. `draw` makes a fresh one."""
 
 
 class Drawing:
@@ -24,7 +24,7 @@ class Drawing:
         self.rng = rng
         self.given: list[Any] = []
 
-    def give(self, draw: Draw) -> Any:
+    def give(self, draw: Draw, shape: list[int]) -> Any:
         value = draw(self.rng)
         self.given.append(_encode(value))
         return value
@@ -37,11 +37,22 @@ class Replaying:
         self.given = given
         self.used = 0
 
-    def give(self, draw: Draw) -> Any:
+    def give(self, draw: Draw, shape: list[int]) -> Any:
         if self.used >= len(self.given):
             raise ExpressionError("This draws more values than the stored variant holds.")
         self.used += 1
-        return _decode(self.given[self.used - 1])
+        value = _decode(self.given[self.used - 1])
+        if not _has_shape(value, shape):
+            raise ExpressionError("The stored variant holds a draw of another size here.")
+        return value
+
+
+def _has_shape(value: Any, shape: list[int]) -> bool:
+    if not shape:
+        return True
+    if not isinstance(value, list | np.ndarray) or len(value) != shape[0]:
+        return False
+    return len(value) == 0 or _has_shape(value[0], shape[1:])
 
 
 def _encode(value: Any) -> Any:

@@ -117,8 +117,9 @@ def _refuse_unspaced_placeholders(
     for piece in pieces:
         for found in _UNSPACED_PLACEHOLDER.finditer(piece if isinstance(piece, str) else ""):
             if found[1] in names:
+                spaced = f"{{{{ {found[0][2:-2].strip()} }}}}"
                 raise ExpressionError(
-                    f"A placeholder needs a space inside each end: `{{{{ {found[0][2:-2].strip()} }}}}`.",
+                    f"A placeholder needs a space inside each end: `{spaced}`.",
                     source.count("\n", 0, source.find(found[0])),
                 )
 

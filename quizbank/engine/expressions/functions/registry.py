@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import ExpressionError, did_you_mean
 from ..meter import MAX_LIBRARY_ITEMS, Run
-from ..values import admit, weigh
+from ..values import admit, leaves, weigh
 
 F = TypeVar("F", bound=Callable[..., Any])
 _CALL_STEPS = 10
@@ -77,13 +77,16 @@ class Function:
             elif self.samples:
                 if run.sampler is None:
                     raise ExpressionError("Nothing can be drawn at this point.")
-                result = run.sampler.give(lambda rng: self.python(rng, *positional, **named))
+                result = run.sampler.give(
+                    lambda rng: self.python(rng, *positional, **named),
+                    self._shape_drawn(positional, named),
+                )
             elif self._metered:
                 result = admit(self.python(run, *positional, **named))
             else:
                 result = admit(self.python(*positional, **named))
         except ExpressionError as error:
-            raise ExpressionError(f"In `{self.name}`: {error.message}") from None
+            raise type(error)(f"In `{self.name}`: {error.message}") from None
         except (OverflowError, FloatingPointError, ZeroDivisionError):
             raise ExpressionError(f"In `{self.name}`: The result is not a finite number.") from None
         except ValueError as error:
@@ -92,6 +95,11 @@ class Function:
             raise ExpressionError(f"These arguments do not suit `{self.usage}`.") from None
         run.charge(_STEPS_PER_ITEM * weigh(result))
         return result
+
+    def _shape_drawn(self, positional: list[Any], named: dict[str, Any]) -> list[int]:
+        """The `size` that a sampler was asked for, as a list of lengths."""
+        given = dict(zip(self.signature.parameters, positional, strict=False)) | named
+        return [] if given.get("size") is None else leaves(given["size"])
 
     def _call_library(
         self, positional: list[Any], named: dict[str, Any], size: int, run: Run
