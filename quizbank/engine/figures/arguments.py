@@ -13,21 +13,26 @@ LARGEST_NUMBER = 1e9
 LONGEST_LABEL = 40
 
 
+def is_list(value: Any) -> bool:
+    return isinstance(value, (list, tuple, range)) or (
+        isinstance(value, np.ndarray) and value.ndim > 0
+    )
+
+
 def read_list(value: Any, what: str, fewest: int, most: int | None = None) -> Sequence[Any]:
     """A list of `fewest` to `most` entries, or of exactly `fewest`."""
     most = fewest if most is None else most
-    is_array = isinstance(value, np.ndarray) and value.ndim > 0
-    if not (is_array or isinstance(value, list | tuple | range)):
+    if not is_list(value):
         raise ValueError(f"{what} must be a list.")
     if not fewest <= len(value) <= most:
         wanted = f"{fewest} to {most}" if fewest < most else str(most)
         entries = "entry" if most == fewest == 1 else "entries"
         raise ValueError(f"{what} must have {wanted} {entries}, not {len(value)}.")
-    return value.tolist() if is_array else value
+    return value.tolist() if isinstance(value, np.ndarray) else value
 
 
 def read_number(value: Any, what: str) -> float:
-    if not isinstance(value, int | float | Real) or not abs(value) <= LARGEST_NUMBER:
+    if not isinstance(value, (int, float, Real)) or not abs(value) <= LARGEST_NUMBER:
         raise ValueError(f"{what} must be a number between −10⁹ and 10⁹.")
     return float(value)
 
@@ -59,7 +64,7 @@ def read_label(value: Any, what: str, longest: int = LONGEST_LABEL) -> str:
     if not isinstance(value, str):
         if isinstance(value, bool | np.bool_):
             return "true" if value else "false"
-        if not isinstance(value, int | float | Real):
+        if not isinstance(value, (int, float, Real)):
             raise ValueError(f"{what} must be text or a number.")
         return write_number(read_number(value, what))
     if len(value) > longest or not value.isprintable():
@@ -72,8 +77,18 @@ def read_labels(value: Any, what: str, count: int, longest: int = LONGEST_LABEL)
     return [read_label(entry, each, longest) for entry in read_list(value, what, count)]
 
 
+def read_names(value: Any, what: str, count: int, longest: int) -> list[str]:
+    """Labels that may be left out altogether."""
+    return [""] * count if value is None else read_labels(value, what, count, longest)
+
+
 def read_count(value: Any, what: str) -> str:
     """A count written out, or the short text (such as "?") that stands in for one."""
     if not isinstance(value, str) and read_number(value, what) < 0:
         raise ValueError(f"{what} cannot be negative.")
     return read_label(value, what, 8)
+
+
+def total_of(counts: Sequence[Any]) -> float | str:
+    """The sum of some counts, or "?" if one of them is hidden behind text."""
+    return "?" if any(isinstance(count, str) for count in counts) else sum(counts)

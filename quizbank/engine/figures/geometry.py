@@ -14,10 +14,6 @@ def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
 
 
-def overlap(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
-
-
 def clip(segment: Segment, box: Box) -> Segment | None:
     """The part of a segment that lies in a box, by the Liang-Barsky method."""
     start, end = segment

@@ -14,7 +14,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _EMS = {
     character: ems
     for characters, ems in [
-        (" .,:;'|ijlIJ", 0.34),
+        ("\N{NO-BREAK SPACE} .,:;'|ijlIJ", 0.34),
         ("()[]/!-frt₀₁₂₃₄₅₆₇₈₉²", 0.42),
         ("?cksxyzvLF", 0.6),
         ("0123456789abdeghnopquEPSTYαβγδεζηθλμρσ", 0.64),
@@ -52,12 +52,12 @@ def subscripted(letter: str, index: int) -> str:
 def wrap(text: str, width: float, size: float = FONT_SIZE) -> list[str]:
     """Break at spaces into lines that fit `width`. A longer word keeps a line to itself."""
     lines: list[str] = []
-    for word in text.split():
+    for word in text.split(" "):
         if lines and text_width(f"{lines[-1]} {word}", size) <= width:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
-    return lines or [""]
+    return lines
 
 
 def widest(lines: Iterable[str], size: float = FONT_SIZE) -> float:

@@ -1,12 +1,16 @@
 """Finds room for labels: never on another label or a marker, and off lines where possible."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from math import cos, inf, pi, sin
+from math import cos, inf, sin, tau
 
-from .geometry import Box, Point, Segment, box_around, clip, overlap
+from .geometry import Box, Point, Segment, box_around, clip
+from .lettering import FONT_SIZE, text_width
+from .svg import Canvas, paint
 
-_COMPASS = [(cos(turn * pi / 4), -sin(turn * pi / 4)) for turn in (1, 3, 7, 5, 2, 0, 4, 6)]
+# Up and to the right first, as on a map.
+COMPASS = ((1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (1, 0), (-1, 0), (0, 1))
+_BEARINGS = [(cos(tau * step / 16), -sin(tau * step / 16)) for step in range(16)]
 
 
 class Room:
@@ -15,32 +19,24 @@ class Room:
     def __init__(self, bounds: Box) -> None:
         self._bounds = bounds
         self._taken: list[Box] = []
-        self._lines: list[tuple[Box, Segment]] = []
+        self._lines: list[tuple[float, float, float, float, Segment]] = []
 
     def take(self, box: Box) -> None:
         self._taken.append(box)
 
     def add_line(self, points: Iterable[Point]) -> None:
-        for start, end in pairwise(points):
-            left, right = sorted((start[0], end[0]))
-            top, bottom = sorted((start[1], end[1]))
-            self._lines.append(((left, top, right, bottom), (start, end)))
-
-    def is_free(self, box: Box) -> bool:
-        left, top, right, bottom = self._bounds
-        if box[0] < left or box[1] < top or box[2] > right or box[3] > bottom:
-            return False
-        return not any(overlap(box, other) for other in self._taken)
-
-    def lines_through(self, box: Box) -> int:
-        return sum(1 for extent, line in self._lines if overlap(box, extent) and clip(line, box))
+        for segment in pairwise(points):
+            (x0, y0), (x1, y1) = segment
+            left, right = (x0, x1) if x0 < x1 else (x1, x0)
+            top, bottom = (y0, y1) if y0 < y1 else (y1, y0)
+            self._lines.append((left, top, right, bottom, segment))
 
     def claim(self, centres: Iterable[Point], width: float, height: float) -> Point | None:
         """Take the free place that the fewest lines cross, the earliest among equals."""
         best, fewest = None, inf
         for centre in centres:
             box = box_around(centre, width, height)
-            if self.is_free(box) and (crossings := self.lines_through(box)) < fewest:
+            if self._is_free(box) and (crossings := self._lines_through(box)) < fewest:
                 best, fewest = centre, crossings
                 if not crossings:
                     break
@@ -48,11 +44,55 @@ class Room:
             self.take(box_around(best, width, height))
         return best
 
+    def _is_free(self, box: Box) -> bool:
+        left, top, right, bottom = box
+        x0, y0, x1, y1 = self._bounds
+        if left < x0 or top < y0 or right > x1 or bottom > y1:
+            return False
+        for x0, y0, x1, y1 in self._taken:
+            if left < x1 and x0 < right and top < y1 and y0 < bottom:
+                return False
+        return True
 
-def around(anchor: Point, gap: float, width: float, height: float) -> Iterator[Point]:
-    """Centres for a label `gap` away from `anchor`, in the order that map-makers prefer."""
-    for across, down in _COMPASS:
-        yield (
-            anchor[0] + across * gap + round(across) * width / 2,
-            anchor[1] + down * gap + round(down) * height / 2,
+    def _lines_through(self, box: Box) -> int:
+        left, top, right, bottom = box
+        return sum(
+            clip(segment, box) is not None
+            for x0, y0, x1, y1, segment in self._lines
+            if left < x1 and x0 < right and top < y1 and y0 < bottom
         )
+
+
+def annotate(
+    canvas: Canvas,
+    room: Room,
+    anchor: Point,
+    text: str,
+    *,
+    gap: float = 7,
+    sides: Sequence[Point] = COMPASS,
+    colour: str = "ink",
+    size: float = FONT_SIZE,
+) -> None:
+    """Write `text` beside `anchor` or, in a crowd, further off at the end of a leader line."""
+    width, height = text_width(text, size) + 2, size + 2
+    centre = room.claim(_around(anchor, sides, gap, width, height), width, height)
+    reach = gap
+    while centre is None:
+        reach += 14
+        if reach > 300:
+            raise ValueError("The labels do not fit on this figure. Use fewer or shorter ones.")
+        if centre := room.claim(_around(anchor, _BEARINGS, reach, width, height), width, height):
+            inside = clip((anchor, centre), box_around(centre, width, height))
+            leader = anchor, inside[0] if inside else centre
+            canvas.line(leader, paint("", "muted", width=0.75))
+            room.add_line(leader)
+    canvas.rectangle(box_around(centre, width - 2, height - 2), paint("surface", opacity=0.85))
+    canvas.text(centre, text, colour=colour, size=size)
+
+
+def _around(
+    anchor: Point, directions: Sequence[Point], gap: float, width: float, height: float
+) -> Iterator[Point]:
+    for across, down in directions:
+        yield anchor[0] + across * (gap + width / 2), anchor[1] + down * (gap + height / 2)

@@ -92,6 +92,8 @@ class Canvas:
         upright: bool = True,
     ) -> None:
         """Write one line, with `at` halfway up its letters."""
+        if not text:
+            return
         x, y = at
         extras = "" if size == FONT_SIZE else f' font-size="{size}"'
         if anchor != "middle":
@@ -104,18 +106,24 @@ class Canvas:
         )
 
     def paragraph(
-        self, centre: Point, lines: Sequence[str], *, colour: str = "ink", size: float = FONT_SIZE
+        self,
+        centre: Point,
+        lines: Sequence[str],
+        *,
+        colour: str = "ink",
+        size: float = FONT_SIZE,
+        anchor: str = "middle",
     ) -> None:
         x, y = centre
         for index, line in enumerate(lines):
             offset = (index - (len(lines) - 1) / 2) * LINE_HEIGHT
-            self.text((x, y + offset), line, colour=colour, size=size)
+            self.text((x, y + offset), line, colour=colour, size=size, anchor=anchor)
 
-    def figure(self, height: float, sentences: Iterable[str], *, width: float = WIDTH) -> Figure:
+    def figure(self, height: float, sentences: Iterable[str]) -> Figure:
         description = " ".join(filter(None, sentences))
-        size = f'width="{width:.0f}" height="{height:.0f}"'
+        size = f'width="{WIDTH}" height="{height:.0f}"'
         return Figure(
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height:.0f}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0f}" '
             f'{size} class="drawing" role="img" aria-label="{escape(description)}" '
             f'font-family="system-ui, sans-serif" font-size="{FONT_SIZE}" text-anchor="middle" '
             f'stroke-linejoin="round"><rect {size} rx="6" {paint("surface")}/>'
