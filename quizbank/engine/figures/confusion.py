@@ -19,9 +19,10 @@ def confusion_figure(
 
     `matrix` is drawn as it is written. A cell may be short text such as "?" or "TP".
 
-    - `classes`: the classes' names. The default is Positive, Negative for two classes, so that
-      the matrix is `[[TP, FN], [FP, TN]]`, and A, B, … for more.
-    - `truth="columns"`: the columns are the actual classes, so that it is `[[TP, FP], [FN, TN]]`.
+    - `classes`: the classes' names. Two classes must be named, since books differ on their order:
+      `["Positive", "Negative"]` for `[[TP, FN], [FP, TN]]`, but `["Negative", "Positive"]` for
+      what `confusion_matrix` gives. More classes are A, B, … by default.
+    - `truth="columns"`: the columns are the actual classes, in place of the rows.
     - `totals=true`: add each row's and column's total, or "?" where one of its cells is text.
 
     >>> confusion_figure([[80, 40], [20, "?"]], classes=["Spam", "Not spam"])
@@ -34,7 +35,11 @@ def confusion_figure(
         raise ValueError('truth must be "rows" or "columns".')
     down, across = ("Actual", "Predicted") if truth == "rows" else ("Predicted", "Actual")
     if classes is None:
-        classes = ["Positive", "Negative"] if size == 2 else list("ABCD"[:size])
+        if size == 2:
+            raise ValueError(
+                'Name the two classes in order, such as classes=["Positive", "Negative"].'
+            )
+        classes = list("ABCD"[:size])
     classes = read_labels(classes, "classes", size, 20)
 
     sentences = [f"Confusion matrix. Rows are the {down.lower()} class."]

@@ -6,7 +6,9 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
 
-from .arguments import read_label, read_labels, read_list, read_numbers
+from mlcore import relu_forward
+
+from .arguments import is_list, read_label, read_labels, read_list, read_numbers
 from .geometry import Point, between, box_around
 from .lettering import (
     FONT_SIZE,
@@ -65,7 +67,7 @@ def network(
     may be short text such as "a" or "?". An entry of `x` that is text names an input that has
     no given value.
 
-    - `biases`: one list a layer.
+    - `biases`: one list a layer, or one number that the layer's units share.
     - `names`: one list a column of units, inputs first; up to 3 characters each.
     - `active=true`, for solutions: show every unit's output, with ReLU in the hidden layers, and
       mark the paths on which every hidden unit's pre-activation is positive.
@@ -117,6 +119,7 @@ def _read_units(
     bias_texts = [[""] * size for size in sizes]
     if biases is not None:
         for layer, row in enumerate(read_list(biases, "biases (one list a layer)", len(layers))):
+            row = row if is_list(row) else [row] * sizes[layer + 1]
             bias_texts[layer + 1] = read_labels(row, f"biases[{layer}]", sizes[layer + 1], 6)
 
     if names is None:
@@ -150,11 +153,9 @@ def _default_names(x: Sequence[Any], sizes: list[int]) -> list[list[str]]:
 
 
 def _pre_activations(x: Sequence[Any], layers: Sequence[Any], biases: Any) -> list[list[float]]:
-    from mlcore import relu_forward
-
     x = read_numbers(x, "x", len(x))
     return [
-        list(relu_forward(x, layers[:depth], biases=None if biases is None else biases[:depth]))
+        relu_forward(x, layers[:depth], biases=None if biases is None else biases[:depth]).tolist()
         for depth in range(1, len(layers) + 1)
     ]
 
