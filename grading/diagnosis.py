@@ -1,0 +1,85 @@
+"""General reasons for a wrong number, which need no authoring."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grading.numbers import ANY_NUMBER, NumberForm, Reading, written_step
+from grading.precision import Precision, within
+
+DIAGNOSES: Mapping[str, str] = {
+    "wrong-sign": "Wrong sign",
+    "percent-for-fraction": "Percentage and fraction mixed up",
+    "complement": "Gave the complement",
+    "too-few-decimals": "Too few decimals",
+    "just-outside": "Just outside the range",
+}
+_NEAR = 3  # tolerances from the key
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    name: str
+    message: str  # plain text
+    reveals_key: bool  # the message and the student's own answer are enough to work out the key
+
+
+def diagnose(
+    reading: Reading,
+    key: Fraction,
+    tolerance: Fraction,
+    precision: Precision,
+    form: NumberForm = ANY_NUMBER,
+) -> Diagnosis | None:
+    """The likeliest general cause of a wrong number. None if it is right, or nothing fits."""
+    value = reading.value
+    if within(value, key, tolerance):
+        return None
+    # Near 0 or a half, a small miss looks like a wrong sign or a complement by chance.
+    is_near = within(value, key, _NEAR * tolerance)
+    if not is_near and (slip := _slip(value, key, tolerance, form)):
+        return slip
+    step = written_step(reading)
+    if tolerance and step and tolerance < step <= abs(value) and within(value, key, step / 2):
+        message = f"That may be rounded too far. Give your answer {precision.wording}."
+        return Diagnosis("too-few-decimals", message, reveals_key=False)
+    if is_near and value:
+        message = (
+            "That is close, but outside the accepted range. You may have rounded too early: "
+            "keep more digits until the last step."
+        )
+        return Diagnosis("just-outside", message, reveals_key=False)
+    return None
+
+
+def _slip(
+    value: Fraction, key: Fraction, tolerance: Fraction, form: NumberForm
+) -> Diagnosis | None:
+    if value * key < 0 and within(-value, key, tolerance):
+        return Diagnosis(
+            "wrong-sign", "The size is right, but the sign is wrong.", reveals_key=True
+        )
+    if form.whole and not form.percent:
+        return None
+    whole = 100 if form.percent else 1
+    if not 0 <= key <= whole:
+        return None
+    if message := _percent_slip(value, key, tolerance, form):
+        return Diagnosis("percent-for-fraction", message, reveals_key=True)
+    if 0 <= value <= whole and within(whole - value, key, tolerance):
+        total = "100%" if form.percent else "1"
+        message = f"That is the complement: {total} minus the value that was asked for."
+        return Diagnosis("complement", message, reveals_key=True)
+    return None
+
+
+def _percent_slip(value: Fraction, key: Fraction, tolerance: Fraction, form: NumberForm) -> str:
+    if key <= tolerance:  # a hundredth of almost anything would pass
+        return ""
+    if within(value * 100, key, tolerance):
+        if form.percent:
+            return "That is the fraction, but this part asks for a percentage: multiply by 100."
+        return "That is 100 times too small. A % sign divides by 100."
+    if not form.percent and value > 1 and within(value / 100, key, tolerance):
+        return "That looks like a percentage. Add a % sign, or divide by 100."
+    return ""

@@ -1,0 +1,264 @@
+"""A precedence parser that refuses whatever two readers could take in two ways."""
+
+from grading.limits import MAX_DEPTH, Unreadable, too_deep
+from grading.reader.names import Vocabulary
+from grading.reader.tokens import ONE_ANSWER, PLUS_OR_MINUS, Token, tokenise
+from grading.reader.tree import Node, has_percent, integer, is_integer, unsigned
+
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_LEAVES = {"number", "constant", "symbol"}
+_OPERAND_STARTS = {*_LEAVES, *_CLOSERS, "function", "frac"}
+_LOGARITHMS = {"ln", "log"}
+_ARGUMENT_COUNTS = {"max": range(2, 10), "min": range(2, 10), "pow": [2], "natural log": [1, 2]}
+
+
+def parse(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> Node:
+    """The tree of all of the normalised text."""
+    parser = _Parser(tokenise(text, vocabulary, whole=whole))
+    tree = parser.sum()
+    if parser.next.kind != "end":
+        raise parser.unexpected()
+    return tree
+
+
+def _ambiguous(example: str, one: str, other: str) -> Unreadable:
+    return Unreadable(
+        f"Something like {example} could mean two things. Add brackets, as in {one} or {other}."
+    )
+
+
+class _Parser:
+    """One method for each level of precedence, loosest first."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
+        self.at = 0
+        self.next = tokens[0]
+        self.depth = 0
+        self.in_bars = False
+
+    def take(self) -> Token:
+        token = self.next
+        self.at += 1
+        self.next = self.tokens[self.at]
+        return token
+
+    def ahead(self, offset: int) -> Token:
+        return self.tokens[min(self.at + offset, len(self.tokens) - 1)]
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise too_deep()
+
+    def at_operand(self) -> bool:
+        return self.next.kind in _OPERAND_STARTS or (self.next.kind == "|" and not self.in_bars)
+
+    def sum(self) -> Node:
+        node = self.product()
+        while self.next.kind in ("+", "-"):
+            self.check_signs()
+            node = Node(self.take().kind, (node, self.product()))
+        return node
+
+    def check_signs(self) -> None:
+        if self.next.kind != "+":
+            return
+        second, third = self.ahead(1), self.ahead(2)
+        joined_minus = second.kind == "-" and not second.spaced
+        if (second.kind, third.kind) == ("/", "-") or (
+            joined_minus and (third.spaced or self.at == 0)
+        ):
+            raise Unreadable(PLUS_OR_MINUS)
+        if second.kind == "+":
+            raise Unreadable("Two plus signs are side by side. Leave one out.")
+
+    def product(self) -> Node:
+        depth = self.depth
+        node = self.signed()
+        while True:
+            if self.next.kind == "*":
+                self.take()
+                node = Node("*", (node, self.signed()))
+            elif self.next.kind == "/":
+                self.take()
+                self.descend()
+                node = self.quotient(node, self.signed())
+            elif self.at_operand():
+                self.check_implicit_factor()
+                node = Node("*", (node, self.power()))
+            else:
+                self.depth = depth
+                return node
+
+    def quotient(self, top: Node, bottom: Node) -> Node:
+        if self.tokens[self.at - 1].kind == "%" and not has_percent(top):
+            raise _ambiguous("1/2%", "(1/2)%", "1/(2%)")
+        if self.at_operand():
+            # Entropy is written -3/8 log2(3/8), and nobody means the logarithm to divide.
+            weights_a_logarithm = self.next.spaced and self.next.text in _LOGARITHMS
+            if not (weights_a_logarithm and is_integer(bottom)):
+                raise _ambiguous("1/2(4)", "(1/2)*4", "1/(2*4)")
+        return Node("/", (top, bottom))
+
+    def check_implicit_factor(self) -> None:
+        before = self.tokens[self.at - 1]
+        if before.kind == "%":
+            raise Unreadable("Something follows the % sign. Give one value, or use * to multiply.")
+        if self.next.kind != "number":
+            return
+        if before.kind == "number":
+            raise Unreadable(
+                f"{before.text} and {self.next.text} are two numbers side by side. "
+                "Give one, or put a sign between them."
+            )
+        is_clear = before.kind in (")", "]") or self.ahead(1).kind == "^"
+        if not (is_clear and self.next.text[0].isdigit()):
+            raise Unreadable(f"Put a sign before {self.next.text}: * to multiply or ^ for a power.")
+
+    def signed(self) -> Node:
+        if self.next.kind not in ("+", "-"):
+            return self.power()
+        self.check_signs()
+        sign = self.take().kind
+        self.descend()
+        node = self.signed()
+        self.depth -= 1
+        return Node("negate", (node,)) if sign == "-" else node
+
+    def power(self) -> Node:
+        node = self.atom()
+        if self.next.kind == "^":
+            if node.kind == "mixed" and self.tokens[self.at - 1].kind == "number":
+                raise _ambiguous("1 1/2^2", "(1 1/2)^2", "1+1/(2^2)")
+            self.take()
+            node = Node("^", (node, self.exponent(node)))
+        if self.next.kind == "%":
+            self.take()
+            node = Node("percent", (node,))
+        return node
+
+    def exponent(self, base: Node) -> Node:
+        first = self.next
+        self.descend()
+        node = self.signed()
+        self.depth -= 1
+        if self.tokens[self.at - 1].kind == "%":
+            raise _ambiguous("2^3%", "(2^3)%", "2^(3%)")
+        if first.kind not in _CLOSERS and self.at_operand() and not self.next.spaced:
+            # x^2y and p^k(1-p) are products by custom. e^2x and e^-2(x+1) have no custom.
+            is_monomial = first.kind == "number" and base.kind not in ("number", "e")
+            if first.kind == "-" or (self.next.kind in _LEAVES and not is_monomial):
+                raise _ambiguous("e^2x", "e^(2x)", "(e^2)*x")
+        return node
+
+    def atom(self) -> Node:
+        kind = self.next.kind
+        if kind == "number":
+            return self.number()
+        if kind in _LEAVES:
+            return self.take().node
+        if kind in _CLOSERS:
+            return self.bracketed()[0]
+        if kind == "function":
+            return self.call()
+        if kind == "frac":
+            self.take()
+            return Node("/", (self.braced(), self.braced()))
+        if kind == "|":
+            return Node("abs", self.bracketed())
+        raise self.unexpected()
+
+    def number(self) -> Node:
+        """A number, or a mixed number such as 1 1/2."""
+        whole = self.take().node
+        if self.next.kind == "number" and self.next.spaced:
+            pattern, places = ["number", "/", "number"], (0, 2)
+        elif self.next.kind == "frac":
+            pattern, places = ["frac", "{", "number", "}", "{", "number", "}"], (2, 5)
+        else:
+            return whole
+        if [self.ahead(offset).kind for offset in range(len(pattern))] != pattern:
+            return whole
+        top, bottom = (self.ahead(offset).node for offset in places)
+        if not all(map(is_integer, (whole, top, bottom))):
+            return whole
+        if top.value >= bottom.value or self.tokens[self.at - 2].kind == "^":
+            return whole
+        for _ in pattern:
+            self.take()
+        return Node("mixed", (whole, top, bottom), "", whole.value + top.value / bottom.value)
+
+    def bracketed(self, *, several: bool = False) -> tuple[Node, ...]:
+        opener = self.take().kind
+        closer = _CLOSERS.get(opener, opener)
+        outer, self.in_bars = self.in_bars, opener == "|"
+        self.descend()
+        nodes = [self.sum()]
+        while several and self.next.kind == ",":
+            self.take()
+            nodes.append(self.sum())
+        if self.next.kind == "end":
+            raise Unreadable(f"A {opener} is never closed. Add the missing {closer}.")
+        if self.next.kind != closer:
+            raise self.unexpected()
+        self.take()
+        self.depth -= 1
+        self.in_bars = outer
+        return tuple(nodes)
+
+    def braced(self) -> Node:
+        if self.next.kind != "{":
+            raise Unreadable(r"\frac needs a top and a bottom, as in \frac{8}{11}.")
+        return self.bracketed()[0]
+
+    def call(self) -> Node:
+        function = self.take()
+        name = function.text
+        if name in _ARGUMENT_COUNTS:
+            args = self.bracketed(several=True) if self.next.kind in _CLOSERS else ()
+            if len(args) not in _ARGUMENT_COUNTS[name]:
+                raise Unreadable(f"Check what {name} is given: in brackets, with commas between.")
+            if name == "natural log":
+                name = "ln" if len(args) == 1 else "log"
+            return Node("^" if name == "pow" else name, args)
+        if self.next.kind in _CLOSERS:
+            is_square = self.next.kind == "["
+            (argument,) = self.bracketed()
+            if name == "sqrt" and is_square and self.next.kind == "{":
+                return Node("root", (self.braced(), argument))
+        else:
+            argument = self.bare_argument(name)
+        if name == "cbrt":
+            return Node("root", (argument, integer(3)))
+        return Node(name, (argument, function.node) if name == "log" else (argument,))
+
+    def bare_argument(self, name: str) -> Node:
+        """The 2 of `ln 2`, provided that it is clear where the argument stops."""
+        first = self.next
+        if not self.at_operand() and first.kind != "-":
+            example = "log2" if name == "log" else name
+            raise Unreadable(f"A function has nothing to work on. Type it like {example}(8).")
+        self.descend()
+        argument = self.signed()
+        self.depth -= 1
+        shown = "log2" if name == "log" else name
+        if self.at_operand() and self.next.kind != "function":
+            raise _ambiguous(f"{shown} 2π", f"{shown}(2π)", f"{shown}(2)*π")
+        if self.next.kind == "/" and self.ahead(1).kind != "function":
+            is_surd = name == "sqrt" and not first.spaced and unsigned(argument).text != "1"
+            if not is_surd:  # √3/2 is half of √3 by custom
+                raise _ambiguous(f"{shown} 3/2", f"{shown}(3/2)", f"{shown}(3)/2")
+        return argument
+
+    def unexpected(self) -> Unreadable:
+        kind = self.next.kind
+        before = self.tokens[self.at - 1].text if self.at else ""
+        if kind == ",":
+            return Unreadable(f"{ONE_ANSWER} A decimal comma takes no space after it.")
+        if kind == "end":
+            return Unreadable(f"The answer stops short: something must follow “{before}”.")
+        if kind in _CLOSERS.values() and before not in ("+", "-", "*", "/", "^", *_CLOSERS):
+            return Unreadable(f"The bracket {kind} has no partner. Check the brackets.")
+        place = f"follow “{before}”" if before else "start an answer"
+        return Unreadable(f"“{self.next.text}” cannot {place}. A number may be missing.")

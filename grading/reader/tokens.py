@@ -1,0 +1,182 @@
+"""Split normalised text into numbers, names and signs."""
+
+import re
+from typing import NamedTuple
+
+from grading.limits import MAX_TOKENS, UnknownName, Unreadable, too_long
+from grading.reader.names import Vocabulary
+from grading.reader.numerals import read_numeral
+from grading.reader.tree import Node, integer
+
+
+class Token(NamedTuple):
+    kind: str  # number, constant, symbol, function, frac, end, or the sign itself
+    text: str  # as typed; for a function, its name
+    spaced: bool = False  # a space comes before it
+    node: Node = Node("")  # a leaf's own, or the base of a logarithm
+
+
+END = Token("end", "")
+
+_NUMERAL = r"((?:[0-9]+|[{marks}][0-9]+)(?:[{marks}_'][0-9]+| [0-9]{{3}}(?![0-9]))*(?:\.(?!\.))?)"
+_EXPONENT = r"(?:[eE]([+-]?[0-9]+))?"
+_WITH_COMMAS = re.compile(_NUMERAL.format(marks=".,") + _EXPONENT)
+_WITHOUT_COMMAS = re.compile(_NUMERAL.format(marks=".") + _EXPONENT)
+_MIXED_OR_GROUPED = re.compile(r"([0-9]+) ([1-9][0-9]{2}) ?/ ?([0-9]+)")
+_BROKEN_EXPONENT = re.compile(r"(?: [eE] ?[+-]?|[eE] [+-]?|[eE][+-] )[0-9]")
+_SPACED_SUM = re.compile(r" ?e [+-] ")
+
+_MODULE = r"(?:math|np|numpy|torch)\."
+_PYTHON_NAME = re.compile(
+    _MODULE + r"(?:(log(?:2|10)?|sqrt|cbrt|exp|abs|fabs|pow|power)\b|(e|pi)\b)"
+)
+_PYTHON_ALIASES = {"fabs": "abs", "power": "pow", "log": "natural log"}
+_TAKES_ARGUMENTS = re.compile(_MODULE + r"|max|min", re.IGNORECASE)
+_LOG_BASE = re.compile(
+    r" ?_ ?\{ ?([0-9]+|e) ?\}|_\(([0-9]+|e)\)|_([0-9]+|e)|(2|10)(?![0-9.,])|([0-9]+|e)(?=\()"
+)
+_WORD = re.compile(r"\\?[^\W\d_](?:\w|(?<=_)\{\w*\})*")
+_OPERAND_AHEAD = re.compile(r" ?[\w.(\[{√\\]| [+-][\w.(]")
+_ROOTS = {"√": "sqrt", "∛": "cbrt"}
+_SIGNS = {
+    (sign, spaced): Token(sign, sign, spaced)
+    for sign in "+-*/^%()[]{}|,"
+    for spaced in (False, True)
+}
+_OPERAND_ENDS = {"number", "constant", "symbol", ")", "]", "}", "%"}
+
+HEDGE = re.compile(r"(?i)(?<![^\W\d])(?:or|to|and|between|maybe)(?![^\W\d])")
+ONE_ANSWER = "Give one answer, not a list, a range or a choice of answers."
+INEQUALITY = "Give one value, not an inequality."
+PLUS_OR_MINUS = "Give one value, without ±."
+RATIO = "A ratio could mean two things. Type a fraction such as 3/4, or a decimal."
+_NOT_FINITE = "The answer must be a finite number."
+_EXPLANATIONS = {
+    **dict.fromkeys("<>≤≥≠≦≧⩽⩾", INEQUALITY),
+    **dict.fromkeys("±∓", PLUS_OR_MINUS),
+    **dict.fromkeys(["∞", "inf", "infinity", "nan"], _NOT_FINITE),
+    **dict.fromkeys([";", "&"], ONE_ANSWER),
+    ":": RATIO,
+    "!": "Factorials are not read. Multiply it out, as in 5*4*3*2.",
+    ".": "A dot is out of place. Write decimals like 0.5, and use * to multiply.",
+    "=": "An equals sign is inside brackets. Check that every bracket is closed.",
+}
+
+
+def tokenise(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> list[Token]:
+    """The tokens of the text, closed by END."""
+    numeral = _WITH_COMMAS
+    if "," in text and _TAKES_ARGUMENTS.search(text):
+        numeral = _WITHOUT_COMMAS  # math.log(8,2) is not the logarithm of 8.2
+    tokens: list[Token] = []
+    at, spaced = 0, False
+    while at < len(text):
+        char = text[at]
+        if char == " ":
+            at, spaced = at + 1, True
+            continue
+        if char in "0123456789.," and (match := numeral.match(text, at)):
+            token, at = _number(match, vocabulary, spaced, whole=whole)
+        elif char == "*" and text.startswith("**", at):
+            token, at = _SIGNS["^", spaced], at + 2
+        elif sign := _SIGNS.get((char, spaced)):
+            token, at = sign, at + 1
+        else:
+            after_operand = bool(tokens) and tokens[-1].kind in _OPERAND_ENDS
+            token, at = _name(text, at, vocabulary, spaced, after_operand=after_operand)
+        tokens.append(token)
+        spaced = False
+        if len(tokens) > MAX_TOKENS:
+            raise too_long()
+    tokens.append(END)
+    return tokens
+
+
+def _number(
+    match: re.Match[str], vocabulary: Vocabulary, spaced: bool, *, whole: bool
+) -> tuple[Token, int]:
+    text, (written, exponent), end = match.string, match.groups(""), match.end()
+    if " " in written:
+        _check_not_mixed(text, match.start())
+    e_is_symbol = "e" in vocabulary.symbols or "E" in vocabulary.symbols
+    if e_is_symbol and written != "1" and re.match("[+-][1-9]", exponent):
+        exponent, end = "", match.end(1)  # 2e-1 is then twice e, less one
+    elif not exponent and not e_is_symbol and "e" in text[end : end + 2].lower():
+        _check_not_broken_exponent(written, text[end:])
+    if written[-1] == "." and not exponent and text[end : end + 1] == "(":
+        raise Unreadable("Recurring decimals are not read. Type a fraction, or enough digits.")
+    node = read_numeral(written, exponent, whole=whole)
+    return Token("number", text[match.start() : end], spaced, node), end
+
+
+def _check_not_mixed(text: str, start: int) -> None:
+    if (both := _MIXED_OR_GROUPED.match(text, start)) and int(both[2]) < int(both[3]):
+        first, top, bottom = both.groups()
+        raise Unreadable(
+            f"{both[0]} could mean two things. Type {first}+{top}/{bottom} or "
+            f"{first}{top}/{bottom}."
+        )
+
+
+def _check_not_broken_exponent(written: str, rest: str) -> None:
+    """Tell 2e, which is a product, from scientific notation that was spaced out or cut short."""
+    spaced_out = _BROKEN_EXPONENT.match(rest) and not _SPACED_SUM.match(rest)
+    cut_short = rest == "E" or (rest == "e" and "." in written)
+    if spaced_out or cut_short or (written == "1" and re.match("[eE](?![a-zA-Z])", rest)):
+        raise Unreadable(
+            f"The e after {written} could be a power of ten or the constant. "
+            f"Type it like {written}e-3, with no spaces, or like {written}*e."
+        )
+
+
+def _name(
+    text: str, at: int, vocabulary: Vocabulary, spaced: bool, *, after_operand: bool
+) -> tuple[Token, int]:
+    char = text[at]
+    if char in _ROOTS:
+        return Token("function", _ROOTS[char], spaced), at + 1
+    if text.startswith(r"\frac", at):
+        return Token("frac", r"\frac", spaced), at + len(r"\frac")
+    if python := _PYTHON_NAME.match(text, at):
+        function, constant = python.groups()
+        if constant:
+            return Token("constant", constant, spaced, Node(constant)), python.end()
+        if function in ("log2", "log10"):
+            return Token("function", "log", spaced, integer(int(function[3:]))), python.end()
+        return Token("function", _PYTHON_ALIASES.get(function, function), spaced), python.end()
+    if spaced and (hedge := HEDGE.match(text, at)) and hedge[0] not in vocabulary.symbols:
+        raise Unreadable(ONE_ANSWER)
+    if found := vocabulary.match(text, at):
+        (kind, name), end = found
+        if kind != "function":
+            leaf = Node("symbol", (), name) if kind == "symbol" else Node(name)
+            return Token(kind, text[at:end], spaced, leaf), end
+        return _logarithm(text, end, spaced) if name == "log" else (Token(kind, name, spaced), end)
+    if char in "xXхХ" and after_operand and _OPERAND_AHEAD.match(text, at + 1):
+        return _SIGNS["*", spaced], at + 1
+    raise _unknown(text, at, vocabulary)
+
+
+def _logarithm(text: str, end: int, spaced: bool) -> tuple[Token, int]:
+    based = _LOG_BASE.match(text, end)
+    if not based:
+        raise UnknownName("log could be to base 2, e or 10. Type log2(…), ln(…) or log10(…).")
+    base = "".join(based.groups(""))
+    if base == "e":
+        return Token("function", "ln", spaced), based.end()
+    return Token("function", "log", spaced, read_numeral(base, "", whole=True)), based.end()
+
+
+def _unknown(text: str, at: int, vocabulary: Vocabulary) -> Unreadable:
+    word = next((word[0] for word in _WORD.finditer(text) if word.start() <= at < word.end()), "")
+    if HEDGE.fullmatch(word):
+        return Unreadable(ONE_ANSWER)
+    if explanation := _EXPLANATIONS.get(word.lower() or text[at]):
+        return UnknownName(explanation)
+    shown = f"“{word[:30] or text[at]}”" if text[at].isprintable() else "A hidden character"
+    if not word:
+        return UnknownName(f"{shown} cannot be read here. Leave it out.")
+    if vocabulary.symbols:
+        allowed = ", ".join(vocabulary.symbols)
+        return UnknownName(f"{shown} is not a symbol of this question. Use only {allowed}.")
+    return UnknownName(f"{shown} is not a number or a function. Type a number, like 0.73 or 8/11.")
