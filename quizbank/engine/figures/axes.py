@@ -47,17 +47,25 @@ class Axis:
         return f"{title} from {write_number(self.low)} to {write_number(self.high)}"
 
 
+def resolution(values: Sequence[float]) -> float:
+    """1 for whole numbers, 0.1 for tenths, and otherwise 0."""
+    for scale in (1, 10):
+        if all(value * scale % 1 == 0 for value in values):
+            return 1 / scale
+    return 0
+
+
 def round_step(values: Sequence[float], most: int) -> float:
     """The least 1, 2 or 5 times a power of ten that spans `values` in `most` steps or fewer.
 
-    Whole numbers never get a fractional step.
+    It is no finer than the values are: whole numbers never get a fractional step.
     """
     low, high = min(values), max(values)
     size = max(abs(low), abs(high))
     span = high - low if high - low > max(size * 1e-6, 1e-8) else max(size, 1)
     power = 10.0 ** floor(log10(span / most))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor * most >= span)
-    return max(step, 1) if all(value % 1 == 0 for value in values) else step
+    return max(step, resolution(values))
 
 
 def read_range(value: Any, what: str) -> tuple[float, float]:
@@ -133,7 +141,7 @@ class Frame:
             edges + verticals.get(0, "") + horizontals.get(0, ""), paint("", "muted", width=1)
         )
 
-        every = _stride(x, tick_width(x) + 5, x.step * self._x_scale)
+        every = _stride(x, tick_width(x) + 3, x.step * self._x_scale)
         for i, at in across.items():
             if i % every == 0:
                 canvas.text((at, bottom + 14), x.write(i), colour="muted", size=SMALL)

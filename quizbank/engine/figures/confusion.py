@@ -67,9 +67,9 @@ def _draw(
 ) -> float:
     row_heads = [wrap(name, 76, SMALL) for name in names]
     head_width = max(widest(lines, SMALL) for lines in row_heads) + 8
-    width = min(WIDEST_CELL, (WIDTH - 6 - TITLE_ROOM - head_width) / len(names))
+    width = min(WIDEST_CELL, (WIDTH - 12 - TITLE_ROOM - head_width) / len(names))
     height = max(CELL_HEIGHT, max(map(len, row_heads)) * LINE_HEIGHT + 4)
-    left = (WIDTH + TITLE_ROOM + head_width - width * len(names)) / 2
+    left = (WIDTH + TITLE_ROOM + head_width - width * len(names)) / 2 - 2
     font_size = next(
         (each for each in (16, 14, SMALL) if all(widest(row, each) < width - 4 for row in cells)), 0
     )

@@ -1,5 +1,6 @@
 """Curves on axes: ROC, precision-recall, and plots of any function."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,7 +16,7 @@ from .arguments import (
     read_points,
 )
 from .axes import Axis, Frame, read_range, round_step
-from .geometry import Point, Segment, box_around
+from .geometry import Point, Segment
 from .lettering import write_number, write_point, write_points
 from .placement import Room, annotate
 from .svg import DASHES, SERIES, WIDTH, Canvas, Figure, paint
@@ -228,11 +229,13 @@ def _draw(
 
     spots = [frame.at(mark) for mark in chart.marks]
     DOT.draw(canvas, spots)
-    for spot in spots:
-        room.take(box_around(spot, 2 * DOT.radius, 2 * DOT.radius))
+    names_at = defaultdict(list)
     for spot, name in zip(spots, chart.mark_names, strict=True):
+        room.add_marker(spot, DOT.radius)
         if name:
-            annotate(canvas, room, spot, name, gap=DOT.radius + 0.5)
+            names_at[spot].append(name)
+    for spot, names in names_at.items():
+        annotate(canvas, room, spot, ", ".join(names), gap=DOT.radius + 0.5)
     return canvas.figure(draw_legend(canvas, frame.bottom, legend), sentences)
 
 

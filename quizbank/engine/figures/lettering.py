@@ -6,6 +6,7 @@ from functools import lru_cache
 FONT_SIZE = 13
 SMALL = 12
 LINE_HEIGHT = 16
+NO_BREAK = "\N{NO-BREAK SPACE}"
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -14,7 +15,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _EMS = {
     character: ems
     for characters, ems in [
-        ("\N{NO-BREAK SPACE} .,:;'|ijlIJ", 0.34),
+        (NO_BREAK + " .,:;'|ijlIJ", 0.34),
         ("()[]/!-frt₀₁₂₃₄₅₆₇₈₉²", 0.42),
         ("?cksxyzvLF", 0.6),
         ("0123456789abdeghnopquEPSTYαβγδεζηθλμρσ", 0.64),

@@ -1,54 +1,19 @@
 """A fully connected network with its weights."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
 
 from mlcore import relu_forward
 
 from .arguments import is_list, read_label, read_labels, read_list, read_numbers
-from .geometry import Point, between, box_around
-from .lettering import (
-    FONT_SIZE,
-    LINE_HEIGHT,
-    SMALL,
-    subscripted,
-    text_width,
-    widest,
-    write_number,
-)
-from .placement import Room
-from .svg import WIDTH, Canvas, Figure, paint
+from .lettering import SMALL, subscripted, write_number
+from .svg import WIDTH, Canvas, Figure
+from .wiring import Edge, Unit, draw_network
 
-RADIUS = 15
 MOST_UNITS = 6
 MOST_LAYERS = 4
-LABEL_HEIGHT = 14
-# Where along its edge a weight may sit, best first: near an end, where edges have not yet crossed.
-SHARES = (0.26, 0.74, 0.3, 0.7, 0.22, 0.78, 0.36, 0.64, 0.42, 0.58, 0.5, 0.18, 0.82, 0.14, 0.86)
-
-
-@dataclass(frozen=True)
-class Unit:
-    name: str
-    value: str  # "" when it is not shown
-    bias: str
-    is_off: bool
-
-    @property
-    def captions(self) -> list[str]:
-        value = [f"{self.name} = {self.value}"] if self.value else []
-        return value + ([f"bias {self.bias}"] if self.bias else [])
-
-
-@dataclass(frozen=True)
-class Edge:
-    layer: int
-    source: int
-    target: int
-    weight: str
 
 
 def network(
@@ -82,19 +47,12 @@ def network(
     layers = read_list(layers, "layers", 1, MOST_LAYERS)
     sizes, edges = _read_layers(len(x), layers)
     columns = _read_units(x, layers, sizes, biases, names, active)
-    on_path = _active_edges(columns, edges) if active else set()
     edges = [edge for edge in edges if zeros or edge.weight != "0"]
-    places, height = _place_units(columns, spacious=weights)
+    if active:
+        edges = _mark_active_paths(columns, edges)
 
     canvas = Canvas()
-    plain = paint("", "muted", width=1, dash="3 3" if active else "")
-    for edge in edges:
-        ends = places[edge.layer][edge.source], places[edge.layer + 1][edge.target]
-        canvas.line(ends, paint("", "accent", width=2.25) if edge in on_path else plain)
-    if weights:
-        _draw_weights(canvas, edges, places)
-    for depth, (units, centres) in enumerate(zip(columns, places, strict=True)):
-        _draw_column(canvas, units, centres, lit=active and depth > 0)
+    height = draw_network(canvas, columns, edges, weights=weights, active=active)
     if active:
         canvas.text((WIDTH / 2, height + 4), "Solid paths are active.", colour="muted", size=SMALL)
         height += 20
@@ -160,90 +118,21 @@ def _pre_activations(x: Sequence[Any], layers: Sequence[Any], biases: Any) -> li
     ]
 
 
-def _active_edges(columns: list[list[Unit]], edges: list[Edge]) -> set[Edge]:
-    """The edges on some path from an input to an output that meets no inactive unit."""
-    if any(all(unit.is_off for unit in units) for units in columns):
-        return set()
-    return {
-        edge
-        for edge in edges
-        if not columns[edge.layer][edge.source].is_off
-        and not columns[edge.layer + 1][edge.target].is_off
-    }
-
-
-def _place_units(
-    columns: list[list[Unit]], *, spacious: bool
-) -> tuple[list[tuple[Point, ...]], float]:
-    sizes = [len(units) for units in columns]
-    caption_lines = max(len(unit.captions) for units in columns for unit in units)
-    left, right = (
-        max(RADIUS, *(widest(unit.captions, SMALL) / 2 for unit in units)) + 5
-        for units in (columns[0], columns[-1])
-    )
-    # A layer whose edges cross needs more width than one whose edges only fan in or out.
-    needs = [min(pair) + 1 for pair in pairwise(sizes)]
-    scale = (WIDTH - left - right) / sum(needs)
-    row_gap = 104 if spacious else 42 + LINE_HEIGHT * caption_lines
-    height = (max(sizes) - 1) * row_gap + 2 * (RADIUS + 8 + LINE_HEIGHT * caption_lines)
-    places = [
-        tuple(
-            (round(left + need * scale), height / 2 + (row - (size - 1) / 2) * row_gap)
-            for row in range(size)
-        )
-        for size, need in zip(sizes, accumulate(needs, initial=0), strict=True)
-    ]
-    return places, height
-
-
-def _draw_weights(canvas: Canvas, edges: list[Edge], places: list[tuple[Point, ...]]) -> None:
-    for layer, (sources, targets) in enumerate(pairwise(places)):
-        own = [edge for edge in edges if edge.layer == layer]
-        spots = _weight_spots(sources, targets, round(widest(edge.weight for edge in own)) + 2)
-        for edge in own:
-            spot = spots[edge.source, edge.target]
-            patch = box_around(spot, text_width(edge.weight) + 3, LABEL_HEIGHT + 1)
-            canvas.rectangle(patch, paint("surface"), radius=5)
-            canvas.text(spot, edge.weight)
-
-
-@lru_cache(maxsize=512)
-def _weight_spots(
-    sources: tuple[Point, ...], targets: tuple[Point, ...], width: int
-) -> dict[tuple[int, int], Point]:
-    """A place on each edge for its weight. Variants of a template share one search."""
-    room = Room((0, 0, WIDTH, float("inf")))
-    for centre in sources + targets:
-        room.take(box_around(centre, 2 * RADIUS - 4, 2 * RADIUS - 4))
-    ends = {
-        (i, j): (start, end) for i, start in enumerate(sources) for j, end in enumerate(targets)
-    }
-    for segment in ends.values():
-        room.add_line(segment)
-    shares = SHARES if min(len(sources), len(targets)) > 1 else (0.5, *SHARES)
-    spots = {}
-    for key, segment in ends.items():
-        spot = room.claim((between(*segment, share) for share in shares), width, LABEL_HEIGHT + 1)
-        if spot is None:
-            raise ValueError(
-                "The weights do not fit on this network. Use fewer units or shorter weights, "
-                "or pass weights=false."
-            )
-        spots[key] = spot
-    return spots
-
-
-def _draw_column(canvas: Canvas, units: list[Unit], centres: Sequence[Point], *, lit: bool) -> None:
-    for row, (unit, (x, y)) in enumerate(zip(units, centres, strict=True)):
-        if unit.is_off:
-            style = paint("surface", "muted", dash="3 3")
-        else:
-            style = paint("tint", "accent", width=2.25) if lit else paint("tint", "ink")
-        canvas.circle((x, y), RADIUS, style)
-        canvas.text((x, y), unit.name, size=FONT_SIZE + (len(unit.name) < 3))
-        side = 1 if row == len(units) - 1 and row else -1
-        offset = RADIUS + 3 + len(unit.captions) * LINE_HEIGHT / 2
-        canvas.paragraph((x, y + side * offset), unit.captions, size=SMALL)
+def _mark_active_paths(columns: list[list[Unit]], edges: list[Edge]) -> list[Edge]:
+    """Mark the edges on some path from an input to an output that meets no inactive unit."""
+    reached = {(0, row) for row in range(len(columns[0]))}
+    for edge in edges:
+        if (edge.layer, edge.source) in reached and not columns[edge.layer + 1][edge.target].is_off:
+            reached.add((edge.layer + 1, edge.target))
+    leads_out = {(len(columns) - 1, row) for row in range(len(columns[-1]))}
+    marked = []
+    for edge in reversed(edges):
+        source, target = (edge.layer, edge.source), (edge.layer + 1, edge.target)
+        if source in reached and target in leads_out:
+            leads_out.add(source)
+            edge = replace(edge, is_active=True)
+        marked.append(edge)
+    return marked[::-1]
 
 
 def _describe(columns: list[list[Unit]], edges: list[Edge], *, weights: bool) -> Iterator[str]:

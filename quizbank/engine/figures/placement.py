@@ -10,6 +10,7 @@ from .svg import Canvas, paint
 
 # Up and to the right first, as on a map.
 COMPASS = ((1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (1, 0), (-1, 0), (0, 1))
+NEAR = 14
 _BEARINGS = [(cos(tau * step / 16), -sin(tau * step / 16)) for step in range(16)]
 
 
@@ -19,10 +20,15 @@ class Room:
     def __init__(self, bounds: Box) -> None:
         self._bounds = bounds
         self._taken: list[Box] = []
+        self._markers: list[Point] = []
         self._lines: list[tuple[float, float, float, float, Segment]] = []
 
     def take(self, box: Box) -> None:
         self._taken.append(box)
+
+    def add_marker(self, centre: Point, radius: float) -> None:
+        self.take(box_around(centre, 2 * radius, 2 * radius))
+        self._markers.append(centre)
 
     def add_line(self, points: Iterable[Point]) -> None:
         for segment in pairwise(points):
@@ -31,14 +37,23 @@ class Room:
             top, bottom = (y0, y1) if y0 < y1 else (y1, y0)
             self._lines.append((left, top, right, bottom, segment))
 
-    def claim(self, centres: Iterable[Point], width: float, height: float) -> Point | None:
-        """Take the free place that the fewest lines cross, the earliest among equals."""
+    def claim(
+        self, centres: Iterable[Point], width: float, height: float, *, owner: Point | None = None
+    ) -> Point | None:
+        """Take the best free place, the earliest among equals.
+
+        A line through it is a fault. A marker other than `owner` beside it is a worse one, since
+        the label might be read as that marker's.
+        """
         best, fewest = None, inf
         for centre in centres:
             box = box_around(centre, width, height)
-            if self._is_free(box) and (crossings := self._lines_through(box)) < fewest:
-                best, fewest = centre, crossings
-                if not crossings:
+            if not self._is_free(box):
+                continue
+            faults = self._lines_through(box) + 2 * self._markers_beside(box, owner)
+            if faults < fewest:
+                best, fewest = centre, faults
+                if not faults:
                     break
         if best:
             self.take(box_around(best, width, height))
@@ -53,6 +68,12 @@ class Room:
             if left < x1 and x0 < right and top < y1 and y0 < bottom:
                 return False
         return True
+
+    def _markers_beside(self, box: Box, owner: Point | None) -> int:
+        left, top, right, bottom = box[0] - NEAR, box[1] - NEAR, box[2] + NEAR, box[3] + NEAR
+        return sum(
+            (x, y) != owner for x, y in self._markers if left < x < right and top < y < bottom
+        )
 
     def _lines_through(self, box: Box) -> int:
         left, top, right, bottom = box
@@ -76,7 +97,7 @@ def annotate(
 ) -> None:
     """Write `text` beside `anchor` or, in a crowd, further off at the end of a leader line."""
     width, height = text_width(text, size) + 2, size + 2
-    centre = room.claim(_around(anchor, sides, gap, width, height), width, height)
+    centre = room.claim(_around(anchor, sides, gap, width, height), width, height, owner=anchor)
     reach = gap
     while centre is None:
         reach += 14
@@ -87,7 +108,7 @@ def annotate(
             leader = anchor, inside[0] if inside else centre
             canvas.line(leader, paint("", "muted", width=0.75))
             room.add_line(leader)
-    canvas.rectangle(box_around(centre, width - 2, height - 2), paint("surface", opacity=0.85))
+    canvas.patch(centre, width - 2, height - 2)
     canvas.text(centre, text, colour=colour, size=size)
 
 

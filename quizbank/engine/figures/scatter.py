@@ -12,7 +12,7 @@ from .arguments import (
     read_point,
     read_points,
 )
-from .axes import Axis, Frame, read_range, round_step
+from .axes import Axis, Frame, read_range, resolution, round_step
 from .geometry import Point
 from .overlays import Cut, Line, read_arrow, read_cut
 from .scene import Scene
@@ -163,8 +163,8 @@ def _fit_axes(
             extent.append(value)
 
     step = max(round_step(extent, MOST_GRID_STEPS) for extent in extents)
-    if points and all(value % 1 == 0 for point in points for value in point):
-        step = max(step, 1)
+    if points:
+        step = max(step, resolution([value for point in points for value in point]))
     axes = []
     for own, extent in zip(values, extents, strict=True):
         padded = [min(own) - step / 2, max(own) + step / 2] if own else []

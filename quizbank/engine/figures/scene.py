@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import mlcore
 
 from .axes import Frame
-from .geometry import Point, Segment, box_around
+from .geometry import Point, Segment
 from .lettering import write_point
 from .overlays import Cut, Line, draw_arrow
 from .placement import Room, annotate
@@ -69,7 +69,7 @@ class Scene:
     def add_cuts(self, cuts: list[Cut]) -> None:
         for cut in cuts:
             if ends := cut.within(self.frame):
-                self._stroke(ends, paint("", "ink", width=1.75))
+                self._stroke(ends, paint("", "ink", width=2.25))
                 self._sentences.append(cut.describe(ends))
 
     def add_arrow(self, arrow: Segment, name: str) -> None:
@@ -88,7 +88,7 @@ class Scene:
             symbol.draw(self.canvas, spots)
             for point, spot in zip(points, spots, strict=True):
                 radii[point] = max(radii[point], symbol.radius)
-                self._room.take(box_around(spot, 2 * symbol.radius, 2 * symbol.radius))
+                self._room.add_marker(spot, symbol.radius)
         for point in sorted({*data, *self._names}):
             names, count = self._names[point], data.count(point)
             # Points in one place share a label, which says how many they are if names do not.

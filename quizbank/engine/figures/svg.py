@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from html import escape
 
-from .geometry import Box, Point
-from .lettering import FONT_SIZE, LINE_HEIGHT
+from .geometry import Box, Point, box_around
+from .lettering import FONT_SIZE, LINE_HEIGHT, NO_BREAK
 
 WIDTH = 330
 
@@ -81,6 +81,10 @@ class Canvas:
             f'height="{bottom - top:.1f}" rx="{radius}" {style}/>'
         )
 
+    def patch(self, centre: Point, width: float, height: float) -> None:
+        """Fade whatever lies behind a label."""
+        self.rectangle(box_around(centre, width, height), paint("surface", opacity=0.85), radius=3)
+
     def text(
         self,
         at: Point,
@@ -120,7 +124,7 @@ class Canvas:
             self.text((x, y + offset), line, colour=colour, size=size, anchor=anchor)
 
     def figure(self, height: float, sentences: Iterable[str]) -> Figure:
-        description = " ".join(filter(None, sentences))
+        description = " ".join(filter(None, sentences)).replace(NO_BREAK, " ")
         size = f'width="{WIDTH}" height="{height:.0f}"'
         return Figure(
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0f}" '

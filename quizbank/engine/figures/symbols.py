@@ -30,7 +30,7 @@ def _disc(radius: float) -> str:
 def _star() -> str:
     steps, x, y = [], 0.0, 0.0
     for corner in range(10):
-        radius = 3.6 if corner % 2 else 8.5
+        radius = 4.4 if corner % 2 else 9.5
         to_x, to_y = radius * sin(corner * pi / 5), -radius * cos(corner * pi / 5)
         steps.append(f"{to_x - x:.2f},{to_y - y:.2f}")
         x, y = to_x, to_y
@@ -50,7 +50,7 @@ CLASS_MARKERS = (
 )
 DOT = Symbol("dot", _disc(4), paint("ink", "surface", width=1), 5)
 RING = Symbol("ring", _disc(10), paint("", "ink"), 9.5)
-STAR = Symbol("star", _star(), paint("ink", "surface", width=0.5), 8)
+STAR = Symbol("star", _star(), paint("", "ink", width=1.75), 9)
 CROSS = Symbol("cross", "m-6,-6 12,12m0,-12 -12,12", paint("", "ink", width=2.25), 7)
 
 

@@ -16,13 +16,12 @@ from .arguments import (
     total_of,
 )
 from .branching import Node, draw_tree
-from .lettering import subscripted, write_number
+from .lettering import NO_BREAK, subscripted, write_number
 from .svg import Figure
 
 MOST_LEVELS = 6
 MOST_LEAVES = 16
 MOST_FEATURES = 20
-_JOIN = "\N{NO-BREAK SPACE}"
 
 
 def tree(root: Any, *, features: Any = None, point: Any = None, path: Any = None) -> Figure:
@@ -51,7 +50,7 @@ def tree(root: Any, *, features: Any = None, point: Any = None, path: Any = None
     sentences = ["Decision tree.", *_describe(node, [])]
     if node.on_path:
         sentences.append(f"The marked route is: {', '.join(_route(node))}.")
-    return draw_tree(node, (sentence.replace(_JOIN, " ") for sentence in sentences))
+    return draw_tree(node, sentences)
 
 
 class _TreeReader:
@@ -87,7 +86,7 @@ class _TreeReader:
     def _read_test(self, node: Sequence[Any]) -> tuple[str, list[tuple[str, Any]]]:
         if len(node) == 4:
             feature = self.features[read_index(node[0], "A node's feature", len(self.features))]
-            test = f"{feature} ≤{_JOIN}{read_label(node[1], 'A threshold', 12)}"
+            test = f"{feature} ≤{NO_BREAK}{read_label(node[1], 'A threshold', 12)}"
             return test, [("yes", node[2]), ("no", node[3])]
         if not isinstance(node[0], str):
             raise ValueError(
@@ -169,7 +168,8 @@ def split_figure(
     test = read_label(test, "test")
 
     def lines(cells: Sequence[str]) -> tuple[str, ...]:
-        return tuple(f"{name}: {cell}" for name, cell in zip(classes, cells, strict=True))
+        pairs = zip(classes, cells, strict=True)
+        return tuple(f"{name}: {cell}".replace(" ", NO_BREAK) for name, cell in pairs)
 
     in_parent = lines([read_count(total, "A count") for total in totals])
     nodes = tuple(Node(lines(row), (), label) for row, label in zip(counts, branches, strict=True))
