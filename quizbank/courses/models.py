@@ -1,6 +1,8 @@
 import secrets
+from fractions import Fraction
 
 from django.db import models
+from django.db.models.functions import Lower
 from django.utils import timezone
 
 from quizbank.accounts.models import User
@@ -32,6 +34,10 @@ class Course(models.Model):
 
     objects = CourseQuerySet.as_manager()
 
+    @property
+    def shown_code(self) -> str:
+        return f"{self.join_code[:5]}-{self.join_code[5:]}"
+
 
 class MembershipQuerySet(models.QuerySet["Membership"]):
     def students(self) -> "MembershipQuerySet":
@@ -39,6 +45,12 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
 
     def instructors(self) -> "MembershipQuerySet":
         return self.filter(teaches=True, removed_at=None)
+
+    def former_students(self) -> "MembershipQuerySet":
+        return self.filter(teaches=False).exclude(removed_at=None)
+
+    def by_name(self) -> "MembershipQuerySet":
+        return self.select_related("user").order_by(Lower("user__name"), "pk")
 
 
 class Membership(models.Model):
@@ -56,3 +68,13 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_membership")]
+
+    @property
+    def shown_time_factor(self) -> str:
+        """As it would be typed: 1.5 where two decimals are exact, otherwise 4/3."""
+        factor = Fraction(self.time_factor)
+        return f"{float(factor):g}" if 100 % factor.denominator == 0 else str(factor)
+
+    @property
+    def minutes_per_hour(self) -> Fraction:
+        return 60 * Fraction(self.time_factor)

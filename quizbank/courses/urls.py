@@ -1,4 +1,24 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from quizbank.courses.views import course, joining, students
+
+within_a_course = [
+    path("", course.detail, name="detail"),
+    path("leave/", joining.leave, name="leave"),
+    path("settings/", course.course_settings, name="settings"),
+    path("renew-code/", course.renew_code, name="renew-code"),
+    path("instructors/", course.add_instructor, name="add-instructor"),
+    path("instructors/<int:user_id>/remove/", course.remove_instructor, name="remove-instructor"),
+    path("students/", students.students, name="students"),
+    path("students/<int:user_id>/", students.student, name="student"),
+    path("students/<int:user_id>/remove/", students.remove, name="remove-student"),
+    path("students/<int:user_id>/restore/", students.restore, name="restore-student"),
+]
 
 app_name = "courses"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", joining.course_list, name="list"),
+    path("new/", joining.create, name="create"),
+    path("join/<str:code>/", joining.join, name="join"),
+    path("<int:course_id>/", include(within_a_course)),
+]

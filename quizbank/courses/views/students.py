@@ -1,0 +1,75 @@
+"""The instructor's Students tab."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.accounts.models import User
+from quizbank.courses import enrolment
+from quizbank.courses.access import taught_course
+from quizbank.courses.forms import ExtraTimeForm, StudentSearchForm
+from quizbank.courses.models import Membership
+
+PAGE_SIZE = 50
+
+
+def students(request: SignedInRequest, course_id: int) -> HttpResponse:
+    course = taught_course(request.user, course_id)
+    search = StudentSearchForm(request.GET)
+    show = search.chosen("show")
+    places = Membership.objects.filter(course=course)
+    found = places.former_students() if show == "gone" else places.students()
+    if show == "extra":
+        found = found.exclude(time_factor=1)
+    if words := search.chosen("q"):
+        found = found.filter(user__in=User.objects.matching(words))
+    context = {
+        "course": course,
+        "tab": "students",
+        "search": search,
+        "filtered": show or words,
+        "page": Paginator(found.by_name(), PAGE_SIZE).get_page(request.GET.get("page")),
+    }
+    return render(request, "courses/students.html", context)
+
+
+def student(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
+    place = _student_place(request, course_id, user_id)
+    form = ExtraTimeForm(request.POST or None, initial={"time_factor": place.shown_time_factor})
+    if form.is_valid():
+        place.time_factor = form.cleaned_data["time_factor"]
+        place.save(update_fields=["time_factor"])
+        news = f"The time factor of {place.user.name} is now {place.shown_time_factor}."
+        messages.success(request, news)
+        return redirect("courses:student", course_id, user_id)
+    context = {"course": place.course, "tab": "students", "place": place, "form": form}
+    return render(request, "courses/student.html", context)
+
+
+@require_POST
+def remove(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
+    place = _student_place(request, course_id, user_id)
+    enrolment.remove_student(place.course, place.user, timezone.now())
+    messages.success(request, f"{place.user.name} is out of the course. Their work is kept.")
+    return redirect("courses:student", course_id, user_id)
+
+
+@require_POST
+def restore(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
+    place = _student_place(request, course_id, user_id)
+    try:
+        enrolment.restore_student(place.course, place.user)
+    except enrolment.Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, f"{place.user.name} is back in the course.")
+    return redirect("courses:student", course_id, user_id)
+
+
+def _student_place(request: SignedInRequest, course_id: int, user_id: int) -> Membership:
+    places = taught_course(request.user, course_id).memberships.select_related("user")
+    return get_object_or_404(places, user=user_id, teaches=False)
