@@ -1,0 +1,41 @@
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from quizbank.courses.models import Course
+from tests.support.cast import PASSWORD
+
+
+def test_a_newcomer_follows_a_join_link_through_signing_up(visit, course):
+    page = visit(f"/courses/join/{course.shown_code}/")
+    page.get_by_role("main").get_by_role("link", name="Sign up").click()
+    expect(page.get_by_label("Name")).to_be_focused()
+    page.keyboard.type(f"Asha Rao\tAsha@example.org\t{PASSWORD}")
+    page.get_by_role("button", name="Show").click()
+    expect(page.get_by_label("Password")).to_have_attribute("type", "text")
+    page.get_by_label("Password").press("Enter")
+    page.get_by_role("button", name="Join the course").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(course.name)
+    assert course.memberships.students().filter(user__email="asha@example.org").exists()
+
+
+def test_a_form_still_works_after_signing_in_again_in_another_tab(visit, course, instructor):
+    page = visit(f"/courses/{course.pk}/settings/", instructor)
+    page.get_by_label("Course name").fill("Sent by htmx")
+    send_by_htmx = """() => htmx.ajax("POST", location.pathname,
+        {source: document.querySelector("main form"), swap: "none"})"""
+    Session.objects.all().delete()
+    page.evaluate(send_by_htmx)
+    expect(page.get_by_role("alert")).to_contain_text("Sign in in another tab")
+
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.get_by_label("Email address").fill(instructor.email)
+    other.get_by_label("Password").fill(PASSWORD)
+    other.get_by_role("button", name="Sign in").click()
+    expect(other.get_by_label("Course name")).to_be_visible()
+
+    page.evaluate(send_by_htmx)
+    assert Course.objects.get().name == "Sent by htmx"
+    page.get_by_label("Course name").fill("Sent by the form")
+    page.get_by_role("button", name="Save name").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Sent by the form")
