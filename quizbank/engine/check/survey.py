@@ -1,0 +1,203 @@
+"""Draws a template on seeds 0, 1, 2 and so on, and judges what comes out."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Callable
+
+from quizbank.engine.check.guessing import Box, Guess, best_guess
+from quizbank.engine.check.rehearsal import Rehearsal
+from quizbank.engine.check.report import Redraws, Report, key_spread
+from quizbank.engine.drawing import tries
+from quizbank.engine.faults import DrawError, Fault, OverBudgetError, Rejection, TemplateError
+from quizbank.engine.template import Template, load_template
+from quizbank.engine.variant import Variant
+
+DEFAULT_DRAWS = 1000
+MAX_TRIES_A_DRAW = 20
+GUESSABLE_SHARE = 1 / 3
+MAX_FAILING_SEEDS = 10
+MAX_SECONDS_A_DRAW = 0.025
+_WARM_UP_SECONDS = 1.2
+_DRAWS_FOR_A_CLOSE_CALL = 4000
+_DRAWS_TO_MEET_EVERY_LINE = 200
+_TRIES_TO_JUDGE_YIELD = 2000
+
+
+def check_template(
+    template: Template | str,
+    *,
+    draws: int = DEFAULT_DRAWS,
+    seconds: float | None = None,
+    clock: Callable[[], float] = time.monotonic,
+    cpu_clock: Callable[[], float] = time.thread_time,
+) -> Report:
+    """Check a template or its source. One that cannot be checked within `seconds` is refused."""
+    deadline = math.inf if seconds is None else clock() + seconds
+    if isinstance(template, str):
+        try:
+            template = load_template(template)
+        except TemplateError as error:
+            return Report(error.faults)
+    return _Survey(template, lambda: clock() > deadline, cpu_clock).run(draws)
+
+
+class _Survey:
+    def __init__(
+        self, template: Template, out_of_time: Callable[[], bool], cpu_clock: Callable[[], float]
+    ) -> None:
+        self.template = template
+        self.out_of_time = out_of_time
+        self.cpu_clock = cpu_clock
+        self.started = cpu_clock()
+        self.rehearsal = Rehearsal()
+        self.faults: dict[int, Fault] = {}  # the first on each line stands for the rest
+        self.failing_seeds: list[int] = []
+        self.stopped = False
+        self.seeds = 0
+        self.drawn = 0
+        self.tries = 0
+        self.rejections: Counter[Rejection] = Counter()
+        self.samples_seen: set[str] = set()
+        self.keys: dict[str, list[object]] = {part.name: [] for part in template.parts}
+        self.boxes: list[Box] = []
+
+    def run(self, draws: int) -> Report:
+        while self.seeds < draws and not self.stopped:
+            if variant := self.draw_next():
+                self.examine(variant)
+            self.stop_if_hopeless(draws)
+        if self.rejections.total() > (MAX_TRIES_A_DRAW - 1) * self.seeds:
+            self.refuse_low_yield()
+        drawn, tried = self.drawn, self.tries
+        redraws = tuple(
+            Redraws(rejection.line, rejection.reason, count, count / tried)
+            for rejection, count in self.rejections.most_common()
+        )
+        guess = None if self.faults else self.judge_guessing()
+        if not self.faults and drawn >= _DRAWS_TO_MEET_EVERY_LINE:
+            self.refuse_what_never_applies()
+        return Report(
+            faults=TemplateError(self.faults.values()).faults,
+            template=self.template,
+            draws=drawn,
+            tries=tried,
+            distinct_variants=len(self.samples_seen),
+            keys=tuple(key_spread(name, keys) for name, keys in self.keys.items()),
+            redraws=redraws,
+            guess=guess,
+            failing_seeds=tuple(self.failing_seeds),
+        )
+
+    def refuse(self, line: int, message: str, seed: int | None = None) -> None:
+        self.faults.setdefault(line, Fault(line, message, seed))
+
+    def fail(self, error: DrawError) -> None:
+        seed = self.seeds - 1
+        self.refuse(error.line, error.message, seed)
+        if seed not in self.failing_seeds:
+            self.failing_seeds.append(seed)
+        if isinstance(error, OverBudgetError) or len(self.failing_seeds) >= MAX_FAILING_SEEDS:
+            self.stopped = True
+
+    def draw_next(self) -> Variant | None:
+        self.seeds += 1
+        for outcome in tries(self.template, self.seeds - 1):
+            self.tries += 1
+            if isinstance(outcome, Variant):
+                self.drawn += 1
+                self.boxes.append(_accepted_box(outcome))
+                return outcome
+            if isinstance(outcome, DrawError):
+                self.fail(outcome)
+                return None
+            self.rejections[outcome] += 1
+        self.refuse_low_yield()
+        return None
+
+    def examine(self, variant: Variant) -> None:
+        for part in variant.parts:
+            self.keys[part.name].append(part.plain_key)
+        samples = repr(variant.samples)
+        if samples not in self.samples_seen:
+            self.samples_seen.add(samples)
+            for error in self.rehearsal.failures(variant):
+                self.fail(error)
+                if self.stopped or self.is_too_slow():
+                    break
+
+    def is_too_slow(self) -> bool:
+        allowed = _WARM_UP_SECONDS + MAX_SECONDS_A_DRAW * self.seeds
+        return self.cpu_clock() - self.started > allowed
+
+    def stop_if_hopeless(self, draws: int) -> None:
+        if self.stopped:
+            return
+        if self.tries > _TRIES_TO_JUDGE_YIELD + MAX_TRIES_A_DRAW * self.seeds:
+            self.refuse_low_yield()
+        elif self.is_too_slow() or (self.out_of_time() and self.seeds < draws):
+            self.stopped = True
+            self.refuse(
+                1,
+                f"The template is too slow to check: time ran out after {self.seeds:,} of "
+                f"{draws:,} draws. Use smaller arrays, or conditions that are met more often.",
+                self.seeds - 1,
+            )
+
+    def refuse_low_yield(self) -> None:
+        self.stopped = True
+        worst, count = self.rejections.most_common(1)[0]
+        self.refuse(
+            worst.line,
+            f"Only {self.drawn:,} of {self.tries:,} tries gave a usable draw, and one in "
+            f"{MAX_TRIES_A_DRAW} is needed. On {count:,} of them {worst.reason}. {worst.remedy}",
+            self.seeds - 1,
+        )
+
+    def judge_guessing(self) -> Guess | None:
+        if not self.template.samples or not any(self.boxes):
+            return None
+        guess = best_guess(self.boxes, GUESSABLE_SHARE)
+        while self.is_close_call(guess):
+            wanted = min(4 * self.seeds, _DRAWS_FOR_A_CLOSE_CALL)
+            while self.seeds < wanted and not self.out_of_time():
+                if self.draw_next() is None:
+                    return None
+            guess = best_guess(self.boxes, GUESSABLE_SHARE)
+        if guess.share > GUESSABLE_SHARE:
+            self.refuse(
+                next(part.line for part in self.template.parts if part.can_be_guessed),
+                f"The question can be guessed: answering {', '.join(guess.numbers)} is right on "
+                f"{guess.share:.0%} of draws, and a third is the most allowed. Widen the ranges or "
+                "ask for more decimals. If the constant is the point, say why in "
+                "`constant_because`.",
+                guess.seed,
+            )
+        return guess
+
+    def is_close_call(self, guess: Guess) -> bool:
+        """Whether luck in the draws so far could have put the share on either side of a third."""
+        if self.seeds >= _DRAWS_FOR_A_CLOSE_CALL or self.out_of_time():
+            return False
+        deviation = math.sqrt(GUESSABLE_SHARE * (1 - GUESSABLE_SHARE) / len(self.boxes))
+        return abs(guess.share - GUESSABLE_SHARE) < 3 * deviation
+
+    def refuse_what_never_applies(self) -> None:
+        for part in self.template.parts:
+            for line, what in part.conditional_lines().items():
+                if line not in self.rehearsal.applied_lines:
+                    self.refuse(
+                        line,
+                        f"{what} applies on no draw: its `when` is never true, or its value is "
+                        "never defined. Mend it or remove it.",
+                        seed=0,
+                    )
+
+
+def _accepted_box(variant: Variant) -> Box:
+    return tuple(
+        (float(low), float(high))
+        for part in variant.parts
+        if part.template.can_be_guessed
+        for low, high in part.key_ranges
+    )

@@ -1,0 +1,188 @@
+"""Reads a template's YAML into a tree of strings that remember their lines.
+
+The tree is built from the parser's events. libyaml's parser keeps its own stack, but PyYAML's C
+composer recurses, so deep nesting would crash it before any limit of ours was tested.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+import yaml
+from charset_normalizer import from_bytes
+
+from quizbank.engine.faults import Fault, TemplateError
+
+MAX_CHARACTERS = 100_000
+MAX_NESTING = 12
+MAX_VALUES = 5_000
+
+# In double quotes YAML reads \b in \beta as a backspace. A real line break or code point is fine.
+_LATEX_READ_AS_ESCAPE = re.compile(
+    r"(?<!\\)(?:\\\\)*(\\(?:n(?:u|abla|eq?|eg|ot|otin|i|mid|leq|geq)(?![a-zA-Z])"
+    r"|[abefrtvLNP][a-zA-Z]*))"
+)
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_QUOTE_IT = "Put the text in single quotes, or write `|` and start it on the next line."
+_ADVICE = {
+    "escape": "In double quotes a backslash starts an escape. Use single quotes around LaTeX.",
+    "hexdecimal": "In double quotes a backslash starts an escape. Use single quotes around LaTeX.",
+    "mapping values": f"Check the indentation. Does the text hold `: `? {_QUOTE_IT}",
+    "cannot start any token": f"Indent with spaces, not tabs. Is it text? {_QUOTE_IT}",
+    "flow": "An expression that starts with `[` and holds more brackets needs quotes around it.",
+    "tab character": "Indent with spaces, not tabs.",
+    "quoted scalar": "A quotation mark is never closed.",
+}
+_GENERAL_ADVICE = (
+    f"Check the indentation. Does a value start with a bracket, a brace or a quote? {_QUOTE_IT}"
+)
+
+
+@dataclass
+class Scalar:
+    line: int
+    text: str
+
+
+@dataclass
+class Items:
+    line: int
+    items: list["Node"] = field(default_factory=list)
+    inline_source: str = ""  # the text as written, for a list in [brackets]
+
+
+@dataclass
+class Entries:
+    line: int
+    values: dict[str, "Node"] = field(default_factory=dict)
+    key_lines: dict[str, int] = field(default_factory=dict)
+
+
+Node = Scalar | Items | Entries
+
+
+def decode(data: bytes) -> str:
+    """The text of a template file, whichever common encoding it was saved in."""
+    if len(data) > 4 * MAX_CHARACTERS:
+        raise TemplateError([_too_long()])
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise TemplateError([Fault(1, "This is not a text file. Save it as UTF-8.")])
+    return _normalised(str(match))
+
+
+def parse(source: str, faults: list[Fault]) -> Node:
+    """The tree of `source`. Adds to `faults` where it can go on, and raises where it cannot."""
+    source = _normalised(source)
+    if len(source) > MAX_CHARACTERS:
+        raise TemplateError([_too_long()])
+    if found := _UNPRINTABLE.search(source):
+        line = source.count("\n", 0, found.start()) + 1
+        raise TemplateError([Fault(line, _unprintable(found[0]))])
+    try:
+        return _TreeBuilder(source, faults).document()
+    except yaml.MarkedYAMLError as error:
+        raise TemplateError([*faults, _syntax_fault(error, source)]) from None
+
+
+def _normalised(source: str) -> str:
+    return source.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _too_long() -> Fault:
+    return Fault(1, f"A template may be at most {MAX_CHARACTERS:,} characters long.")
+
+
+def _unprintable(character: str) -> str:
+    return f"This line holds the unprintable character U+{ord(character):04X}. Delete it."
+
+
+def _syntax_fault(error: yaml.MarkedYAMLError, source: str) -> Fault:
+    problem = f"{error.problem} {error.context or ''}".strip()
+    advice = next((text for sign, text in _ADVICE.items() if sign in problem), _GENERAL_ADVICE)
+    # An unclosed quote or bracket is only noticed later; the author wants to see where it opened.
+    opened_earlier = re.search("quoted scalar|flow|simple key", problem)
+    mark = error.context_mark if opened_earlier else error.problem_mark
+    line = min(mark.line, source.rstrip().count("\n")) + 1 if mark else 1
+    return Fault(line, f"This is not valid YAML ({problem}). {advice}")
+
+
+def _line(event: yaml.Event) -> int:
+    return event.start_mark.line + 1 if event.start_mark else 1
+
+
+class _TreeBuilder:
+    def __init__(self, source: str, faults: list[Fault]) -> None:
+        self.source = source
+        self.faults = faults
+        self.events = yaml.parse(source, yaml.CBaseLoader)
+        self.count = 0
+
+    def document(self) -> Node:
+        next(self.events)
+        if isinstance(next(self.events), yaml.StreamEndEvent):
+            raise self.refusal(1, "The template is empty.")
+        root = self.node(next(self.events), depth=1)
+        next(self.events)
+        after = next(self.events)
+        if not isinstance(after, yaml.StreamEndEvent):
+            self.faults.append(Fault(_line(after), "A file holds one template. Split it here."))
+        return root
+
+    def refusal(self, line: int, message: str) -> TemplateError:
+        return TemplateError([*self.faults, Fault(line, message)])
+
+    def node(self, event: yaml.Event, depth: int) -> Node:
+        line = _line(event)
+        self.count += 1
+        if self.count > MAX_VALUES:
+            raise self.refusal(line, f"A template may hold at most {MAX_VALUES:,} keys and values.")
+        if depth > MAX_NESTING:
+            raise self.refusal(line, f"This is nested more than {MAX_NESTING} levels deep.")
+        if getattr(event, "anchor", None) or getattr(event, "tag", None):
+            refused = "YAML aliases, anchors and tags (a leading `*`, `&` or `!`) are not allowed."
+            self.faults.append(Fault(line, f"{refused} Is it text? {_QUOTE_IT}"))
+        if isinstance(event, yaml.ScalarEvent):
+            return self.scalar(event)
+        if isinstance(event, yaml.SequenceStartEvent):
+            return self.items(event, depth)
+        if isinstance(event, yaml.MappingStartEvent):
+            return self.entries(event, depth)
+        raise TemplateError(self.faults)  # an alias, reported above
+
+    def written(self, first: yaml.Event, last: yaml.Event) -> str:
+        assert first.start_mark
+        assert last.end_mark
+        return self.source[first.start_mark.index : last.end_mark.index]
+
+    def scalar(self, event: yaml.ScalarEvent) -> Scalar:
+        line = _line(event)
+        if event.style == '"':
+            if found := _LATEX_READ_AS_ESCAPE.search(self.written(event, event)):
+                corrupted = f"Double quotes corrupt `{found[1]}`: YAML reads it as an escape."
+                self.faults.append(Fault(line, f"{corrupted} Use single quotes, or none."))
+            elif found := _UNPRINTABLE.search(event.value):
+                self.faults.append(Fault(line, _unprintable(found[0])))
+        return Scalar(line + 1 if event.style in ("|", ">") else line, event.value)
+
+    def items(self, start: yaml.SequenceStartEvent, depth: int) -> Items:
+        items = Items(_line(start))
+        while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
+            items.items.append(self.node(event, depth + 1))
+        if start.flow_style:
+            items.inline_source = self.written(start, event)
+        return items
+
+    def entries(self, start: yaml.MappingStartEvent, depth: int) -> Entries:
+        entries = Entries(_line(start))
+        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
+            key = self.node(event, depth + 1)
+            if not isinstance(key, Scalar):
+                raise self.refusal(key.line, f"YAML takes a leading `{{{{` for keys. {_QUOTE_IT}")
+            value = self.node(next(self.events), depth + 1)
+            if first_line := entries.key_lines.get(key.text):
+                twice = f"`{key.text}` is already given on line {first_line}. Keep one of the two."
+                self.faults.append(Fault(key.line, twice))
+            else:
+                entries.values[key.text] = value
+                entries.key_lines[key.text] = key.line
+        return entries

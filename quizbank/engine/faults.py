@@ -1,0 +1,53 @@
+"""What can go wrong with a template, each tied to a line of its source."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One thing for the author to mend. `seed` opens a draw that shows it."""
+
+    line: int
+    message: str
+    seed: int | None = None
+
+    def __str__(self) -> str:
+        return self.message if self.seed is None else f"{self.message} (seed {self.seed})"
+
+    def in_file(self, path: object) -> str:
+        """One line, in the form that editors and CI logs link from."""
+        return " ".join(f"{path}:{self.line}: {self}".splitlines())
+
+
+class TemplateError(Exception):
+    """The source is not a template; `faults` lists every reason, in line order."""
+
+    def __init__(self, faults: Iterable[Fault]) -> None:
+        self.faults = tuple(sorted(dict.fromkeys(faults), key=lambda fault: fault.line))
+        super().__init__(self.faults)
+
+    def __str__(self) -> str:
+        return "\n".join(f"line {fault.line}: {fault}" for fault in self.faults)
+
+
+class DrawError(Exception):
+    """A variant could not be drawn, rederived or rendered."""
+
+    def __init__(self, message: str, line: int = 1) -> None:
+        super().__init__(message)
+        self.message = message
+        self.line = line
+
+
+class OverBudgetError(DrawError):
+    """The work limit is spent, so trying other numbers is no remedy."""
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """A sound reason to put a draw aside and take another, such as an unmet condition."""
+
+    line: int
+    reason: str
+    remedy: str

@@ -1,0 +1,28 @@
+"""A part with one or more right options, marked all or nothing."""
+
+from random import Random
+
+from quizbank.engine.faults import Rejection
+from quizbank.engine.kinds.options import OptionsTemplate, PoolEntry
+
+
+class MultipleTemplate(OptionsTemplate):
+    kind = "multiple"
+    exam_type = "MSQ"
+    several = True
+    instruction = "Choose every option that is right. There may be one or more."
+
+    def pick(self, right: list[int], wrong: list[int], rng: Random) -> list[int] | Rejection:
+        if not right:
+            return Rejection(
+                self.options_line, "no option is right", "Add an option that is right more often."
+            )
+        if self.show is None:
+            return right + wrong
+        # Every possible count is as likely as any other, so that counting is no way to guess.
+        count = rng.randint(max(1, self.show - len(wrong)), min(self.show, len(right)))
+        return rng.sample(right, count) + rng.sample(wrong, self.show - count)
+
+    def gives_away(self, wrongly_chosen: list[PoolEntry], shown: int) -> bool:
+        # Feedback names the ticks to remove, which is most of the key.
+        return any(entry.feedback for entry in wrongly_chosen)

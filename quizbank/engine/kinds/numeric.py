@@ -1,0 +1,175 @@
+"""What number and vector parts share: a precision, a domain, and a key free of float noise."""
+
+import copy
+import math
+import re
+from abc import abstractmethod
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from grading import Precision, exact, within, write_decimal
+from quizbank.engine.compiled import Calculation, Scope
+from quizbank.engine.expressions import Run
+from quizbank.engine.faults import DrawError
+from quizbank.engine.fields import Fields
+from quizbank.engine.kinds.base import Interval, Names, State
+from quizbank.engine.kinds.keyed import KeyedPart, KeyedTemplate
+
+MAX_DIGITS = 10
+MAX_KEY = 10**30
+MAX_REASON_LENGTH = 300
+
+Number = int | float
+
+_ANY_NUMBER = (-math.inf, math.inf)
+_DOMAIN_OF_FUNCTION = {
+    **dict.fromkeys(
+        (
+            *("accuracy", "average_precision", "error_probability", "f1", "gini", "posterior"),
+            *("precision", "recall", "roc_auc", "sigmoid", "softmax", "specificity"),
+            "weighted_gini",
+        ),
+        (0.0, 1.0),
+    ),
+    **dict.fromkeys(
+        ("entropy", "information_gain", "naive_bayes_parameters", "odds_ratio", "ridge_penalty"),
+        (0.0, math.inf),
+    ),
+}
+_ONE_CALL = re.compile(r"(\w+)\((?:[^()]|\([^()]*\))*\)(?:\[\w+\])*")
+
+
+def checked_number(value: Any, calculation: Calculation) -> Number:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise DrawError(
+            f"`{calculation.source}` must give a number. Pick one out of a list with `[0]`, or "
+            "give the part another `kind`.",
+            calculation.line,
+        )
+    if not abs(value) <= MAX_KEY:
+        raise DrawError(
+            f"`{calculation.source}` must be finite and at most {MAX_KEY:.0e} in size. Narrow "
+            "the ranges, or rule such draws out under `require`.",
+            calculation.line,
+        )
+    return value
+
+
+def ranges_around(keys: list[Fraction], tolerance: Fraction) -> tuple[Interval, ...]:
+    return tuple((key - tolerance, key + tolerance) for key in keys)
+
+
+def write_briefly(number: Fraction) -> str:
+    return f"{float(number):.15g}"
+
+
+def places_to_show(tolerance: Fraction) -> int:
+    """Two places beyond the one that the tolerance reaches, and at least four."""
+    return max(4, 2 - math.floor(math.log10(tolerance))) if tolerance else MAX_DIGITS
+
+
+def key_latex(key: Fraction, tolerance: Fraction) -> str:
+    """The key's leading digits, with dots where more follow."""
+    places = places_to_show(tolerance)
+    digits = Fraction(math.trunc(key * 10**places), 10**places)
+    if digits == key:
+        return write_decimal(key)
+    return ("-" if key < 0 else "") + write_decimal(abs(digits), places) + r"\ldots"
+
+
+class NumericTemplate(KeyedTemplate):
+    def __init__(self, fields: Fields, names: Names) -> None:
+        super().__init__(fields, names)
+        self.precision = _load_precision(fields)
+        self.whole = self.precision.decimals == 0
+        self.can_be_guessed = not fields.string("constant_because", longest=MAX_REASON_LENGTH)
+        stated = fields.node("domain")
+        call = _ONE_CALL.fullmatch(self.answer.source)
+        implied = _DOMAIN_OF_FUNCTION.get(call[1]) if call else None
+        self.domain = (stated and fields.as_interval(stated, "`domain`")) or implied or _ANY_NUMBER
+
+    @abstractmethod
+    def numbers(self, computed: Any) -> list[Fraction]:
+        """Each number in a computed value, exactly."""
+
+    def in_domain(self, numbers: Iterable[Fraction]) -> bool:
+        low, high = self.domain
+        return all(abs(number) <= MAX_KEY and low <= float(number) <= high for number in numbers)
+
+    def tolerance_for(self, numbers: list[Fraction]) -> Fraction:
+        return self.precision.tolerance_for(max(numbers, key=abs))
+
+    def derive(self, scope: Scope, run: Run) -> State:
+        key = self.compute(self.answer, scope, run)
+        numbers = self.numbers(key)
+        if self.whole and any(number.denominator != 1 for number in numbers):
+            raise DrawError(
+                f"`decimals: 0` asks for a whole number, but the key is {key}. Ask for decimals, "
+                "or use `round(...)` and say so in the question.",
+                self.answer.line,
+            )
+        if not self.in_domain(numbers):
+            raise DrawError(
+                f"The key {key} lies outside the part's `domain`. Mend one or the other.",
+                self.answer.line,
+            )
+        return {"key": key, "tolerance": str(self.tolerance_for(numbers))}
+
+    def as_typed(self, number: Fraction) -> Fraction:
+        """`number` once a student has rounded it as the part asks."""
+        return Fraction(round(number)) if self.whole else Fraction(self.precision.write(number))
+
+
+def _load_precision(fields: Fields) -> Precision:
+    decimals = fields.whole("decimals", 0, MAX_DIGITS)
+    significant = fields.whole("significant", 1, MAX_DIGITS)
+    tolerance = fields.number("tolerance")
+    if sum(map(fields.has, ("decimals", "significant", "tolerance"))) != 1:
+        fields.fault(
+            fields.line,
+            "State the precision with exactly one of `decimals`, `significant` and `tolerance`, "
+            "such as `decimals: 2`.",
+        )
+    if significant is not None:
+        return Precision(significant=significant)
+    if tolerance is not None:
+        if tolerance >= 0:
+            return Precision(tolerance=tolerance)
+        fields.fault(fields.line_of("tolerance"), "`tolerance` cannot be negative.")
+    return Precision(decimals=decimals or 0)
+
+
+class NumericPart(KeyedPart):
+    template: NumericTemplate
+
+    @property
+    def tolerance(self) -> Fraction:
+        return Fraction(self.state["tolerance"])
+
+    @property
+    def key_numbers(self) -> list[Fraction]:
+        return self.template.numbers(self.state["key"])
+
+    @property
+    def key_ranges(self) -> tuple[Interval, ...]:
+        return ranges_around(self.key_numbers, self.tolerance)
+
+    def widened(self, tolerance: Fraction) -> "NumericPart":
+        wider = copy.copy(self)
+        wider.state = {**self.state, "tolerance": str(max(tolerance, self.tolerance))}
+        return wider
+
+    def is_trivial(self, own: Scope) -> bool:
+        keys, tolerance = self.key_numbers, self.tolerance
+        earlier = [[exact(number) for number in np.ravel(value).tolist()] for value in own.values()]
+        extremes = [0, *(edge for edge in self.template.domain if math.isfinite(edge))]
+        return (
+            any(all(within(key, exact(edge), tolerance) for key in keys) for edge in extremes)
+            or keys in earlier
+            or not any(any(numbers) for numbers in earlier)
+        )

@@ -1,0 +1,239 @@
+"""What the two kinds with options share: a pool, the options shown from it, and their letters."""
+
+import zlib
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from random import Random
+from string import ascii_uppercase
+from typing import ClassVar
+
+from grading.choices import guess_chance, read_choice
+from quizbank.engine.compiled import Calculation, Passage, Scope
+from quizbank.engine.expressions import Run
+from quizbank.engine.faults import DrawError, Rejection
+from quizbank.engine.fields import Fields
+from quizbank.engine.kinds.base import Mark, Names, Part, PartTemplate, State
+from quizbank.engine.values import Values
+
+MAX_POOL = 40
+MAX_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class PoolEntry:
+    line: int
+    text: Passage
+    correct: Calculation | None
+    when: Calculation | None
+    feedback: Passage | None
+    reveals_key: bool
+
+    @property
+    def fingerprint(self) -> int:
+        """Finds this entry again in a corrected version whose pool has been rearranged."""
+        return zlib.crc32(self.text.source.encode())
+
+    def is_right(self, scope: Scope, run: Run) -> bool:
+        return self.correct is not None and self.correct.holds(scope, run)
+
+
+def _load_entry(fields: Fields, names: Names) -> PoolEntry:
+    feedback = fields.optional_passage("feedback", names.before)
+    names_a_key = feedback is not None and not feedback.names.isdisjoint(names.parts)
+    entry = PoolEntry(
+        line=fields.line,
+        text=fields.passage("text", names.variables, names.parts),
+        correct=fields.optional_calculation("correct", names.before),
+        when=fields.optional_calculation("when", names.before),
+        feedback=feedback,
+        reveals_key=fields.flag("reveals_key") or names_a_key,
+    )
+    fields.finish()
+    return entry
+
+
+class OptionsTemplate(PartTemplate):
+    several: ClassVar[bool]
+    instruction: ClassVar[str]
+
+    def __init__(self, fields: Fields, names: Names) -> None:
+        sections = fields.sections("options", "an option", fewest=2, most=MAX_POOL)
+        self.pool = tuple(_load_entry(section, names) for section in sections)
+        needs = frozenset(
+            name for entry in self.pool if entry.correct for name in entry.correct.names
+        )
+        super().__init__(fields, names, needs)
+        self.options_line = line = fields.line_of("options")
+        self.show = fields.whole("show", 2, MAX_SHOWN)
+        self.shuffle = fields.flag("shuffle", default=True)
+        if self.pool and not any(entry.correct for entry in self.pool):
+            fields.fault(line, "No option is right. Give at least one `correct: true`.")
+        if self.show and self.show > len(self.pool) > 0:
+            fields.fault(
+                fields.line_of("show"), f"There are only {len(self.pool)} options to show."
+            )
+        if not fields.has("show") and len(self.pool) > MAX_SHOWN:
+            fields.fault(line, f"At most {MAX_SHOWN} options can be shown. Add `show: 4`.")
+
+    @abstractmethod
+    def pick(self, right: list[int], wrong: list[int], rng: Random) -> list[int] | Rejection:
+        """Which of the pool's available entries to show."""
+
+    @abstractmethod
+    def gives_away(self, wrongly_chosen: list[PoolEntry], shown: int) -> bool:
+        """Whether the verdict and feedback on these options leave nothing to work out."""
+
+    def draw(self, scope: Scope, run: Run, rng: Random) -> State | Rejection:
+        right: list[int] = []
+        wrong: list[int] = []
+        for index, entry in enumerate(self.pool):
+            if entry.when is None or entry.when.holds(scope, run):
+                (right if entry.is_right(scope, run) else wrong).append(index)
+        if len(right) + len(wrong) < (self.show or 2):
+            raise DrawError(
+                f"`when` leaves fewer than {self.show or 2} options to show. Add options.",
+                self.options_line,
+            )
+        shown = self.pick(right, wrong, rng)
+        if isinstance(shown, Rejection):
+            return shown
+        shown.sort()
+        if self.shuffle:
+            rng.shuffle(shown)
+        return self._state(shown, right)
+
+    def rederive(self, stored: State, scope: Scope, run: Run) -> State:
+        shown = self._find_again(stored)
+        right = [index for index in shown if self.pool[index].is_right(scope, run)]
+        if not right:
+            raise DrawError(
+                f"None of the options shown for `{self.name}` is right in the corrected version.",
+                self.options_line,
+            )
+        return self._state(shown, right)
+
+    def _state(self, shown: list[int], right: list[int]) -> State:
+        return {
+            "shown": shown,
+            "key": "".join(ascii_uppercase[at] for at, index in enumerate(shown) if index in right),
+            "texts": [self.pool[index].fingerprint for index in shown],
+            "pool": len(self.pool),
+        }
+
+    def _find_again(self, stored: State) -> list[int]:
+        """Each shown option's place in this pool: by its text, or if reworded by its old place."""
+        texts = [entry.fingerprint for entry in self.pool]
+        places: list[int | None] = []
+        for old, text in zip(stored["shown"], stored["texts"], strict=True):
+            same = [index for index, each in enumerate(texts) if each == text]
+            places.append(old if old in same else same[0] if len(same) == 1 else None)
+        if None not in places and len(set(places)) == len(places):
+            return [place for place in places if place is not None]
+        unmoved = all(new in (old, None) for old, new in zip(stored["shown"], places, strict=True))
+        if unmoved and stored["pool"] == len(self.pool):
+            return list(stored["shown"])
+        raise DrawError(
+            f"An option that was shown for `{self.name}` cannot be found in the corrected "
+            "version. Keep the options' number and order when you reword one.",
+            self.options_line,
+        )
+
+    def value(self, state: State) -> str:
+        return ", ".join(state["key"])
+
+    def open(self, state: State, values: Values, *, plain: bool) -> "OptionsPart":
+        return OptionsPart(self, state, values)
+
+    def conditional_lines(self) -> Mapping[int, str]:
+        return {entry.line: "This option" for entry in self.pool if entry.when}
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option as shown. `index` is its place in the template's pool."""
+
+    letter: str
+    correct: bool
+    index: int
+    entry: PoolEntry = field(repr=False, compare=False)
+    values: Values = field(repr=False, compare=False)
+
+    @property
+    def text(self) -> str:
+        return self.values.inline(self.entry.text)
+
+    @property
+    def feedback(self) -> str:
+        return self.values.feedback(self.entry.feedback)
+
+
+class OptionsPart(Part):
+    template: OptionsTemplate
+    options: tuple[Option, ...]
+
+    def __init__(self, template: OptionsTemplate, state: State, values: Values) -> None:
+        super().__init__(template, state, values)
+        self.options = tuple(
+            Option(letter, letter in state["key"], index, template.pool[index], values)
+            for letter, index in zip(ascii_uppercase, state["shown"], strict=False)
+        )
+        self.guess_chance = guess_chance(len(self.options), several=template.several)
+
+    @property
+    def instruction(self) -> str:
+        return self.template.instruction
+
+    @property
+    def right_answer(self) -> str:
+        return self.state["key"] if self.template.several else self.state["key"][0]
+
+    @property
+    def shown_key(self) -> str:
+        return ", ".join(self.state["key"])
+
+    def _chosen(self, typed: str) -> list[Option]:
+        places = read_choice(typed, len(self.options), several=self.template.several)
+        return [self.options[place] for place in sorted(places)]
+
+    def read(self, typed: str) -> str:
+        self._chosen(typed)
+        return ""
+
+    def judge(self, typed: str) -> Mark:
+        chosen = self._chosen(typed)
+        value = ",".join(map(str, sorted(option.index for option in chosen)))
+        wrong = [option for option in chosen if not option.correct]
+        # A corrected version may leave a single choice with two right options; either will do.
+        complete = not self.template.several or len(chosen) == len(self.state["key"])
+        if complete and not wrong:
+            return Mark(self.name, "correct", value)
+        notes = [(option.letter, note) for option in wrong if (note := option.feedback)]
+        feedback = " ".join(
+            f"({letter}) {note}" if self.template.several else note for letter, note in notes
+        )
+        reveals = self.template.gives_away([option.entry for option in wrong], len(self.options))
+        return Mark(self.name, "incorrect", value, feedback=feedback, reveals_key=reveals)
+
+    def flaw(self, run: Run) -> Rejection | None:
+        seen: dict[str, int] = {}
+        for entry in (self.template.pool[index] for index in sorted(self.state["shown"])):
+            text = self.values.inline(entry.text, run)
+            if text in seen:
+                return Rejection(
+                    entry.line,
+                    f"this option looks the same as the one on line {seen[text]}",
+                    "Reword one of them, or widen the ranges that they draw on.",
+                )
+            seen[text] = entry.line
+        return None
+
+    def rehearse(self) -> set[int]:
+        applied = set()
+        run = Run()
+        for entry in self.template.pool:
+            if entry.when is None or entry.when.holds(self.values.scope, run):
+                for passage in filter(None, (entry.text, entry.feedback)):
+                    self.values.inline(passage)
+                applied.add(entry.line)
+        return applied

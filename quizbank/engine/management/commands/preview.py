@@ -1,0 +1,57 @@
+"""`quizbank preview`: print one variant of a template."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from quizbank.engine import DrawError, Fault, TemplateError, draw
+from quizbank.engine.expressions import did_you_mean
+from quizbank.engine.files import load_file, template_files
+from quizbank.engine.preview import as_data, as_markdown
+
+
+class Command(BaseCommand):
+    help = "Print one variant of a template, with its answers and solution."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("template", metavar="FILE_OR_ID", help="a file or a built-in id")
+        parser.add_argument("--seed", type=int, default=0, help="which variant (default: 0)")
+        parser.add_argument("--json", action="store_true", help="print JSON, not Markdown")
+        parser.add_argument("--blind", action="store_true", help="leave out answers and solution")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        path = _find(options["template"])
+        try:
+            variant = draw(load_file(path), options["seed"], strict=True)
+            if options["json"]:
+                self.stdout.write(json.dumps(as_data(variant, blind=options["blind"]), indent=2))
+            else:
+                self.stdout.write(as_markdown(variant, blind=options["blind"]))
+            return
+        except TemplateError as error:
+            faults = error.faults
+        except DrawError as error:
+            faults = (Fault(error.line, error.message, options["seed"]),)
+        lines = [fault.in_file(path) for fault in faults]
+        self.stderr.write("\n".join(lines))
+        if options["json"]:
+            self.stdout.write(json.dumps({"faults": lines}, indent=2))
+        sys.exit(1)
+
+
+def _find(file_or_id: str) -> Path:
+    if Path(file_or_id).is_file():
+        return Path(file_or_id)
+    bank = {path.stem: path for path in template_files(Path(settings.FIXTURES_DIR, "questions"))}
+    if file_or_id not in bank:
+        raise CommandError(
+            f"`{file_or_id}` is neither a file nor the id of a built-in template."
+            + did_you_mean(file_or_id, bank)
+        )
+    return bank[file_or_id]

@@ -1,0 +1,53 @@
+"""Marking a variant's parts in order, with follow-through from the student's own values."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from grading import Unreadable
+from quizbank.engine.kinds.base import Mark, Part
+from quizbank.engine.variant import Variant
+
+FOLLOW_THROUGH_FEEDBACK = "This follows correctly from your earlier answer, so it earns its marks."
+
+
+def mark(variant: Variant, typed: Mapping[str, str]) -> tuple[Mark, ...]:
+    """One mark a part. A part missing from `typed` is blank."""
+    followed = {name for part in variant.parts for name in part.template.follows}
+    # A student carries on either from what they typed or from the unrounded value behind it.
+    as_typed: dict[str, Any] = {}
+    unrounded: dict[str, Any] = {}
+    marks = []
+    for part in variant.parts:
+        answer = typed.get(part.name, "")
+        result = _mark_alone(part, answer)
+        reached = part.state if result.status == "correct" else None
+        needs = part.template.follows
+        if result.status == "incorrect" and needs and needs <= as_typed.keys():
+            for earlier in (unrounded, as_typed):
+                if reached := part.follow(answer, {name: earlier[name] for name in needs}):
+                    result = replace(
+                        result,
+                        status="follow_through",
+                        diagnosis="",
+                        feedback=FOLLOW_THROUGH_FEEDBACK,
+                        reveals_key=False,
+                    )
+                    break
+        if part.name in followed and result.status not in ("blank", "invalid"):
+            own = part.own_value(answer)
+            if own is not None:
+                as_typed[part.name] = own
+                unrounded[part.name] = part.template.value(reached) if reached else own
+        marks.append(result)
+    return tuple(marks)
+
+
+def _mark_alone(part: Part, answer: str) -> Mark:
+    if not answer.strip():
+        return Mark(part.name, "blank")
+    try:
+        return part.judge(answer)
+    except Unreadable as error:
+        return Mark(part.name, "invalid", feedback=escape(str(error)))

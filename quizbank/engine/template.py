@@ -1,0 +1,144 @@
+"""The template: its schema, and loading one from YAML with everything compiled."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from quizbank.engine.compiled import Calculation, Passage
+from quizbank.engine.document import parse
+from quizbank.engine.expressions import Expression, did_you_mean
+from quizbank.engine.faults import Fault, TemplateError
+from quizbank.engine.fields import Fields
+from quizbank.engine.kinds import KINDS
+from quizbank.engine.kinds.base import Names, PartTemplate
+
+MAX_VARIABLES = 100
+MAX_CONDITIONS = 40
+MAX_PARTS = 12
+MAX_HINTS = 10
+MAX_TAGS = 20
+MAX_TITLE_LENGTH = 120
+DEFAULT_DIFFICULTY = 2
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    calculation: Calculation
+
+    @property
+    def samples(self) -> bool:
+        return self.calculation.expression.samples
+
+
+@dataclass(frozen=True)
+class Template:
+    id: str
+    title: str
+    topic: str
+    tags: tuple[str, ...]
+    difficulty: int
+    variables: tuple[Variable, ...]
+    conditions: dict[str, tuple[Calculation, ...]]  # by the variable or part that they wait for
+    question: Passage
+    parts: tuple[PartTemplate, ...]
+    hints: tuple[Passage, ...]
+    solution: Passage | None
+    topic_line: int
+    id_line: int
+
+    @property
+    def hint_count(self) -> int:
+        return len(self.hints)
+
+    @property
+    def samples(self) -> bool:
+        """Whether its numbers change from draw to draw."""
+        return any(variable.samples for variable in self.variables)
+
+
+def load_template(source: str) -> Template:
+    """Compile `source`, or raise `TemplateError` with every fault in it."""
+    faults: list[Fault] = []
+    fields = Fields(parse(source, faults), "the template", faults)
+    variables = _variables(fields)
+    given = [variable.name for variable in variables]
+    sections = fields.sections("parts", "a part", fewest=1, most=MAX_PARTS)
+    part_names = _part_names(sections, given)
+    parts = [
+        _part(section, Names(tuple(given), tuple(part_names), place))
+        for place, section in enumerate(sections)
+    ]
+    template = Template(
+        id=fields.slug("id"),
+        title=fields.string("title", longest=MAX_TITLE_LENGTH, required=True),
+        topic=fields.slug("topic"),
+        tags=tuple(
+            dict.fromkeys(
+                fields.as_slug(tag, "A tag") for tag in fields.items("tags", most=MAX_TAGS)
+            )
+        ),
+        difficulty=fields.whole("difficulty", 1, 3) or DEFAULT_DIFFICULTY,
+        variables=variables,
+        conditions=_conditions(fields, given + part_names),
+        question=fields.passage("question", given, part_names),
+        parts=tuple(part for part in parts if part),
+        hints=tuple(
+            fields.as_passage(hint, "A hint", given, part_names)
+            for hint in fields.items("hints", most=MAX_HINTS)
+        ),
+        solution=fields.optional_passage("solution", given + part_names),
+        topic_line=fields.line_of("topic"),
+        id_line=fields.line_of("id"),
+    )
+    fields.finish()
+    if faults:
+        raise TemplateError(faults)
+    return template
+
+
+def _variables(fields: Fields) -> tuple[Variable, ...]:
+    pairs = fields.pairs("variables", most=MAX_VARIABLES)
+    names = [fields.as_name(key, "A variable's name") for key, _ in pairs]
+    sampling = partial(Expression, may_sample=True)
+    return tuple(
+        Variable(
+            name, fields.as_calculation(node, f"`{name}`", names[:at], names[at + 1 :], sampling)
+        )
+        for at, (name, (_, node)) in enumerate(zip(names, pairs, strict=True))
+    )
+
+
+def _conditions(fields: Fields, names: list[str]) -> dict[str, tuple[Calculation, ...]]:
+    """Files each condition under the last of its names to be worked out."""
+    waiting: dict[str, tuple[Calculation, ...]] = {}
+    for node in fields.items("require", most=MAX_CONDITIONS):
+        condition = fields.as_calculation(node, "A condition", names)
+        if names:
+            last = max(condition.names & set(names), key=names.index, default=names[0])
+            waiting[last] = (*waiting.get(last, ()), condition)
+    return waiting
+
+
+def _part_names(sections: list[Fields], variables: list[str]) -> list[str]:
+    names: list[str] = []
+    for section in sections:
+        name = section.name("name")
+        if name and (name in variables or name in names):
+            owner = "a variable" if name in variables else "an earlier part"
+            section.fault(
+                section.line_of("name"), f"`{name}` is already the name of {owner}. Rename one."
+            )
+        names.append(name)
+    return names
+
+
+def _part(fields: Fields, names: Names) -> PartTemplate | None:
+    kind = fields.string("kind", longest=100) or "number"
+    if kind not in KINDS:
+        hint = did_you_mean(kind, KINDS) or f" The kinds are {', '.join(KINDS)}."
+        fields.fault(fields.line_of("kind"), f"There is no kind `{kind}`.{hint}")
+        return None
+    fields.what = f"a {kind} part"
+    part = KINDS[kind](fields, names)
+    fields.finish()
+    return part

@@ -1,0 +1,152 @@
+"""A variant: one draw of a template, and the record from which it reopens."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from quizbank.engine.compiled import Passage
+from quizbank.engine.expressions import Replaying, Run
+from quizbank.engine.faults import DrawError
+from quizbank.engine.kinds.base import Part, State
+from quizbank.engine.template import Template
+from quizbank.engine.values import Values
+
+RECORD_FORMAT = 1
+
+Record = Mapping[str, Any]
+Samples = dict[str, list[Any]]  # by variable: what each of its sampler calls gave
+
+
+class Variant:
+    """Rendering returns safe HTML, or raises `DrawError`."""
+
+    def __init__(
+        self,
+        template: Template,
+        samples: Samples,
+        all_parts: Iterable[Part],
+        values: Values,
+        *,
+        only: str | None = None,
+        plain: bool = False,
+    ) -> None:
+        self.template = template
+        self.samples = samples
+        self.only = only
+        self.plain = plain
+        self._values = values
+        self._all_parts = tuple(all_parts)  # the solution names even those that are not served
+        self.parts = tuple(part for part in self._all_parts if only in (None, part.name))
+
+    @property
+    def scope(self) -> Mapping[str, Any]:
+        """The variables, and each part's key under its name."""
+        return self._values.scope
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {variable.name: self.scope[variable.name] for variable in self.template.variables}
+
+    def question(self) -> str:
+        return self.template.question.html(self.scope)
+
+    def hint(self, index: int) -> str:
+        return self.template.hints[index].html(self.scope)
+
+    def solution(self) -> str:
+        solution = self.template.solution
+        return solution.html(self.scope_for(solution)) if solution else ""
+
+    def scope_for(self, passage: Passage) -> Mapping[str, Any]:
+        """The scope, with each key that `passage` names in the form that is fit to show."""
+        named = (part for part in self._all_parts if part.name in passage.names)
+        return {**self.scope, **{part.name: part.in_solution for part in named}}
+
+    def widened(self, name: str, tolerance: Fraction) -> "Variant":
+        """This variant with a wider range on one part, for a regrade."""
+        parts = [part.widened(tolerance) if part.name == name else part for part in self._all_parts]
+        return Variant(
+            self.template, self.samples, parts, self._values, only=self.only, plain=self.plain
+        )
+
+    def record(self) -> dict[str, Any]:
+        """All that chance decided, and the keys, ready for JSON. Never send it to a student."""
+        record = {
+            "format": RECORD_FORMAT,
+            "samples": self.samples,
+            "parts": {part.name: {"kind": part.kind, **part.state} for part in self._all_parts},
+        }
+        if self.only:
+            record["only"] = self.only
+        if self.plain:
+            record["plain"] = True
+        return record
+
+
+def reopen(template: Template, record: Record) -> Variant:
+    """The variant as it was served, with its stored keys. Nothing is evaluated until needed."""
+    states = _stored_states(template, record)
+
+    def work_out() -> dict[str, Any]:
+        keys = {part.name: part.value(states[part.name]) for part in template.parts}
+        return _replay(template, record["samples"], Run()) | keys
+
+    return _restore(template, record, states, Values(work_out))
+
+
+def rederive(corrected: Template, record: Record) -> Variant:
+    """The same numbers and options under a corrected version, with every key worked out anew.
+
+    The student has already seen these numbers, so no condition or mistake can reject them.
+    """
+    stored = _stored_states(corrected, record)
+    run = Run()
+    scope = _replay(corrected, record["samples"], run)
+    states = {}
+    for part in corrected.parts:
+        states[part.name] = part.rederive(stored[part.name], scope, run)
+        scope[part.name] = part.value(states[part.name])
+    return _restore(corrected, record, states, Values(lambda: scope))
+
+
+def _restore(
+    template: Template, record: Record, states: Mapping[str, State], values: Values
+) -> Variant:
+    plain = record.get("plain", False)
+    parts = [part.open(states[part.name], values, plain=plain) for part in template.parts]
+    return Variant(template, record["samples"], parts, values, only=record.get("only"), plain=plain)
+
+
+def _stored_states(template: Template, record: Record) -> Mapping[str, State]:
+    if record.get("format") != RECORD_FORMAT:
+        raise DrawError("This variant was stored in a format that this release cannot read.")
+    states = record["parts"]
+    for part in template.parts:
+        if states.get(part.name, {}).get("kind") != part.kind:
+            raise DrawError(
+                f"The question was served with no {part.kind} part called `{part.name}`. Keep "
+                "the parts' names and kinds as they were.",
+                part.line,
+            )
+    if len(states) != len(template.parts):
+        gone = min(states.keys() - {part.name for part in template.parts})
+        raise DrawError(f"The part `{gone}` was served, but this version does not have it.")
+    return states
+
+
+def _replay(template: Template, samples: Samples, run: Run) -> dict[str, Any]:
+    sampling = {variable.name for variable in template.variables if variable.samples}
+    if unused := samples.keys() - sampling:
+        raise DrawError(
+            f"Students saw drawn values of `{min(unused)}`, which this version does not draw."
+        )
+    scope: dict[str, Any] = {}
+    for variable in template.variables:
+        name, line = variable.name, variable.calculation.line
+        if variable.samples and name not in samples:
+            raise DrawError(f"No values of `{name}` were drawn at the time.", line)
+        run.sampler = sampler = Replaying(samples.get(name, ()))
+        scope[name] = variable.calculation.value(scope, run)
+        if sampler.used < len(sampler.given):
+            raise DrawError(f"This version uses only some of the values drawn for `{name}`.", line)
+    return scope

@@ -1,0 +1,54 @@
+import pytest
+
+from quizbank.engine import DrawError
+from tests.engine.writing import marked, one_part, variant
+
+
+def vector(lines):
+    return variant(one_part(f"kind: vector\n{lines}"), strict=True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [
+        ("(0.33, -2)", "correct"),
+        ("[1/3 -2]", "correct"),
+        ("[0.33; -2]", "correct"),
+        ("(0.35, -2)", "incorrect"),
+        ("(0.67, -4)", "incorrect"),
+        ("(0.33, -2, 0)", "invalid"),
+    ],
+)
+def test_each_entry_must_be_in_range(typed, status):
+    assert marked(vector("answer: [1 / 3, -2]\ndecimals: 2"), typed).status == status
+
+
+@pytest.mark.parametrize(
+    ("typed", "right"),
+    [("(1, -2)", True), ("(-0.5, 1)", True), ("(1, 2)", False), ("(0, 0)", False)],
+)
+def test_a_direction_may_have_any_scale(typed, right):
+    drawn = vector("answer: [2, -4]\ndecimals: 0\nup_to_scale: true")
+    assert (marked(drawn, typed).status == "correct") is right
+
+
+def test_a_matrix_is_read_row_by_row():
+    drawn = vector("answer: [[1, 2], [3, 4]]\ndecimals: 0")
+    (part,) = drawn.parts
+    assert "2 rows of 2" in part.instruction
+    assert part.plain_key == [[1, 2], [3, 4]]
+    assert marked(drawn, part.right_answer).status == "correct"
+    assert marked(drawn, "[1 3; 2 4]").value == "[1, 3; 2, 4]"
+
+
+def test_a_vector_can_be_a_named_mistake():
+    mistakes = "mistakes: [{name: swapped, value: [2, 1], feedback: Order matters.}]"
+    drawn = vector(f"answer: [1, 2]\ndecimals: 0\n{mistakes}")
+    assert marked(drawn, "(2, 1)").diagnosis == "swapped"
+
+
+@pytest.mark.parametrize("answer", ["3", "[]", "[[1, 2], [3]]", "range(17)", "[0, 0]", "['a', 1]"])
+def test_an_unfit_key_fails_the_draw(answer):
+    with pytest.raises(DrawError) as failure:
+        vector(f"answer: {answer}\ndecimals: 0\nup_to_scale: true")
+    assert failure.value.line == 5
