@@ -1,9 +1,11 @@
 """Gaussian beliefs on the log-odds scale, and the evidence that moves the shared ones."""
 
+import math
 from dataclasses import dataclass
 
 # A shared term never sets hard, so it follows a new cohort and recovers from a stale batch.
 LEAST_SHARED_VARIANCE = 0.01
+FURTHEST_STEP = 2  # standard deviations; a single answer never comes near it
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +27,21 @@ class Belief:
     variance: float
 
     def absorb(self, pull: Pull) -> "Belief":
-        """The belief after one pull, or after the sum of many."""
-        precision = 1 / self.variance + pull.precision
-        mean = (self.mean / self.variance + pull.shift) / precision
-        return Belief(mean, max(1 / precision, LEAST_SHARED_VARIANCE))
+        """The belief after one pull, or after the sum of many.
+
+        Every pull in a batch blames the same stale error on both its item and its topic. So a
+        batch counts for no more than all that came before it, which takes each term at most half
+        way, and it cannot drag a well-known topic far after one odd item.
+        """
+        known = 1 / self.variance
+        step = (pull.shift - pull.precision * self.mean) / (
+            pull.precision + max(known, pull.precision)
+        )
+        reach = FURTHEST_STEP * math.sqrt(self.variance)
+        variance = 1 / (known + min(known, pull.precision))
+        return Belief(
+            self.mean + max(-reach, min(step, reach)), max(variance, LEAST_SHARED_VARIANCE)
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from .beliefs import Belief
 from .learner import TEMPLATES_REMEMBERED, Learner, TopicRecord, tag
 from .levels import Level, level_of
 from .prediction import own_log_odds
+from .scoring import DOUBT_RAISED
 
 RETRY_SHARE = 0.3  # of the picks at which a mistake is waiting
 RETRY_GAP = 2  # other questions in between, for each time that it was missed
@@ -17,6 +18,7 @@ REVIEW_SHARE = 0.6  # of the other picks, while a topic is due
 LEAST_NEW_SHARE = 0.18  # so that hard topics do not hold back the rest of the syllabus
 UNMET_TOPIC_WEIGHT = 0.5
 MASTERED_TOPIC_WEIGHT = 0.01
+SAME_TOPIC_WEIGHT = 0.2  # mixing topics makes the student pick the method
 UNMET_TEMPLATE_WEIGHT = 20
 FITTING_LOG_ODDS = 1.0  # about three right answers in four
 
@@ -37,7 +39,7 @@ class Reason(StrEnum):
 
 
 _SENTENCES = {
-    Reason.MISTAKE: "You missed one like this recently, so here is a fresh one.",
+    Reason.MISTAKE: "You missed one like this recently, so here is another try.",
     Reason.DUE: "This topic is due for review.",
     Reason.NEW: "You have not tried this topic yet.",
     Reason.WEAK: "Your recent answers show that this topic needs work.",
@@ -116,6 +118,11 @@ def _choose_topic(
     learner: Learner, topics: Topics, now: float, rng: Random, core: Collection[str]
 ) -> str:
     started = {topic: learner.record(topic) for topic in topics if topic in learner.topic_rows}
+    latest = max(started, key=lambda topic: started[topic].last_at, default=None)
+    untried = [topic for topic in topics if topic not in started]
+    if latest is not None and len(topics[latest]) == 1 and len(topics) > 1:
+        del started[latest]  # it could only repeat itself
+
     due = {
         topic: record.due_at
         for topic, record in started.items()
@@ -124,16 +131,15 @@ def _choose_topic(
     if due and rng.random() < REVIEW_SHARE:
         return min(due, key=due.__getitem__)
 
-    untried = [topic for topic in topics if topic not in started]
     if untried:
         unmastered = sum(record.due_at is None for record in started.values())
         if rng.random() < max(1 / (1 + unmastered), LEAST_NEW_SHARE):
             return next((topic for topic in untried if topic in core), untried[0])
 
-    if len(started) > 1:
-        # Mixing topics makes the student pick the method, and keeps small topics from repeating.
-        del started[max(started, key=lambda topic: started[topic].last_at)]
-    weights = [_need(record, len(topics[topic]), now) for topic, record in started.items()]
+    weights = [
+        _need(record, len(topics[topic]), now) * (SAME_TOPIC_WEIGHT if topic == latest else 1)
+        for topic, record in started.items()
+    ]
     return rng.choices(list(started), weights)[0]
 
 
@@ -171,4 +177,4 @@ def _reason(record: TopicRecord, candidate: Candidate, now: float) -> Reason:
         case Level.MASTERED:
             return Reason.UPKEEP if tag(candidate.template) in record.seen else Reason.UNMET
         case _:
-            return Reason.WEAK if record.right < record.answers else Reason.BUILDING
+            return Reason.WEAK if record.doubt >= DOUBT_RAISED else Reason.BUILDING

@@ -47,17 +47,18 @@ class Ability(NamedTuple):
 class TopicRecord(NamedTuple):
     """A student's state in one topic."""
 
-    # What is shown. `standing` reads the first five fields straight from the row.
+    # What is shown: `standing` reads these five straight from the row.
     score: float = 0.0
     answers: int = 0
     right: int = 0
     due_at: float | None = None  # set exactly while the topic is mastered
+    variety: int = 0  # how many right answers differed from the one before, up to what is needed
     # What moves the score and the review date.
-    variety: int = 0
     varied_at: float = 0
     last_right: str = ""  # the tag of the template last answered rightly
     doubt: float = 0.0  # a fading share of wrong answers
     interval_days: float = 0
+    wrong_at: float | None = None
     # The student-topic term of the prediction.
     mean: float = 0.0
     variance: float = 0.3

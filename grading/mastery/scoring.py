@@ -10,13 +10,14 @@ from .learner import DAY, STORED_PLACES, Observation, TopicRecord, tag
 SOLID_SCORE = 0.5
 MASTERED_SCORE = 0.8
 
-GAIN = 0.23  # seven right answers master a topic
-LEAST_GAIN = 0.105  # and fifteen in a row do, whatever came before
+GAIN = 0.23  # about eight right answers master a topic
+LEAST_GAIN = 0.105  # and fifteen varied ones in a row do, whatever came before
 GAIN_PER_DIFFICULTY = 0.1  # for each unit of log-odds, up to one unit either way
 REPEAT_WORTH = 0.6
 LOSS = 0.15
 DOUBT_RAISED = 0.2
 DOUBT_KEPT = 0.9
+EASILY_GUESSED = 0.25  # from this chance up, doubt counts in full against a right answer
 
 VARIETY_NEEDED = 3
 NARROW_CEILING = 0.75  # the score nears this, and no more, until there is variety
@@ -54,17 +55,19 @@ def after_wrong(record: TopicRecord, observation: Observation) -> TopicRecord:
     # One slip costs little. Wrong choices among many wrong answers look like guessing, and
     # take back what the lucky ones earned.
     loss = LOSS * (1 + record.doubt) + observation.guess_chance * record.doubt
-    if record.continues(observation) and not observation.guess_chance:
+    same_sitting = observation.at == record.wrong_at
+    if same_sitting and record.continues(observation) and not observation.guess_chance:
         loss /= 2  # one slip often spoils several parts
     score = round(record.score * max(1 - loss, 0), STORED_PLACES)
     interval_days, due_at = record.interval_days, record.due_at
-    if due_at is not None:
+    if due_at is not None and not same_sitting:
         interval_days = max(interval_days / INTERVAL_GROWTH, FIRST_INTERVAL_DAYS)
         due_at = min(due_at, observation.at + interval_days * DAY)
     return record._replace(
         score=score,
         due_at=due_at if score >= MASTERED_SCORE else None,
         interval_days=interval_days,
+        wrong_at=observation.at,
         doubt=round(record.doubt + DOUBT_RAISED * (1 - record.doubt), STORED_PLACES),
     )
 
@@ -73,7 +76,7 @@ def _gain(record: TopicRecord, observation: Observation, ease: float) -> float:
     if record.continues(observation):
         return LEAST_GAIN
     guess = observation.guess_chance
-    not_luck = (1 - guess) * (1 - min(2 * guess, 1) * record.doubt)
+    not_luck = (1 - guess) * (1 - min(guess / EASILY_GUESSED, 1) * record.doubt)
     hardness = 1 - GAIN_PER_DIFFICULTY * max(-1, min(ease, 1))
     freshness = REPEAT_WORTH if tag(observation.template) == record.last_right else 1
     return max(GAIN * not_luck * hardness * freshness, LEAST_GAIN)
@@ -89,7 +92,10 @@ def _adds_variety(record: TopicRecord, observation: Observation, ease: float) ->
 
 
 def _next_interval(record: TopicRecord, at: float) -> float:
-    """Only an answer given once the topic is due lengthens the interval."""
-    if record.due_at is not None and at >= record.due_at and at != record.last_at:
-        return min(record.interval_days * INTERVAL_GROWTH, LONGEST_INTERVAL_DAYS)
-    return max(record.interval_days, FIRST_INTERVAL_DAYS)
+    """Growth is earned by the part of the interval that has passed, so cramming earns none."""
+    if record.due_at is None:
+        return max(record.interval_days, FIRST_INTERVAL_DAYS)
+    days_early = max(record.due_at - at, 0) / DAY
+    days_passed = max(record.interval_days - days_early, 0)
+    grown = record.interval_days + (INTERVAL_GROWTH - 1) * days_passed
+    return round(min(grown, LONGEST_INTERVAL_DAYS), STORED_PLACES)
