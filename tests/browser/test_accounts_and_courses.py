@@ -9,7 +9,9 @@ def test_a_newcomer_follows_a_join_link_through_signing_up(visit, course):
     page = visit(f"/courses/join/{course.shown_code}/")
     page.get_by_role("main").get_by_role("link", name="Sign up").click()
     expect(page.get_by_label("Name")).to_be_focused()
-    page.keyboard.type(f"Asha Rao\tAsha@example.org\t{PASSWORD}")
+    for text in ["Asha Rao", "Asha@example.org", PASSWORD]:
+        page.keyboard.insert_text(text)
+        page.keyboard.press("Tab")
     page.get_by_role("button", name="Show").click()
     expect(page.get_by_label("Password")).to_have_attribute("type", "text")
     page.get_by_label("Password").press("Enter")
