@@ -7,15 +7,26 @@ and classes are in ascending order unless given. Whatever is undefined raises `U
 
 # ruff: noqa: F403
 from mlcore._guard import PUBLIC_NAMES, UndefinedError
+from mlcore.backpropagation import *
 from mlcore.bayes import *
+from mlcore.confusion import *
 from mlcore.curves import *
+from mlcore.descent import *
+from mlcore.gaussian_bayes import *
 from mlcore.impurity import *
+from mlcore.linear_classifiers import *
 from mlcore.log_odds import *
 from mlcore.logistic import *
 from mlcore.metrics import *
+from mlcore.naive_bayes import *
 from mlcore.parameters import *
+from mlcore.regression import *
 from mlcore.relu_networks import *
 from mlcore.ridge import *
+from mlcore.splits import *
+from mlcore.spread import *
+from mlcore.tables import *
+from mlcore.trees import *
 
 __all__ = ["UndefinedError"]
 __all__ += PUBLIC_NAMES

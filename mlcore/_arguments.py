@@ -17,6 +17,7 @@ Labels: TypeAlias = Sequence[Label] | Array
 Table: TypeAlias = Sequence[Labels] | Array
 
 LARGEST = 1e100  # so that squares and their sums stay finite
+MOST_FEATURES = 200  # wherever the work grows with their square or cube
 
 
 def number(value: Any, name: str) -> float:
@@ -98,7 +99,7 @@ def distribution(values: Any, name: str) -> list[float]:
 
 
 def is_nested(values: Any, name: str) -> bool:
-    return isinstance(items(values, name)[0], (list, tuple, np.ndarray))
+    return is_list(items(values, name)[0])
 
 
 def vector(values: Any, name: str) -> Array:
@@ -120,7 +121,7 @@ def matrix(values: Any, name: str) -> Array:
 
 def points_of(values: Any, name: str) -> Array:
     """One row a point. A flat list means points on a line."""
-    if isinstance(values, np.ndarray) and values.ndim == 2 or is_nested(values, name):
+    if getattr(values, "ndim", 0) == 2 or is_nested(values, name):
         return matrix(values, name)
     return vector(values, name)[:, None]
 
@@ -189,3 +190,44 @@ def _rectangular(rows: list[list[Any]], name: str) -> list[list[Any]]:
     for row in rows:
         same_length(rows[0], row, f"the rows of {name}")
     return rows
+
+
+def count_rows(values: Any, name: str) -> list[list[float]]:
+    rows = rows_of(values, name)
+    non_negative(min(map(min, rows)), f"an entry of {name}")
+    return rows
+
+
+def square(values: Any, name: str) -> Array:
+    read = matrix(values, name)
+    if read.shape[0] != read.shape[1]:
+        raise UndefinedError(f"{name} must be square, not {read.shape[0]} by {read.shape[1]}")
+    at_most(len(read), MOST_FEATURES, f"rows in {name}")
+    return read
+
+
+def symmetric(values: Any, name: str) -> Array:
+    read = square(values, name)
+    if abs(read - read.T).max() > 1e-10 * abs(read).max():
+        raise UndefinedError(f"{name} must be symmetric")
+    return read
+
+
+def features_of(values: Any, name: str) -> Array:
+    """Points with few enough features to form a features × features matrix."""
+    read = points_of(values, name)
+    at_most(read.shape[1], MOST_FEATURES, "features")
+    return read
+
+
+def point_of(value: Any, name: str) -> list[float]:
+    """One point. A number means a point on a line."""
+    return numbers(value, name) if is_list(value) else [number(value, name)]
+
+
+def is_list(value: Any) -> bool:
+    return isinstance(value, (list, tuple, range)) or getattr(value, "ndim", 0) > 0
+
+
+def place(value: Any, name: str, among: Sized) -> int:
+    return whole(value, name, 0, len(among) - 1)

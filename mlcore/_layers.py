@@ -10,6 +10,7 @@ from mlcore._arguments import (
     Array,
     Matrix,
     Vector,
+    is_list,
     items,
     number,
     numbers,
@@ -97,7 +98,7 @@ def weight_gradients(layers: list[Layer], deltas: list[list[float]]) -> list[Arr
 
 
 def _bias(bias: Any, W: list[list[float]]) -> list[float]:
-    if not isinstance(bias, (list, tuple, np.ndarray)):
+    if not is_list(bias):
         return [number(bias, "a bias")] * len(W)
     read = numbers(bias, "a layer's biases")
     same_length(W, read, "a layer's weights and biases")

@@ -1,12 +1,13 @@
 """Arithmetic in which float noise decides nothing: not a sign, not a tie, not a rank."""
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from mlcore._arguments import Array, is_nested, matrix, number, numbers
+from mlcore._arguments import Array, is_list, is_nested, matrix, number, numbers, one_of
 from mlcore._guard import UndefinedError
 
 NOISE = 1e-12  # relative to the terms of a sum
@@ -22,7 +23,7 @@ def total(terms: Sequence[float]) -> float:
 
 
 def affine(w: Sequence[float], x: Sequence[float], b: float = 0.0) -> float:
-    return total([*map(float.__mul__, w, x), b])  # type: ignore[arg-type]
+    return total([*map(operator.mul, w, x), b])
 
 
 def product(left: Array, right: Array, offset: Any = 0.0) -> Array:
@@ -54,7 +55,7 @@ def only_place(value: float, values: Sequence[float], why_undefined: str) -> int
 
 def elementwise(function: Callable[[float], float], values: Any, name: str) -> Any:
     """Apply a function to a number, or to each entry of a vector or matrix."""
-    if not isinstance(values, (list, tuple, range, np.ndarray)):
+    if not is_list(values):
         return function(number(values, name))
     if is_nested(values, name):
         return np.array([list(map(function, row)) for row in matrix(values, name).tolist()])
@@ -74,3 +75,30 @@ def is_positive_definite(A: Array) -> bool:
         return False
     scale = np.sqrt(diagonal)  # so that the features' units do not matter
     return bool(np.linalg.eigvalsh(A / scale / scale[:, None])[0] > NOISE)
+
+
+def exponential(power: float) -> float:
+    """e to a power, where a result too small to hold is an error, as one too large is."""
+    if (result := math.exp(power)) == 0:
+        raise FloatingPointError
+    return result
+
+
+def divisor(reduction: str, examples: int) -> int:
+    """What a loss summed over the examples is divided by."""
+    divisors = {"sum": 1, "half_sum": 2, "mean": examples, "half_mean": 2 * examples}
+    return divisors[one_of(reduction, "reduction", *divisors)]
+
+
+def difference(a: Array, b: Array) -> Array:
+    """a − b, with exact zeros where the two are equal on paper."""
+    result = a - b
+    return result * (abs(result) > NOISE * abs(a))
+
+
+def mean_point(rows: Sequence[Sequence[float]]) -> list[float]:
+    return [total(column) / len(rows) for column in zip(*rows, strict=True)]
+
+
+def centred(points: Array) -> Array:
+    return difference(points, np.array(mean_point(points.tolist())))

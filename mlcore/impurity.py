@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from mlcore._arguments import Matrix, Vector, non_negative, non_negatives, positive, rows_of, whole
+from mlcore._arguments import Matrix, Vector, count_rows, non_negatives, positive, whole
 from mlcore._guard import UndefinedError, public
 from mlcore._numerics import ratio, total
 
@@ -27,12 +27,6 @@ def _bits_per_unit(base: float) -> float:
     if positive(base, "base") <= 1:
         raise UndefinedError("the base of the logarithm must be above 1")
     return math.log2(base)
-
-
-def _children(children: Matrix) -> list[list[float]]:
-    rows = rows_of(children, "children")
-    non_negative(min(map(min, rows)), "a count")
-    return rows
 
 
 def _weighted(impurity: Callable[[list[float]], float], rows: list[list[float]]) -> float:
@@ -78,7 +72,7 @@ def weighted_gini(children: Matrix) -> float:
     >>> weighted_gini([[4, 0], [2, 2]])
     0.25
     """
-    return _weighted(_gini, _children(children))
+    return _weighted(_gini, count_rows(children, "children"))
 
 
 @public
@@ -90,7 +84,7 @@ def gini_gain(children: Matrix) -> float:
     >>> gini_gain([[4, 0], [2, 2]])
     0.125
     """
-    return _gain(_gini, _children(children))
+    return _gain(_gini, count_rows(children, "children"))
 
 
 @public
@@ -126,7 +120,7 @@ def weighted_entropy(children: Matrix, *, base: float = 2) -> float:
     >>> weighted_entropy([[4, 0], [2, 2]])
     0.5
     """
-    return _weighted(_bits, _children(children)) / _bits_per_unit(base)
+    return _weighted(_bits, count_rows(children, "children")) / _bits_per_unit(base)
 
 
 @public
@@ -138,7 +132,7 @@ def information_gain(children: Matrix, *, base: float = 2) -> float:
     >>> information_gain([[50, 0], [0, 50]])
     1.0
     """
-    return _gain(_bits, _children(children)) / _bits_per_unit(base)
+    return _gain(_bits, count_rows(children, "children")) / _bits_per_unit(base)
 
 
 @public
@@ -150,7 +144,7 @@ def split_information(children: Matrix, *, base: float = 2) -> float:
     >>> split_information([[3, 1], [2, 0], [0, 2]])
     1.5
     """
-    return _bits([sum(row) for row in _children(children)]) / _bits_per_unit(base)
+    return _bits([sum(row) for row in count_rows(children, "children")]) / _bits_per_unit(base)
 
 
 @public
