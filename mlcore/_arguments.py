@@ -231,3 +231,17 @@ def is_list(value: Any) -> bool:
 
 def place(value: Any, name: str, among: Sized) -> int:
     return whole(value, name, 0, len(among) - 1)
+
+
+def plane_points(values: Any, name: str) -> Array:
+    read = matrix(values, name)
+    if read.shape[1] != 2:
+        raise UndefinedError(f"each row of {name} must have two coordinates")
+    return read
+
+
+def distance_table(values: Any, name: str) -> list[list[float]]:
+    read = symmetric(values, name)
+    if read.min() < 0 or read.diagonal().any():
+        raise UndefinedError(f"{name} must hold distances: none negative, and 0 on the diagonal")
+    return read.tolist()

@@ -46,7 +46,8 @@ def _pooled(**counts: Vector) -> dict[str, float]:
 def confusion_matrix(truth: Labels, predicted: Labels, *, classes: Labels | None = None) -> Array:
     """Counts with one row a true class and one column a predicted class.
 
-    Classes are in ascending order unless `classes` gives one, so 0/1 labels make [[TN, FP], [FN, TP]].
+    Classes are in ascending order unless `classes` gives one, so labels 0 and 1 make
+    [[TN, FP], [FN, TP]].
 
     >>> confusion_matrix([0, 0, 1, 1, 1], [0, 1, 1, 1, 0])
     array([[1, 1],

@@ -139,7 +139,7 @@ def gaussian_boundaries(priors: Vector, means: Vector, variances: Vector) -> lis
 
 @public
 def gaussian_nb_weights(means: Matrix | Vector, variances: Vector | float) -> Array:
-    """The w of the second class's log-odds w·x + b, when both classes share each feature's variance.
+    """The w of the second class's log-odds w·x + b, when the classes share each variance.
 
     wⱼ = (μ₂ⱼ − μ₁ⱼ) / σⱼ². `means` has a row a class, and `variances` one entry a feature.
 

@@ -36,7 +36,7 @@ def _scores(X: Matrix | Vector, w: Vector | float, b: float) -> Array:
 def _length(w: Vector | float) -> float:
     if length := math.hypot(*point_of(w, "w")):
         return length
-    raise UndefinedError("w is all 0, so it has no direction and gives no boundary")
+    raise UndefinedError("a vector of zeros has no direction")
 
 
 @public

@@ -172,7 +172,7 @@ def r_squared_from_sums(*, rss: float, tss: float) -> float:
     >>> r_squared_from_sums(rss=2, tss=8)
     0.75
     """
-    why = "R² is undefined when the targets are constant, so that TSS is 0"
+    why = "R² is undefined when the targets are constant, as TSS is then 0"
     return total([1, -ratio(non_negative(rss, "rss"), non_negative(tss, "tss"), why)])
 
 
