@@ -55,8 +55,9 @@ def read_point(value: Any, what: str) -> Point:
 
 
 def read_points(value: Any, what: str, fewest: int, most: int) -> list[Point]:
-    each = f"each point in {what}"
-    return [read_point(entry, each) for entry in read_list(value, what, fewest, most)]
+    each, coordinate = f"Each point in {what}", f"Each coordinate in {what}"
+    pairs = (read_list(entry, each, 2) for entry in read_list(value, what, fewest, most))
+    return [(read_number(x, coordinate), read_number(y, coordinate)) for x, y in pairs]
 
 
 def read_label(value: Any, what: str, longest: int = LONGEST_LABEL) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import ceil, floor, log10
 from typing import Any
 
@@ -22,6 +22,7 @@ class Axis:
     high: float
     step: float  # between grid lines
     in_fractions: bool = False
+    has_ticks: bool = True
 
     @classmethod
     def covering(cls, low: float, high: float, step: float, *, margin: float = 0) -> "Axis":
@@ -80,16 +81,19 @@ def tick_width(axis: Axis) -> float:
     return widest(map(axis.write, axis.multiples), SMALL)
 
 
+def make_frame(
+    x: Axis, y: Axis, x_label: Any, y_label: Any, *, height: float | None = None
+) -> "Frame":
+    """With no `height`, a unit is as long on one axis as on the other."""
+    x_title = read_label(x_label, "x_label", LONGEST_TITLE)
+    return _shared_frame(x, y, x_title, read_label(y_label, "y_label", LONGEST_TITLE), height)
+
+
 class Frame:
     """The rectangle in which data is drawn, and the map from data to it."""
 
-    def __init__(
-        self, x: Axis, y: Axis, x_title: Any, y_title: Any, *, height: float | None = None
-    ) -> None:
-        """With no `height`, a unit is as long on one axis as on the other."""
-        self.x, self.y = x, y
-        self.x_title = read_label(x_title, "x_label", LONGEST_TITLE)
-        self.y_title = read_label(y_title, "y_label", LONGEST_TITLE)
+    def __init__(self, x: Axis, y: Axis, x_title: str, y_title: str, height: float | None) -> None:
+        self.x, self.y, self.x_title, self.y_title = x, y, x_title, y_title
         if widest((self.x_title, self.y_title)) > 230:
             raise ValueError("An axis label is too long to fit. Shorten it.")
         left = tick_width(y) + 10 + (max(LINE_HEIGHT, self._y_title_width) + 5)
@@ -102,6 +106,8 @@ class Frame:
         self.box: Box = left, top, left + width, top + height
         self.bottom = max(top + height + 44, 2 * top + height)  # below all of the axes' lettering
         self._x_scale, self._y_scale = width / x.span, height / y.span
+        dx, dy = x.span * 1e-9, y.span * 1e-9  # so that float noise does not cross an edge
+        self._limits = x.low - dx, y.low - dy, x.high + dx, y.high + dy
 
     @property
     def _y_title_width(self) -> float:
@@ -115,22 +121,24 @@ class Frame:
         )
 
     def holds(self, point: Point) -> bool:
-        return self.visible((point, point)) is not None
+        x0, y0, x1, y1 = self._limits
+        return x0 <= point[0] <= x1 and y0 <= point[1] <= y1
 
     def visible(self, segment: Segment) -> Segment | None:
         """The part of a segment, in the data's coordinates, that lies within the axes."""
-        x, y = self.x, self.y
-        dx, dy = x.span * 1e-9, y.span * 1e-9
-        return clip(segment, (x.low - dx, y.low - dy, x.high + dx, y.high + dy))
+        return clip(segment, self._limits)
 
     def describe(self) -> str:
         across, up = self.x.describe(self.x_title), self.y.describe(self.y_title)
         return f"Across: {across.strip()}. Up: {up.strip()}."
 
-    def draw(self, canvas: Canvas, *, x_ticks: bool = True) -> None:
+    @cached_property
+    def drawing(self) -> Canvas:
+        """The grid, the axes and their lettering."""
+        canvas = Canvas()
         left, top, right, bottom = self.box
         x, y = self.x, self.y
-        across = {i: self.at((i * x.step, 0))[0] for i in x.multiples} if x_ticks else {}
+        across = {i: self.at((i * x.step, 0))[0] for i in x.multiples} if x.has_ticks else {}
         up = {i: self.at((0, i * y.step))[1] for i in y.multiples}
         verticals = {i: f"M{at:.1f},{top:.1f}V{bottom:.1f}" for i, at in across.items()}
         horizontals = {i: f"M{left:.1f},{at:.1f}H{right:.1f}" for i, at in up.items()}
@@ -154,6 +162,11 @@ class Frame:
         canvas.text((min(max((left + right) / 2, half), WIDTH - half), bottom + 32), self.x_title)
         beside = left - tick_width(y) - 11 - max(LINE_HEIGHT, self._y_title_width) / 2
         canvas.text((beside, (top + bottom) / 2), self.y_title, upright=self._y_title_width > 0)
+        return canvas
+
+
+# A template's variants mostly have the same axes, which cost more to draw than their data.
+_shared_frame = lru_cache(maxsize=512)(Frame)
 
 
 def _stride(axis: Axis, needed: float, spacing: float) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from .geometry import box_around
 from .lettering import LINE_HEIGHT, SMALL, text_width, widest, wrap
@@ -26,8 +27,8 @@ class Placed:
     """A node with its text wrapped, and its subtree's reach to left and right at each depth."""
 
     node: Node
-    lines: list[str]
-    branch: list[str]
+    lines: tuple[str, ...]
+    branch: tuple[str, ...]
     children: list["Placed"]
     offset: float = 0  # from its parent's centre
     reach: list[tuple[float, float]] = field(default_factory=list)
@@ -47,18 +48,19 @@ def draw_tree(root: Node, sentences: Iterable[str]) -> Figure:
     return canvas.figure(_draw_outline(canvas, root, MARGIN, MARGIN + 2) + MARGIN - 4, sentences)
 
 
-def _wrapped(node: Node, width: float) -> list[str]:
-    return [part for line in node.lines for part in wrap(line, width)]
+def _wrapped(node: Node, width: float) -> tuple[str, ...]:
+    return tuple(part for line in node.lines for part in wrap(line, width))
 
 
-def _box_size(lines: list[str]) -> tuple[float, float]:
+@lru_cache(maxsize=1024)
+def _box_size(lines: tuple[str, ...]) -> tuple[float, float]:
     return max(widest(lines) + 10, 28), len(lines) * LINE_HEIGHT + 10
 
 
 def _place(node: Node, wrap_width: float) -> Placed:
     """Push each child's subtree as close to its siblings as their outlines allow."""
     children = [_place(child, wrap_width) for child in node.children]
-    branch = wrap(node.branch, wrap_width, SMALL) if node.branch else []
+    branch = wrap(node.branch, wrap_width, SMALL) if node.branch else ()
     placed = Placed(node, _wrapped(node, wrap_width), branch, children)
     below: list[tuple[float, float]] = []
     for child in children:
@@ -127,7 +129,7 @@ def _draw_outline(canvas: Canvas, node: Node, left: float, top: float) -> float:
     return row
 
 
-def _draw_box(canvas: Canvas, node: Node, lines: list[str], x: float, top: float) -> None:
+def _draw_box(canvas: Canvas, node: Node, lines: tuple[str, ...], x: float, top: float) -> None:
     width, height = _box_size(lines)
     centre = x, top + height / 2
     fill = "surface" if node.children else "tint"

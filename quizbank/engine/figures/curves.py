@@ -15,7 +15,7 @@ from .arguments import (
     read_numbers,
     read_points,
 )
-from .axes import Axis, Frame, read_range, round_step
+from .axes import Axis, Frame, make_frame, read_range, round_step
 from .geometry import Point, Segment
 from .lettering import write_number, write_point, write_points
 from .placement import Room, annotate
@@ -134,7 +134,7 @@ def plot(
     chart = _read_chart(curves, names, points, point_names)
     xs, ys = zip(*chart.marks, *(point for curve in curves for point in curve), strict=True)
     axes = _fit_axis(xs, x_range, "x_range"), _fit_axis(ys, y_range, "y_range")
-    frame = Frame(*axes, x_label, y_label, height=210)
+    frame = make_frame(*axes, x_label, y_label, height=210)
     if not all(map(frame.holds, chart.marks)):
         raise ValueError("A marked point lies outside x_range or y_range.")
     return _draw("Line plot.", chart, frame)
@@ -170,7 +170,7 @@ def _read_rates(curves: Any, names: Any, points: Any, point_names: Any) -> Chart
 def _unit_square(chart: Chart, x_title: str, y_title: str) -> Frame:
     points = [point for run in (*chart.curves, chart.marks) for point in run]
     x, y = (_rate_axis({point[axis] for point in points}) for axis in (0, 1))
-    return Frame(x, y, x_title, y_title)
+    return make_frame(x, y, x_title, y_title)
 
 
 def _rate_axis(rates: set[float]) -> Axis:
@@ -206,7 +206,7 @@ def _draw(
         area = [(paths[0][0][0], 0), *paths[0], (paths[0][-1][0], 0)]
         canvas.line(map(frame.at, area), paint("tint"), closed=True)
         sentences.append(f"The area under the {'first ' * (len(paths) > 1)}curve is shaded.")
-    frame.draw(canvas)
+    canvas.include(frame.drawing)
 
     legend = []
     for index, (curve, path, name) in enumerate(zip(chart.curves, paths, chart.names, strict=True)):

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from .arguments import read_index, read_labels, read_list, read_number, read_numbers
-from .axes import Axis, Frame, round_step
+from .axes import Axis, make_frame, round_step
 from .lettering import SMALL, widest, write_number
 from .placement import Room, annotate
 from .svg import WIDTH, Canvas, Figure, paint
@@ -60,10 +60,10 @@ def dendrogram(
     levels = [0, *cuts, *(merge.height for merge in merges)]
     step = round_step(levels, 10)
     axis = Axis.covering(0, max(levels) + step / 2, step)
-    frame = Frame(Axis(0, count, 1), axis, "", y_label, height=220)
+    frame = make_frame(Axis(0, count, 1, has_ticks=False), axis, "", y_label, height=220)
     left, _, right, bottom = frame.box
     canvas, room = Canvas(), Room((left + 1, 1, WIDTH - 1, bottom - 1))
-    frame.draw(canvas, x_ticks=False)
+    canvas.include(frame.drawing)
 
     tops = [frame.at((members[-1].index(leaf) + 0.5, 0)) for leaf in range(count)]
     for merge in merges:

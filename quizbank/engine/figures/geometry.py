@@ -1,5 +1,7 @@
 """Points, boxes and segments on the page, where y runs downwards."""
 
+from math import dist
+
 Point = tuple[float, float]
 Segment = tuple[Point, Point]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -12,6 +14,11 @@ def box_around(centre: Point, width: float, height: float) -> Box:
 
 def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
+
+
+def distance_to_line(point: Point, line: Segment) -> float:
+    (x0, y0), (x1, y1) = line
+    return abs((x1 - x0) * (point[1] - y0) - (y1 - y0) * (point[0] - x0)) / dist(*line)
 
 
 def clip(segment: Segment, box: Box) -> Segment | None:

@@ -31,6 +31,7 @@ def text_width(text: str, size: float = FONT_SIZE) -> float:
     return size * sum(_EMS.get(character, 1.02) for character in text)
 
 
+@lru_cache(maxsize=4096)
 def write_number(value: float) -> str:
     """Four decimals at most (four figures below 1), with a true minus sign."""
     value = round(value, 10) + 0.0  # drops float noise, and the sign of zero
@@ -50,7 +51,8 @@ def subscripted(letter: str, index: int) -> str:
     return letter + str(index).translate(_SUBSCRIPTS)
 
 
-def wrap(text: str, width: float, size: float = FONT_SIZE) -> list[str]:
+@lru_cache(maxsize=1024)
+def wrap(text: str, width: float, size: float = FONT_SIZE) -> tuple[str, ...]:
     """Break at spaces into lines that fit `width`. A longer word keeps a line to itself."""
     lines: list[str] = []
     for word in text.split(" "):
@@ -58,7 +60,7 @@ def wrap(text: str, width: float, size: float = FONT_SIZE) -> list[str]:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
-    return lines
+    return tuple(lines)
 
 
 def widest(lines: Iterable[str], size: float = FONT_SIZE) -> float:

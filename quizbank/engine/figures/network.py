@@ -9,7 +9,7 @@ from mlcore import relu_forward
 
 from .arguments import is_list, read_label, read_labels, read_list, read_numbers
 from .lettering import SMALL, subscripted, write_number
-from .svg import WIDTH, Canvas, Figure
+from .svg import WIDTH, Figure
 from .wiring import Edge, Unit, draw_network
 
 MOST_UNITS = 6
@@ -51,8 +51,7 @@ def network(
     if active:
         edges = _mark_active_paths(columns, edges)
 
-    canvas = Canvas()
-    height = draw_network(canvas, columns, edges, weights=weights, active=active)
+    canvas, height = draw_network(columns, edges, weights=weights, active=active)
     if active:
         canvas.text((WIDTH / 2, height + 4), "Solid paths are active.", colour="muted", size=SMALL)
         height += 20

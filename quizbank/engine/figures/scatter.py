@@ -12,7 +12,7 @@ from .arguments import (
     read_point,
     read_points,
 )
-from .axes import Axis, Frame, read_range, resolution, round_step
+from .axes import Axis, make_frame, read_range, resolution, round_step
 from .geometry import Point
 from .overlays import Cut, Line, read_arrow, read_cut
 from .scene import Scene
@@ -89,10 +89,10 @@ def scatter(
     lines = _read_lines(w, b, margins=margins, shade=shade)
 
     shown = [*points, *queries, *centres, *(end for arrow in arrows for end in arrow)]
-    scene = Scene(Frame(*_fit_axes(shown, lines, cuts, x_range, y_range), x_label, y_label))
+    scene = Scene(make_frame(*_fit_axes(shown, lines, cuts, x_range, y_range), x_label, y_label))
     if shade:
         scene.shade(lines[0])
-    scene.frame.draw(scene.canvas)
+    scene.canvas.include(scene.frame.drawing)
     for (name, members), marker, colour in zip(groups, CLASS_MARKERS, SERIES, strict=False):
         own = [points[index] for index in members]
         scene.add_markers(marker, own, [names[index] for index in members], name)

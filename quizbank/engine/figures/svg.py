@@ -60,6 +60,10 @@ class Canvas:
         self._shapes: list[str] = []
         self._texts: list[str] = []
 
+    def include(self, other: "Canvas") -> None:
+        self._shapes += other._shapes
+        self._texts += other._texts
+
     def path(self, steps: str, style: str) -> None:
         self._shapes.append(f'<path d="{steps}" {style}/>')
 

@@ -1,12 +1,13 @@
 """Lays out and draws a network's units, edges and weights."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import ceil, inf
 
-from .geometry import Box, Point, between, box_around
+from .geometry import Box, Point, between, box_around, distance_to_line
 from .lettering import FONT_SIZE, LINE_HEIGHT, SMALL, text_width, widest
 from .placement import Room
 from .svg import WIDTH, Canvas, paint
@@ -16,10 +17,12 @@ CHIP_HEIGHT = 17
 CHIP_PADDING = 7
 # Where along its edge a weight may sit, best first. Near an end, edges have not yet crossed.
 SHARES = (0.28, 0.24, 0.32, 0.72, 0.76, 0.68, 0.38, 0.62, 0.2, 0.8, 0.44, 0.56, 0.5, 0.16, 0.84)
-_NO_ROOM = (
-    "The labels do not fit on this network. Use fewer units or shorter numbers, "
-    "or pass weights=false."
-)
+ROW_GAPS = (112, 156, 210)  # a crowded network is tried again, taller
+CLEARANCE = 9  # from a weight's centre to any other edge, so that it plainly has one owner
+
+
+class _CrowdedError(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,29 @@ class Edge:
 
 
 def draw_network(
-    canvas: Canvas, columns: list[list[Unit]], edges: list[Edge], *, weights: bool, active: bool
-) -> float:
-    """Return the height of the drawing."""
-    places, height = _place_units(columns, spacious=weights)
+    columns: list[list[Unit]], edges: list[Edge], *, weights: bool, active: bool
+) -> tuple[Canvas, float]:
+    """The drawing, and its height."""
+    captions = max(len(unit.captions) for units in columns for unit in units)
+    for row_gap in ROW_GAPS if weights else (44 + 2 * LINE_HEIGHT * captions,):
+        places, height = _place_units(columns, row_gap, LINE_HEIGHT * captions)
+        with suppress(_CrowdedError):
+            return _draw(columns, edges, places, weights=weights, active=active), height
+    raise ValueError(
+        "The labels do not fit on this network. Use fewer units or shorter numbers, "
+        "or pass weights=false."
+    )
+
+
+def _draw(
+    columns: list[list[Unit]],
+    edges: list[Edge],
+    places: list[tuple[Point, ...]],
+    *,
+    weights: bool,
+    active: bool,
+) -> Canvas:
+    canvas = Canvas()
     for is_active, style in (
         (False, paint("", "muted", width=1, dash="3 3" if active else "")),
         (True, paint("", "accent", width=2.25)),
@@ -58,7 +80,7 @@ def draw_network(
             ((places[e.layer][e.source], places[e.layer + 1][e.target]) for e in chosen), style
         )
 
-    room = Room((0, 0, WIDTH, height))
+    room = Room((0, 0, WIDTH, inf))
     captions = []
     for depth, (units, centres) in enumerate(zip(columns, places, strict=True)):
         captions.append(_draw_captions(canvas, room, units, centres))
@@ -71,7 +93,7 @@ def draw_network(
         spots = _weight_spots(sources, targets, captions[layer] + captions[layer + 1], width)
         for edge in own:
             _draw_weight(canvas, edge, spots[edge.source, edge.target])
-    return height
+    return canvas
 
 
 def _unit_style(unit: Unit, *, lit: bool) -> str:
@@ -86,23 +108,20 @@ def _caption_width(units: list[Unit]) -> int:
 
 
 def _place_units(
-    columns: list[list[Unit]], *, spacious: bool
+    columns: list[list[Unit]], row_gap: float, caption_height: float
 ) -> tuple[list[tuple[Point, ...]], float]:
     sizes = [len(units) for units in columns]
-    caption_height = LINE_HEIGHT * max(len(unit.captions) for units in columns for unit in units)
     left, right = (max(RADIUS + 2, _caption_width(columns[end]) / 2) + 3 for end in (0, -1))
     # A layer whose edges cross needs more width than one whose edges only fan in or out.
     needs = [min(pair) + 1.5 for pair in pairwise(sizes)]
     scale = (WIDTH - left - right) / sum(needs)
-    row_gap = 112 if spacious else 44 + 2 * caption_height
-    height = (max(sizes) - 1) * row_gap + 2 * (RADIUS + 8 + caption_height)
-    places = [
-        tuple(
-            (round(left + need * scale), height / 2 + (row - (size - 1) / 2) * row_gap)
-            for row in range(size)
-        )
-        for size, need in zip(sizes, accumulate(needs, initial=0), strict=True)
-    ]
+    span = (max(sizes) - 1) * row_gap
+    height = span + 2 * (RADIUS + 8 + caption_height)
+    places = []
+    for size, need in zip(sizes, accumulate(needs, initial=0), strict=True):
+        # Every column takes the whole height, which fans its edges out as far as they will go.
+        shares = [row / (size - 1) - 0.5 for row in range(size)] if size > 1 else [0.0]
+        places.append(tuple((round(left + need * scale), height / 2 + s * span) for s in shares))
     return places, height
 
 
@@ -121,7 +140,7 @@ def _draw_captions(
             offset = RADIUS + 2 + (abs(slot) - 0.5) * LINE_HEIGHT
             centre = x, y + (offset if slot > 0 else -offset)
             if not room.claim([centre], text_width(line, SMALL), LINE_HEIGHT - 1):
-                raise ValueError(_NO_ROOM)
+                raise _CrowdedError
             boxes.append(box_around(centre, width, LINE_HEIGHT - 1))
             canvas.patch(centre, text_width(line, SMALL), SMALL)
             canvas.text(centre, line, size=SMALL)
@@ -156,8 +175,14 @@ def _weight_spots(
     for key, (start, end) in ends.items():
         is_clear_midway = len(sources) == 1 or len(targets) == 1 or start[1] == end[1]
         shares = (0.5, *SHARES) if is_clear_midway else SHARES
-        spot = room.claim((between(start, end, share) for share in shares), width, CHIP_HEIGHT + 1)
+        others = [segment for other, segment in ends.items() if other != key]
+        unambiguous = (
+            centre
+            for centre in (between(start, end, share) for share in shares)
+            if all(distance_to_line(centre, other) >= CLEARANCE for other in others)
+        )
+        spot = room.claim(unambiguous, width, CHIP_HEIGHT + 1)
         if spot is None:
-            raise ValueError(_NO_ROOM)
+            raise _CrowdedError
         spots[key] = spot
     return spots
