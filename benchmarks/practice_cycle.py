@@ -1,0 +1,158 @@
+"""The cost of one practice cycle on the real server, beside bare Django in the same run.
+
+In a cycle, a signed-in student gets a fresh question from the whole bank, answers it and receives
+the graded page, with the requests that a browser makes. Seven questions in ten are right.
+"""
+
+import json
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from benchmarks import harness
+from benchmarks.harness import Client, Server, progress
+
+RIGHT_SHARE = 0.7
+Post = Callable[[str, dict[str, Any]], Any]
+
+
+def cycle(post: Post, rng: random.Random) -> bool:
+    """Run one cycle, and say whether it ended in a verdict."""
+    from quizbank.answers.models import ServedVariant
+    from quizbank.bank.catalogue import catalogue_for
+
+    # Left to itself, "Pick for me" would keep new students to the first few topics.
+    topic = rng.choice(list(catalogue_for(None).topics))
+    url = post("/practice/next", {"topic": topic}).headers.get("HX-Push-Url")
+    if url is None:
+        return False
+    parts = ServedVariant.objects.get(pk=url.split("/")[-2]).reopen().parts
+    typed = {f"part-{part.name}": part.right_answer for part in parts}
+    if rng.random() > RIGHT_SHARE:
+        part = rng.choice(parts)
+        wrong = [option.letter for option in part.options if not option.correct]
+        slip = part.right_answer.replace("1", "2").replace("3", "4").replace("5", "7")
+        typed[f"part-{part.name}"] = wrong[0] if wrong else slip
+    return 'class="verdict' in post(url, typed).text
+
+
+def load(clients: list[Client], seconds: float) -> tuple[list[float], int]:
+    """Each cycle's milliseconds, and how many failed."""
+
+    def student(client: Client) -> list[tuple[float, bool]]:
+        rng, cycles, end = random.Random(), [], time.monotonic() + seconds
+        while (start := time.monotonic()) < end:
+            graded = cycle(lambda url, form: client.post(url, form, htmx=True), rng)
+            cycles.append((1000 * (time.monotonic() - start), graded))
+        return cycles
+
+    with ThreadPoolExecutor(len(clients)) as pool:
+        cycles = [one for run in pool.map(student, clients) for one in run]
+    return [ms for ms, _ in cycles], sum(not graded for _, graded in cycles)
+
+
+def practise_in_process(user: Any, cycles: int) -> float:
+    """Run cycles through the same views without a socket. Returns the SQL statements a cycle."""
+    from django.db import connection
+    from django.test import Client as InProcessClient
+
+    client = InProcessClient(headers={"Host": "127.0.0.1", "HX-Request": "true"})
+    client.force_login(user)
+    statements = 0
+
+    def count(execute: Callable[..., Any], *query: Any) -> Any:
+        nonlocal statements
+        statements += 1
+        return execute(*query)
+
+    def post(url: str, form: dict[str, Any]) -> Any:
+        with connection.execute_wrapper(count):
+            return client.post(url, form)
+
+    rng = random.Random(0)
+    for _ in range(cycles):
+        cycle(post, rng)
+    return statements / cycles
+
+
+def give_history(user: Any, answers: int) -> None:
+    """Log past answers over the whole bank, as months of practice would."""
+    from django.db import transaction
+    from django.utils import timezone
+
+    from quizbank.answers import log
+    from quizbank.answers.models import ServedVariant
+    from quizbank.answers.serving import draw_variant
+    from quizbank.bank.catalogue import catalogue_for
+    from quizbank.bank.versions import published
+
+    rng, entries = random.Random(user.pk), list(catalogue_for(None).entries.values())
+    with transaction.atomic():
+        while answers > 0:
+            version, now = published(rng.choice(entries).version_id), timezone.now()
+            variant = draw_variant(version, rng)
+            served = ServedVariant.objects.create(
+                student=user, version_id=version.version_id, record=variant.record(), served_at=now
+            )
+            typed = {part.name: part.right_answer for part in variant.parts}
+            marked = log.marked_answers(served, variant, typed, now)
+            log.append(marked, counted=marked, now=now)
+            answers -= len(marked)
+
+
+def baseline_cpu_ms(students: int, seconds: float) -> float:
+    script = harness.ROOT / "benchmarks/baseline/measure.py"
+    command = [sys.executable, str(script), f"--clients={students}", f"--seconds={seconds}"]
+    run = subprocess.run(command, check=True, stdout=subprocess.PIPE)
+    return float(json.loads(run.stdout)["cpu_ms_per_cycle"])
+
+
+def main() -> None:
+    parser = harness.arguments(__doc__)
+    parser.add_argument("--students", type=int, default=8)
+    parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--history", type=int, default=0, help="past answers for each student")
+    args = parser.parse_args()
+    with harness.scratch_site():
+        from quizbank.accounts.models import User
+        from quizbank.answers.terms import fold_waiting
+
+        users = [
+            User.objects.create(email=f"student{n}@example.org", name=f"Student {n}")
+            for n in range(args.students)
+        ]
+        for user in users:
+            give_history(user, args.history)
+        fold_waiting()
+        with Server() as server:
+            clients = [Client(server.port, harness.signed_in_cookies(user)) for user in users]
+            progress("Baseline, before")
+            baselines = [baseline_cpu_ms(args.students, args.seconds / 2)]
+            progress("Quizbank")
+            load(clients, 8)  # each worker compiles a template when it first meets it
+            before = server.cpu_ms()
+            cycles, errors = load(clients, args.seconds)
+            cpu_ms = (server.cpu_ms() - before) / len(cycles)
+            memory = server.pss_mib()
+        progress("Baseline, after")
+        baselines.append(baseline_cpu_ms(args.students, args.seconds / 2))
+        figures = {
+            "cpu_ms_per_cycle": cpu_ms,
+            "cycles_per_second": len(cycles) / args.seconds,
+            "p95_ms": harness.p95(cycles),
+            "sql_per_cycle": practise_in_process(users[0], 200),
+            "errors": errors,
+            "baseline_cpu_ms_per_cycle": statistics.mean(baselines),
+            "times_baseline": cpu_ms / statistics.mean(baselines),
+            "pss_mib": memory,
+        }
+    harness.report(figures, as_json=args.json)
+
+
+if __name__ == "__main__":
+    main()
