@@ -50,7 +50,10 @@ INSTALLED_APPS = [
     "quizbank.engine",
     "quizbank.accounts",
     "quizbank.courses",
+    "quizbank.bank",
+    "quizbank.answers",
     "quizbank.practice",
+    "quizbank.operations",
 ]
 
 MIDDLEWARE = [

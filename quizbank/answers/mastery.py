@@ -64,7 +64,8 @@ def rebuild_mastery(student_id: int) -> Change:
     moved = [answer for answer, score in zip(history, logged, strict=True) if answer.score != score]
     Answer.objects.bulk_update(moved, ["score", "evidence"], batch_size=200)
     mastery.state = after.dump()
-    mastery.save(update_fields=["state"])
+    mastery.steps = max((answer.step or 0 for answer in history), default=0)
+    mastery.save()
     return Change(before, after)
 
 

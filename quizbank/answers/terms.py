@@ -4,10 +4,11 @@ Requests read a recent copy and never write them. A chore folds the logged evide
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from grading.mastery import TOPIC_PRIOR, Belief, Pull, Shared, item_prior
 from quizbank.answers.evidence import Evidence
@@ -15,8 +16,7 @@ from quizbank.answers.models import Answer, SharedTerm
 from quizbank.bank.versions import Published
 from quizbank.site.memo import fresh_for
 
-FOLD_BATCH = 2000
-_EVIDENCE = ("template", "part", "topic__slug", "evidence")
+IDS_A_QUERY = 2000
 
 
 def _item_key(template_id: int, part: str) -> str:
@@ -50,41 +50,51 @@ def recent_terms() -> Terms:
 
 @transaction.atomic
 def fold_waiting() -> int:
-    """Fold one batch of logged evidence into the terms, and say how many answers it held."""
+    """Fold the evidence logged since last time into the terms. Returns how many answers it held.
+
+    It all goes in as one batch, since all of it was weighed against the same stale terms.
+    """
     waiting = Answer.objects.filter(awaits_fold=True).order_by("pk")
-    claimed = waiting.select_for_update(skip_locked=True, of=["self"])
-    rows = list(claimed.values_list("pk", *_EVIDENCE)[:FOLD_BATCH])
-    if rows:
-        _absorb(row[1:] for row in rows)
-        Answer.objects.filter(pk__in=[row[0] for row in rows]).update(awaits_fold=False)
-    return len(rows)
+    ids = list(waiting.select_for_update(skip_locked=True).values_list("pk", flat=True))
+    beliefs: dict[str, Belief] = {}
+    pulls: dict[str, Pull] = defaultdict(Pull)
+    for start in range(0, len(ids), IDS_A_QUERY):
+        answers = Answer.objects.filter(pk__in=ids[start : start + IDS_A_QUERY])
+        for key, used, pull in _pulls(answers.current()):
+            beliefs.setdefault(key, used)
+            pulls[key] += pull
+        answers.update(awaits_fold=False)
+    stored = SharedTerm.objects.filter(key__in=pulls).order_by("key").select_for_update()
+    beliefs |= _stored_beliefs(stored)
+    _store({key: belief.absorb(pulls[key]) for key, belief in beliefs.items()})
+    return len(ids)
 
 
 @transaction.atomic
 def rebuild_terms() -> None:
-    """Work every term out again from the log."""
-    SharedTerm.objects.all().delete()
+    """Work every term out again from the log, one answer at a time."""
+    beliefs: dict[str, Belief] = {}
     folded = Answer.objects.current().filter(step__isnull=False, awaits_fold=False)
-    _absorb(folded.order_by("pk").values_list(*_EVIDENCE).iterator())
+    for key, used, pull in _pulls(folded):
+        beliefs[key] = beliefs.get(key, used).absorb(pull)
+    SharedTerm.objects.all().delete()
+    _store(beliefs)
 
 
-def _absorb(rows: Iterable[tuple[int, str, str, list[float]]]) -> None:
-    pulls: dict[str, Pull] = defaultdict(Pull)
-    priors: dict[str, Belief] = {}
-    for template_id, part, topic, stored in rows:
+def _pulls(answers: QuerySet[Answer]) -> Iterator[tuple[str, Belief, Pull]]:
+    """Each pull, with the term as its answer used it: for a term's first answer, the prior."""
+    rows = answers.order_by("pk").values_list("template", "part", "topic__slug", "evidence")
+    for template_id, part, topic, stored in rows.iterator():
         evidence = Evidence.load(stored)
-        for key, used, pull in (
-            (_item_key(template_id, part), evidence.shared.item, evidence.item_pull),
-            (_topic_key(topic), evidence.shared.topic, evidence.topic_pull),
-        ):
-            priors.setdefault(key, used)  # a term's first answer was logged with its prior
-            pulls[key] += pull
-    locked = SharedTerm.objects.filter(key__in=pulls).order_by("key").select_for_update()
-    beliefs = priors | _stored_beliefs(locked)
-    terms = []
-    for key in sorted(pulls):
-        belief = beliefs[key].absorb(pulls[key])
-        terms.append(SharedTerm(key, round(belief.mean, 6), round(belief.variance, 6)))
+        yield _item_key(template_id, part), evidence.shared.item, evidence.item_pull
+        yield _topic_key(topic), evidence.shared.topic, evidence.topic_pull
+
+
+def _store(beliefs: Mapping[str, Belief]) -> None:
+    terms = [
+        SharedTerm(key, round(beliefs[key].mean, 6), round(beliefs[key].variance, 6))
+        for key in sorted(beliefs)
+    ]
     SharedTerm.objects.bulk_create(
         terms, update_conflicts=True, update_fields=["mean", "variance"], unique_fields=["key"]
     )

@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from quizbank.answers import views
 
 app_name = "answers"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("<int:variant_id>/reading", views.reading, name="reading")]

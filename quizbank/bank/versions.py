@@ -24,7 +24,7 @@ class Published:
 @lru_cache(maxsize=1024)
 def published(version_id: int) -> Published:
     """Versions never change, so each process compiles one once."""
-    version = Version.objects.select_related("topic").defer("topic__note").get(pk=version_id)
+    version = Version.objects.select_related("topic").get(pk=version_id)
     compiled = engine.load_template(version.source)
     return Published(version.pk, version.template_id, version.topic, compiled)
 

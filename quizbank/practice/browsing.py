@@ -2,19 +2,23 @@
 
 from functools import lru_cache
 
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
 from django.db.models import Prefetch
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
 from grading.mastery import Level, standing
-from quizbank import engine
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.mastery import learner_of
 from quizbank.answers.models import Answer, ServedVariant, Status
 from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.models import Topic
+from quizbank.engine.expressions import Run
+from quizbank.engine.text import Text
+from quizbank.site.throttle import throttle
 
 PAGE_SIZE = 30
 
@@ -38,9 +42,16 @@ def note(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "practice/note.html", {"topic": topic, "note": _typeset(topic.note)})
 
 
+@login_not_required
+@throttle(per_minute=1200)
+def typing_help(request: HttpRequest) -> HttpResponse:
+    manual = (settings.ASSETS_DIR / "docs/typing-answers.md").read_text("utf-8")
+    return render(request, "practice/typing.html", {"manual": _typeset(manual.split("\n", 1)[1])})
+
+
 @lru_cache(maxsize=64)
 def _typeset(markdown: str) -> str:
-    return engine.typeset(markdown)
+    return Text(markdown, ()).html({}, Run())
 
 
 def history(request: SignedInRequest) -> HttpResponse:

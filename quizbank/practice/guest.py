@@ -37,7 +37,9 @@ class Sample:
         except signing.BadSignature:
             raise Http404 from None
         version = published(version_id)
-        return cls(ticket, version, draw_variant(version, Random(salted_hmac(SALT, ticket).digest())))
+        return cls(
+            ticket, version, draw_variant(version, Random(salted_hmac(SALT, ticket).digest()))
+        )
 
 
 def _new_sample() -> Sample | None:

@@ -84,4 +84,6 @@ def _verdict(
     if finished or logged.status == Status.CORRECT:
         return Verdict.of(mark, logged.status)
     left = {0: "No tries left.", 1: "One try left."}
-    return Verdict.of(mark, logged.status, left.get(each.tries_left, f"{each.tries_left} tries left."))
+    return Verdict.of(
+        mark, logged.status, left.get(each.tries_left, f"{each.tries_left} tries left.")
+    )

@@ -85,7 +85,9 @@ class Question:
     def _claim(self, **changes: int) -> None:
         served = self.served
         changes["revision"] = served.revision + 1
-        if not ServedVariant.objects.filter(pk=served.pk, revision=served.revision).update(**changes):
+        if not ServedVariant.objects.filter(pk=served.pk, revision=served.revision).update(
+            **changes
+        ):
             raise OvertakenError
         for name, value in changes.items():
             setattr(served, name, value)

@@ -1,9 +1,15 @@
-from django.contrib.auth.decorators import login_not_required
 from django.urls import path
-from django.views.generic import TemplateView
+
+from quizbank.practice import browsing, guest, views
 
 app_name = "practice"
 urlpatterns = [
-    path("", login_not_required(TemplateView.as_view(template_name="base.html")), name="front"),
-    path("practice/", TemplateView.as_view(template_name="base.html"), name="topics"),
+    path("practice/next", views.next_question, name="next"),
+    path("practice/<int:variant_id>/", views.question, name="question"),
+    path("practice/", browsing.topics, name="topics"),
+    path("practice/history/", browsing.history, name="history"),
+    path("practice/notes/<slug:slug>/", browsing.note, name="note"),
+    path("help/typing/", browsing.typing_help, name="typing"),
+    path("", guest.front, name="front"),
+    path("sample/<ticket>/reading", guest.reading, name="sample-reading"),
 ]

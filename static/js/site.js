@@ -34,7 +34,16 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   showTrouble(plain ? xhr.responseText : "That did not go through. What you typed is still here: try again, or reload the page.");
 });
 
+// Signing in again in another tab renews the CSRF token, so it is read at each send.
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "get" && csrfToken()) detail.parameters.csrfmiddlewaretoken = csrfToken();
+});
+
 document.addEventListener("submit", (event) => {
+  const tokenField = event.target.elements.csrfmiddlewaretoken;
+  if (tokenField) tokenField.value = csrfToken() ?? tokenField.value;
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) {
     event.preventDefault();

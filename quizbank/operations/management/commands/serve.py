@@ -5,15 +5,11 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 
 from quizbank.accounts.first_run import setup_path
-from quizbank.bank.built_in import load_built_in_bank
-
-# django-htmx ships several builds, and compressing those that we do not use slows every start.
-UNUSED_STATIC = ["htmax-*", "htmx-4*", "htmx-2.js", "ext", "*.md"]
+from quizbank.operations.preparing import prepare_site
 
 
 class Command(BaseCommand):
@@ -29,9 +25,7 @@ class Command(BaseCommand):
             socket.create_server((host, port)).close()
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}. {error}") from None
-        call_command("migrate", verbosity=0)
-        load_built_in_bank(settings.FIXTURES_DIR)
-        call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC)
+        prepare_site()
 
         address = settings.SITE_URL or f"http://{host}:{port}"
         self.stdout.write(f"Quizbank is at {address}/")
@@ -53,4 +47,6 @@ class Command(BaseCommand):
         flags = [f"--{name}={value}" for name, value in options.items()]
         flags += ["--no-ws", "--respawn-failed-workers"]
         # The server takes this process's place, so that signals reach it and no memory is wasted.
-        os.execv(sys.executable, [sys.executable, "-m", "granian", *flags, "quizbank.wsgi:application"])
+        os.execv(
+            sys.executable, [sys.executable, "-m", "granian", *flags, "quizbank.wsgi:application"]
+        )
