@@ -29,6 +29,14 @@ def _located(error: ExpressionError, line: int) -> DrawError:
     return kind(error.message, line + error.line)
 
 
+def spend(run: Run, steps: int, line: int) -> None:
+    """Charge for work that is done outside any expression."""
+    try:
+        run.charge(steps)
+    except LimitError as error:
+        raise _located(error, line) from None
+
+
 @dataclass(frozen=True)
 class Calculation:
     source: str

@@ -22,12 +22,15 @@ _LATEX_READ_AS_ESCAPE = re.compile(
     r"|[abefrtvLNP][a-zA-Z]*))"
 )
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_HASH_IN_TEXT = re.compile(r" +#[^\s#]")
 _QUOTE_IT = "Put the text in single quotes, or write `|` and start it on the next line."
+_TOO_DEEP = f"A template may not be nested more than {MAX_NESTING} levels deep."
 _ADVICE = {
     "escape": "In double quotes a backslash starts an escape. Use single quotes around LaTeX.",
     "hexdecimal": "In double quotes a backslash starts an escape. Use single quotes around LaTeX.",
     "mapping values": f"Check the indentation. Does the text hold `: `? {_QUOTE_IT}",
     "cannot start any token": f"Indent with spaces, not tabs. Is it text? {_QUOTE_IT}",
+    "nesting depth": _TOO_DEEP,
     "flow": "An expression that starts with `[` and holds more brackets needs quotes around it.",
     "tab character": "Indent with spaces, not tabs.",
     "quoted scalar": "A quotation mark is never closed.",
@@ -41,6 +44,7 @@ _GENERAL_ADVICE = (
 class Scalar:
     line: int
     text: str
+    cut_short: bool = False  # ` #1` followed it, which YAML drops as a comment
 
 
 @dataclass
@@ -137,7 +141,7 @@ class _TreeBuilder:
         if self.count > MAX_VALUES:
             raise self.refusal(line, f"A template may hold at most {MAX_VALUES:,} keys and values.")
         if depth > MAX_NESTING:
-            raise self.refusal(line, f"This is nested more than {MAX_NESTING} levels deep.")
+            raise self.refusal(line, _TOO_DEEP)
         if getattr(event, "anchor", None) or getattr(event, "tag", None):
             refused = "YAML aliases, anchors and tags (a leading `*`, `&` or `!`) are not allowed."
             self.faults.append(Fault(line, f"{refused} Is it text? {_QUOTE_IT}"))
@@ -162,7 +166,11 @@ class _TreeBuilder:
                 self.faults.append(Fault(line, f"{corrupted} Use single quotes, or none."))
             elif found := _UNPRINTABLE.search(event.value):
                 self.faults.append(Fault(line, _unprintable(found[0])))
-        return Scalar(line + 1 if event.style in ("|", ">") else line, event.value)
+        if event.style in ("|", ">"):
+            return Scalar(line + 1, event.value)
+        assert event.end_mark
+        cut_short = not event.style and _HASH_IN_TEXT.match(self.source, event.end_mark.index)
+        return Scalar(line, event.value, bool(cut_short))
 
     def items(self, start: yaml.SequenceStartEvent, depth: int) -> Items:
         items = Items(_line(start))

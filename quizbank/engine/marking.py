@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from grading import Unreadable
+from quizbank.engine.expressions import Run
 from quizbank.engine.kinds.base import Mark, Part
 from quizbank.engine.variant import Variant
 
@@ -18,6 +19,7 @@ def mark(variant: Variant, typed: Mapping[str, str]) -> tuple[Mark, ...]:
     # A student carries on either from what they typed or from the unrounded value behind it.
     as_typed: dict[str, Any] = {}
     unrounded: dict[str, Any] = {}
+    run = Run()
     marks = []
     for part in variant.parts:
         answer = typed.get(part.name, "")
@@ -26,7 +28,7 @@ def mark(variant: Variant, typed: Mapping[str, str]) -> tuple[Mark, ...]:
         needs = part.template.follows
         if result.status == "incorrect" and needs and needs <= as_typed.keys():
             for earlier in (unrounded, as_typed):
-                if reached := part.follow(answer, {name: earlier[name] for name in needs}):
+                if reached := part.follow(answer, {name: earlier[name] for name in needs}, run):
                     result = replace(
                         result,
                         status="follow_through",

@@ -30,7 +30,7 @@ class Variable:
         return self.calculation.expression.samples
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Template:
     id: str
     title: str

@@ -45,6 +45,7 @@ def test_every_fault_is_listed_in_line_order():
         ("hint: [Think.]\n" + PART, 1, "Did you mean `hints`?"),
         ("hints: Think.\n" + PART, 1, "must be a list"),
         ("hints:\n  - Note: think\n" + PART, 2, "single quotes"),
+        ("question: Classify point #3.\n" + PART, 1, "drops everything"),
         ("tags: [Two Words]\n" + PART, 1, "small letters"),
         ("variables:\n  - a: 1\n" + PART, 2, "no dashes"),
         ("variables:\n  lambda: 1\n" + PART, 2, "`lam`"),
@@ -98,7 +99,8 @@ def test_a_text_seen_before_answering_cannot_name_a_part(body, line):
 
 def test_an_answer_cannot_name_a_later_part():
     body = one_part("answer: y\ndecimals: 0") + "  - {name: y, ask: And, answer: 1, decimals: 0}"
-    assert [fault.line for fault in load_faults(source(body))] == [4]
+    (fault,) = load_faults(source(body))
+    assert (fault.line, "defined further down" in fault.message) == (4, True)
 
 
 def test_a_part_stands_alone_unless_it_names_an_earlier_one_or_says_otherwise():

@@ -12,8 +12,8 @@ Box = tuple[tuple[float, float], ...]
 _Weighted = list[tuple[Box, int]]
 
 # After this many steps the search only follows leads that could make a template guessable;
-# after ten times as many it stops.
-_STEPS_FOR_EXACT_ANSWER = 100_000
+# after five times as many it stops.
+_STEPS_FOR_EXACT_ANSWER = 50_000
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class _Search:
         if self.best and self.steps > _STEPS_FOR_EXACT_ANSWER:
             return (
                 count > self.guessable_count >= self.best_count
-                and self.steps < 10 * _STEPS_FOR_EXACT_ANSWER
+                and self.steps < 5 * _STEPS_FOR_EXACT_ANSWER
             )
         return count > self.best_count
 

@@ -4,39 +4,60 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from grading import Unreadable
-from quizbank.engine.expressions import ExpressionError
+from quizbank.engine.compiled import Passage
+from quizbank.engine.expressions import ExpressionError, Run
 from quizbank.engine.faults import DrawError
 from quizbank.engine.kinds.base import Part
 from quizbank.engine.variant import Variant
 
 
 class Rehearsal:
-    """Remembers across a check what it need not try twice, and which lines have applied."""
+    """Lasts for one check, and remembers what it need not try twice."""
 
     def __init__(self) -> None:
-        self.applied_lines: set[int] = set()
-        self._accepted_keys: set[tuple[str, str]] = set()
+        self._keys_tried: set[tuple[str, str]] = set()
+        self._samples_rendered: set[str] = set()
+        self._why_unused: dict[int, str] = {}
 
-    def failures(self, variant: Variant) -> Iterator[DrawError]:
-        steps: list[Callable[[], object]] = [
-            variant.question,
-            *(partial(self._try_part, part) for part in variant.parts),
-            *(partial(variant.hint, index) for index in range(variant.template.hint_count)),
-            variant.solution,
-        ]
-        for step in steps:
-            try:
-                step()
-            except DrawError as error:
-                yield error
+    @property
+    def never_applied(self) -> dict[int, str]:
+        """The line of each mistake or option that no draw has used, with the first reason."""
+        return {line: reason for line, reason in self._why_unused.items() if reason}
 
-    def _try_part(self, part: Part) -> None:
-        part.values.inline(part.template.ask)
-        self.applied_lines |= part.rehearse()
-        key = (part.name, str(part.state["key"]))
-        if key not in self._accepted_keys:
-            _try_key(part)
-            self._accepted_keys.add(key)
+    def key_failures(self, variant: Variant) -> Iterator[DrawError]:
+        for part in variant.parts:
+            key = (part.name, str(part.state["key"]))
+            if key not in self._keys_tried:
+                self._keys_tried.add(key)
+                yield from _failure_of(partial(_try_key, part))
+
+    def text_failures(self, variant: Variant) -> Iterator[DrawError]:
+        """Render every text. They share one work budget, however many there are."""
+        samples = repr(variant.samples)
+        if samples in self._samples_rendered:
+            return
+        self._samples_rendered.add(samples)
+        template, run = variant.template, Run()
+        asks = (part.ask for part in template.parts)
+        for passage in filter(None, (template.question, *asks, *template.hints, template.solution)):
+            yield from _failure_of(partial(_render, variant, passage, run))
+        for part in variant.parts:
+            yield from _failure_of(partial(self._rehearse, part, run))
+
+    def _rehearse(self, part: Part, run: Run) -> None:
+        for line, reason in part.rehearse(run).items():
+            self._why_unused[line] = reason and self._why_unused.get(line, reason)
+
+
+def _failure_of(step: Callable[[], object]) -> Iterator[DrawError]:
+    try:
+        step()
+    except DrawError as error:
+        yield error
+
+
+def _render(variant: Variant, passage: Passage, run: Run) -> None:
+    passage.html(variant.scope_for(passage), run)
 
 
 def _try_key(part: Part) -> None:

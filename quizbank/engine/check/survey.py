@@ -4,11 +4,12 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 
 from quizbank.engine.check.guessing import Box, Guess, best_guess
 from quizbank.engine.check.rehearsal import Rehearsal
 from quizbank.engine.check.report import Redraws, Report, key_spread
-from quizbank.engine.drawing import tries
+from quizbank.engine.drawing import MAX_TRIES, tries
 from quizbank.engine.faults import DrawError, Fault, OverBudgetError, Rejection, TemplateError
 from quizbank.engine.template import Template, load_template
 from quizbank.engine.variant import Variant
@@ -21,7 +22,9 @@ MAX_SECONDS_A_DRAW = 0.025
 _WARM_UP_SECONDS = 1.2
 _DRAWS_FOR_A_CLOSE_CALL = 4000
 _DRAWS_TO_MEET_EVERY_LINE = 200
-_TRIES_TO_JUDGE_YIELD = 2000
+_DRAWS_ALL_RENDERED = 400
+_THEN_RENDER_EVERY = 3
+_TRIES_TO_GIVE_UP_EARLY = 2000
 
 
 def check_template(
@@ -67,7 +70,7 @@ class _Survey:
             if variant := self.draw_next():
                 self.examine(variant)
             self.stop_if_hopeless(draws)
-        if self.rejections.total() > (MAX_TRIES_A_DRAW - 1) * self.seeds:
+        if self.rejections.total() > max(MAX_TRIES, (MAX_TRIES_A_DRAW - 1) * self.seeds):
             self.refuse_low_yield()
         drawn, tried = self.drawn, self.tries
         redraws = tuple(
@@ -118,13 +121,14 @@ class _Survey:
     def examine(self, variant: Variant) -> None:
         for part in variant.parts:
             self.keys[part.name].append(part.plain_key)
-        samples = repr(variant.samples)
-        if samples not in self.samples_seen:
-            self.samples_seen.add(samples)
-            for error in self.rehearsal.failures(variant):
-                self.fail(error)
-                if self.stopped or self.is_too_slow():
-                    break
+        self.samples_seen.add(repr(variant.samples))
+        failures = self.rehearsal.key_failures(variant)
+        if self.seeds <= _DRAWS_ALL_RENDERED or self.seeds % _THEN_RENDER_EVERY == 0:
+            failures = chain(failures, self.rehearsal.text_failures(variant))
+        for error in failures:
+            self.fail(error)
+            if self.stopped:
+                break
 
     def is_too_slow(self) -> bool:
         allowed = _WARM_UP_SECONDS + MAX_SECONDS_A_DRAW * self.seeds
@@ -133,7 +137,7 @@ class _Survey:
     def stop_if_hopeless(self, draws: int) -> None:
         if self.stopped:
             return
-        if self.tries > _TRIES_TO_JUDGE_YIELD + MAX_TRIES_A_DRAW * self.seeds:
+        if self.tries > _TRIES_TO_GIVE_UP_EARLY + MAX_TRIES_A_DRAW * self.seeds:
             self.refuse_low_yield()
         elif self.is_too_slow() or (self.out_of_time() and self.seeds < draws):
             self.stopped = True
@@ -183,15 +187,8 @@ class _Survey:
         return abs(guess.share - GUESSABLE_SHARE) < 3 * deviation
 
     def refuse_what_never_applies(self) -> None:
-        for part in self.template.parts:
-            for line, what in part.conditional_lines().items():
-                if line not in self.rehearsal.applied_lines:
-                    self.refuse(
-                        line,
-                        f"{what} applies on no draw: its `when` is never true, or its value is "
-                        "never defined. Mend it or remove it.",
-                        seed=0,
-                    )
+        for line, reason in self.rehearsal.never_applied.items():
+            self.refuse(line, f"This applies on no draw. {reason} Mend it or remove it.", seed=0)
 
 
 def _accepted_box(variant: Variant) -> Box:

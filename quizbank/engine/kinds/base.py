@@ -1,7 +1,6 @@
 """What every answer kind provides: a part as written, and that part in one variant."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -98,10 +97,6 @@ class PartTemplate(ABC):
         """A short plain label for a diagnosis, even one that this version no longer has."""
         return diagnosis.replace("-", " ").replace("_", " ").capitalize()
 
-    def conditional_lines(self) -> Mapping[int, str]:
-        """What applies on some draws only, by line; the check wants to meet each at least once."""
-        return {}
-
 
 class Part(ABC):
     """A part of one variant: how it is shown, read and marked."""
@@ -171,8 +166,8 @@ class Part(ABC):
         """Why this draw would make a poor question, if it would."""
 
     @abstractmethod
-    def rehearse(self) -> set[int]:
-        """Render all that a student could see; return the conditional lines that applied."""
+    def rehearse(self, run: Run) -> dict[int, str]:
+        """Render every mistake or option. By its line: why it does not apply here, or ""."""
 
     def widened(self, tolerance: Fraction) -> "Part":
         """The same part, accepting anything within `tolerance` of the key as well."""
@@ -182,6 +177,6 @@ class Part(ABC):
         """The student's value, for later parts to follow through from; None if it is unfit."""
         return None
 
-    def follow(self, typed: str, own: Scope) -> State | None:
+    def follow(self, typed: str, own: Scope, run: Run) -> State | None:
         """The key that follows from the student's `own` earlier values, if `typed` matches it."""
         return None

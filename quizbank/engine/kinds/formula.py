@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grading import Formula, Unreadable, formulas_agree, read_formula
-from quizbank.engine.compiled import Calculation, Scope
+from quizbank.engine.compiled import Calculation, Scope, spend
 from quizbank.engine.expressions import FormulaKey, Run
 from quizbank.engine.faults import DrawError
 from quizbank.engine.fields import Fields
@@ -18,6 +18,7 @@ from quizbank.engine.text.maths import mathml
 from quizbank.engine.values import Values
 
 MAX_SYMBOLS = 8
+_STEPS_TO_READ = 500
 
 
 @lru_cache(maxsize=1024)
@@ -62,15 +63,18 @@ class FormulaTemplate(KeyedTemplate):
                 self.ranges[key.text] = interval
 
     def compute(self, calculation: Calculation, scope: Scope, run: Run) -> str:
-        return calculation.value(scope, run)
-
-    def formula(self, source: str) -> Formula:
+        source = calculation.value(scope, run)
+        spend(run, _STEPS_TO_READ, calculation.line)
         try:
-            return _read_key(source, self.symbols)
+            self.formula(source)
         except Unreadable as error:
             raise DrawError(
-                f"The grader cannot read the formula `{source}`. {error}", self.answer.line
+                f"The grader cannot read the formula `{source}`. {error}", calculation.line
             ) from None
+        return source
+
+    def formula(self, source: str) -> Formula:
+        return _read_key(source, self.symbols)
 
     def value(self, state: State) -> Any:
         return state["key"]
@@ -81,6 +85,7 @@ class FormulaTemplate(KeyedTemplate):
 
 class FormulaPart(KeyedPart):
     template: FormulaTemplate
+    steps_to_compare = 2000
 
     @property
     def instruction(self) -> str:
@@ -99,9 +104,6 @@ class FormulaPart(KeyedPart):
     @property
     def in_solution(self) -> str:
         return self.template.formula(self.state["key"]).latex
-
-    def read(self, typed: str) -> str:
-        return mathml(self.parse(typed).latex)
 
     def parse(self, typed: str) -> Formula:
         return read_formula(typed, self.template.symbols)

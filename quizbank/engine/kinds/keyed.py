@@ -1,17 +1,18 @@
 """What the kinds with a typed answer share: a computed key, named mistakes and follow-through."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 from grading import DIAGNOSES
-from quizbank.engine.compiled import Calculation, Compiler, Passage, Scope
-from quizbank.engine.expressions import Expression, Run
+from quizbank.engine.compiled import Calculation, Compiler, Passage, Scope, spend
+from quizbank.engine.expressions import Expression, ExpressionError, Run
 from quizbank.engine.faults import DrawError, OverBudgetError, Rejection
 from quizbank.engine.fields import Fields
 from quizbank.engine.kinds.base import MAX_VALUE_LENGTH, Mark, Names, Part, PartTemplate, State
+from quizbank.engine.text.maths import mathml
 
 MAX_MISTAKES = 12
 MAX_LABEL_LENGTH = 80
@@ -80,12 +81,10 @@ class KeyedTemplate(PartTemplate):
                 return mistake.label or super().describe(diagnosis)
         return DIAGNOSES.get(diagnosis) or super().describe(diagnosis)
 
-    def conditional_lines(self) -> Mapping[int, str]:
-        return {mistake.line: f"The mistake `{mistake.name}`" for mistake in self.mistakes}
-
 
 class KeyedPart(Part):
     template: KeyedTemplate
+    steps_to_compare: ClassVar[int]  # what comparing a mistake with the key costs a draw's budget
 
     @abstractmethod
     def parse(self, typed: str) -> Any:
@@ -115,6 +114,12 @@ class KeyedPart(Part):
         """Whether this key, worked out from the student's `own` values, takes no work to reach."""
         return False
 
+    def read(self, typed: str) -> str:
+        try:
+            return mathml(self.parse(typed).latex)
+        except ExpressionError:
+            return ""  # readable, but too long or deep to typeset
+
     def judge(self, typed: str) -> Mark:
         reading = self.parse(typed)
         value = self.canonical(reading)[:MAX_VALUE_LENGTH]
@@ -137,19 +142,25 @@ class KeyedPart(Part):
     def applicable_mistakes(self, run: Run) -> Iterator[tuple[Mistake, Any]]:
         """Each mistake that has a value on this draw, with that value."""
         for mistake in self.template.mistakes:
-            scope = self.values.scope
-            if mistake.when and not mistake.when.holds(scope, run):
-                continue
-            try:
-                computed = self.template.compute(mistake.value, scope, run)
-            except OverBudgetError:
-                raise
-            except DrawError:
-                continue
-            yield mistake, computed
+            computed = self._work_out(mistake, run)
+            if not isinstance(computed, DrawError):
+                yield mistake, computed
+
+    def _work_out(self, mistake: Mistake, run: Run) -> Any:
+        """The mistake's value, or the `DrawError` that says why it has none."""
+        scope = self.values.scope
+        if mistake.when and not mistake.when.holds(scope, run):
+            return DrawError("Its `when` is false.")
+        try:
+            return self.template.compute(mistake.value, scope, run)
+        except OverBudgetError:
+            raise
+        except DrawError as error:
+            return error
 
     def flaw(self, run: Run) -> Rejection | None:
         for mistake, computed in self.applicable_mistakes(run):
+            spend(run, self.steps_to_compare, mistake.line)
             if not mistake.may_coincide and self.would_accept(computed):
                 return Rejection(
                     mistake.line,
@@ -159,16 +170,18 @@ class KeyedPart(Part):
                 )
         return None
 
-    def rehearse(self) -> set[int]:
-        applied = set()
-        for mistake, _ in self.applicable_mistakes(Run()):
-            self.values.inline(mistake.feedback)
-            applied.add(mistake.line)
-        return applied
+    def rehearse(self, run: Run) -> dict[int, str]:
+        reasons = {}
+        for mistake in self.template.mistakes:
+            computed = self._work_out(mistake, run)
+            reasons[mistake.line] = str(computed) if isinstance(computed, DrawError) else ""
+            if not reasons[mistake.line]:
+                self.values.inline(mistake.feedback, run)
+        return reasons
 
-    def follow(self, typed: str, own: Scope) -> State | None:
+    def follow(self, typed: str, own: Scope, run: Run) -> State | None:
         try:
-            state = self.template.derive({**self.values.scope, **own}, Run())
+            state = self.template.derive({**self.values.scope, **own}, run)
         except DrawError:
             return None
         followed = self.template.open(state, self.values, plain=False)

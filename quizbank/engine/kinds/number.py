@@ -19,9 +19,9 @@ from quizbank.engine.expressions import Run
 from quizbank.engine.fields import Fields
 from quizbank.engine.kinds.base import Mark, Names, State
 from quizbank.engine.kinds.numeric import (
+    Number,
     NumericPart,
     NumericTemplate,
-    Number,
     checked_number,
     key_latex,
     places_to_show,
@@ -69,12 +69,13 @@ class NumberTemplate(NumericTemplate):
 
 class NumberPart(NumericPart):
     template: NumberTemplate
+    steps_to_compare = 60
 
     def __init__(
         self, template: NumberTemplate, state: State, values: Values, *, plain: bool
     ) -> None:
         super().__init__(template, state, values)
-        self.key = template.precision.key_for(state["key"])
+        (self.key,) = self.key_numbers
         self.unit = "%" if template.percent else template.unit
         self.form = NumberForm(
             whole=template.whole,
@@ -131,8 +132,7 @@ class NumberPart(NumericPart):
         )
 
     def read(self, typed: str) -> str:
-        reading = self.parse(typed)
-        return "" if reading.is_plain else mathml(reading.latex)
+        return "" if self.parse(typed).is_plain else super().read(typed)
 
     def parse(self, typed: str) -> Reading:
         return read_number(typed, self.form)

@@ -17,6 +17,7 @@ from quizbank.engine.faults import DrawError
 from quizbank.engine.fields import Fields
 from quizbank.engine.kinds.base import Interval, Names, State
 from quizbank.engine.kinds.keyed import KeyedPart, KeyedTemplate
+from quizbank.engine.values import Values
 
 MAX_DIGITS = 10
 MAX_KEY = 10**30
@@ -147,13 +148,10 @@ def _load_precision(fields: Fields) -> Precision:
 class NumericPart(KeyedPart):
     template: NumericTemplate
 
-    @property
-    def tolerance(self) -> Fraction:
-        return Fraction(self.state["tolerance"])
-
-    @property
-    def key_numbers(self) -> list[Fraction]:
-        return self.template.numbers(self.state["key"])
+    def __init__(self, template: NumericTemplate, state: State, values: Values) -> None:
+        super().__init__(template, state, values)
+        self.key_numbers = template.numbers(state["key"])
+        self.tolerance = Fraction(state["tolerance"])
 
     @property
     def key_ranges(self) -> tuple[Interval, ...]:
@@ -161,7 +159,8 @@ class NumericPart(KeyedPart):
 
     def widened(self, tolerance: Fraction) -> "NumericPart":
         wider = copy.copy(self)
-        wider.state = {**self.state, "tolerance": str(max(tolerance, self.tolerance))}
+        wider.tolerance = max(tolerance, self.tolerance)
+        wider.state = {**self.state, "tolerance": str(wider.tolerance)}
         return wider
 
     def is_trivial(self, own: Scope) -> bool:

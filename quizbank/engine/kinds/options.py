@@ -2,7 +2,6 @@
 
 import zlib
 from abc import abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
 from string import ascii_uppercase
@@ -145,9 +144,6 @@ class OptionsTemplate(PartTemplate):
     def open(self, state: State, values: Values, *, plain: bool) -> "OptionsPart":
         return OptionsPart(self, state, values)
 
-    def conditional_lines(self) -> Mapping[int, str]:
-        return {entry.line: "This option" for entry in self.pool if entry.when}
-
 
 @dataclass(frozen=True)
 class Option:
@@ -228,12 +224,12 @@ class OptionsPart(Part):
             seen[text] = entry.line
         return None
 
-    def rehearse(self) -> set[int]:
-        applied = set()
-        run = Run()
+    def rehearse(self, run: Run) -> dict[int, str]:
+        reasons = {}
         for entry in self.template.pool:
-            if entry.when is None or entry.when.holds(self.values.scope, run):
+            applies = entry.when is None or entry.when.holds(self.values.scope, run)
+            reasons[entry.line] = "" if applies else "Its `when` is false."
+            if applies:
                 for passage in filter(None, (entry.text, entry.feedback)):
-                    self.values.inline(passage)
-                applied.add(entry.line)
-        return applied
+                    self.values.inline(passage, run)
+        return reasons

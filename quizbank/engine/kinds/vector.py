@@ -22,9 +22,9 @@ from quizbank.engine.faults import DrawError
 from quizbank.engine.fields import Fields
 from quizbank.engine.kinds.base import Interval, Names, State
 from quizbank.engine.kinds.numeric import (
+    Number,
     NumericPart,
     NumericTemplate,
-    Number,
     checked_number,
     key_latex,
     ranges_around,
@@ -111,6 +111,7 @@ def _as_list(value: Any) -> list[Any]:
 
 class VectorPart(NumericPart):
     template: VectorTemplate
+    steps_to_compare = 600
 
     def __init__(self, template: VectorTemplate, state: State, values: Values) -> None:
         super().__init__(template, state, values)
@@ -162,9 +163,6 @@ class VectorPart(NumericPart):
         if not self.template.up_to_scale:
             return super().key_ranges
         return ranges_around(_at_unit_length(self.key_numbers), self.tolerance)
-
-    def read(self, typed: str) -> str:
-        return mathml(self.parse(typed).latex)
 
     def parse(self, typed: str) -> VectorReading:
         whole = self.template.whole and not self.template.up_to_scale

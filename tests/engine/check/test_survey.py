@@ -99,10 +99,13 @@ def test_a_mistake_that_is_always_right_is_named_as_the_cause():
     assert "may_coincide" in fault.message
 
 
-@pytest.mark.parametrize("mistake", ["value: 1 / (a - a)", "value: -a, when: a > 50"])
-def test_a_mistake_that_never_applies_is_refused(mistake):
+@pytest.mark.parametrize(
+    ("mistake", "why"), [("value: 1 / (a - a)", "zero"), ("value: -a, when: a > 50", "`when`")]
+)
+def test_a_mistake_that_never_applies_is_refused(mistake, why):
     (fault,) = check(with_mistake(f"{mistake}, feedback: Oops")).faults
     assert (fault.line, "applies on no draw" in fault.message) == (7, True)
+    assert why in fault.message
 
 
 def test_a_key_that_cannot_be_typed_is_refused():
@@ -155,6 +158,13 @@ def test_a_runaway_expression_stops_the_check_at_once():
     report = check(one_part(f"answer: {runaway}\ndecimals: 0"))
     assert [fault.line for fault in report.faults] == [4]
     assert report.tries == 1
+
+
+def test_the_texts_of_a_variant_share_one_limit_on_work():
+    costly = "'{{ sum([sum([i * j for i in range(200)]) for j in range(100)]) }}'"
+    assert check(f"hints: [{costly}]\n{SOUND}", draws=1).passed
+    (fault,) = check(f"hints: [{', '.join([costly] * 10)}]\n{SOUND}", draws=1).faults
+    assert "too much work" in fault.message
 
 
 @pytest.mark.parametrize("which", ["clock", "cpu_clock"])

@@ -22,6 +22,11 @@ def test_any_equivalent_formula_is_right(typed, status, diagnosis):
     assert (result.status, result.diagnosis) == (status, diagnosis)
 
 
+def test_the_solution_can_show_the_key():
+    drawn = variant(formula("answer: K / a") + "solution: It is ${{ x }}$.")
+    assert "<mfrac><mi>K</mi><mn>3</mn></mfrac>" in drawn.solution()
+
+
 @pytest.mark.parametrize(("ends", "status"), [("[1, 5]", "correct"), ("[-5, -1]", "incorrect")])
 def test_a_range_says_where_formulas_must_agree(ends, status):
     drawn = variant(formula(f"answer: sqrt(K**2)\nranges: {{K: {ends}}}"))
