@@ -68,7 +68,7 @@ class SignUpForm(forms.Form):
 
 
 class SignInForm(AuthenticationForm):
-    username = EmailField()  # type: ignore[assignment]
+    username = EmailField()
     password = password_field("Password", new=False)
 
     error_messages = {

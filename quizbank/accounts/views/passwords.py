@@ -1,4 +1,5 @@
 import logging
+from typing import Any
 
 from axes.utils import reset as unlock
 from django.conf import settings
@@ -57,13 +58,13 @@ def forgotten(request: HttpRequest) -> HttpResponse:
 
 @method_decorator(throttle(per_minute=CLASSROOM), name="dispatch")
 class Reset(PasswordResetConfirmView):
-    form_class = NewPasswordForm
+    form_class: Any = NewPasswordForm  # Django's own form asks for the password twice
     template_name = "accounts/reset.html"
     success_url = reverse_lazy(settings.LOGIN_REDIRECT_URL)
     post_reset_login = True
     post_reset_login_backend = BACKEND
 
-    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+    def form_valid(self, form: Any) -> HttpResponse:
         unlock(username=form.user.email)
         messages.success(self.request, CHANGED)
         return super().form_valid(form)
