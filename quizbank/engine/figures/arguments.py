@@ -31,6 +31,13 @@ def read_list(value: Any, what: str, fewest: int, most: int | None = None) -> Se
     return value.tolist() if isinstance(value, np.ndarray) else value
 
 
+def check_switches(**switches: Any) -> None:
+    """Refuse, say, the text "false", which would otherwise turn a solution's marks on."""
+    for name, value in switches.items():
+        if not isinstance(value, (bool, np.bool_)):
+            raise ValueError(f"{name} must be true or false.")
+
+
 def read_number(value: Any, what: str) -> float:
     if not isinstance(value, (int, float, Real)) or not abs(value) <= LARGEST_NUMBER:
         raise ValueError(f"{what} must be a number between −10⁹ and 10⁹.")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .arguments import read_count, read_labels, read_list, total_of
+from .arguments import check_switches, read_count, read_labels, read_list, total_of
 from .geometry import box_around
 from .lettering import LINE_HEIGHT, SMALL, widest, wrap
 from .svg import WIDTH, Canvas, Figure, paint
@@ -27,6 +27,7 @@ def confusion_figure(
 
     >>> confusion_figure([[80, 40], [20, "?"]], classes=["Spam", "Not spam"])
     """
+    check_switches(totals=totals)
     rows = read_list(matrix, "matrix", 2, 4)
     size = len(rows)
     rows = [read_list(row, "Each row of matrix (which is square)", size) for row in rows]

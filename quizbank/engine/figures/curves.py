@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from .arguments import (
+    check_switches,
     is_list,
     read_labels,
     read_list,
@@ -59,6 +60,7 @@ def roc_figure(
 
     >>> roc_figure([[0, 0], [0, 0.5], [0.25, 0.5], [0.25, 1], [1, 1]], shade=true)
     """
+    check_switches(chance=chance, shade=shade)
     chart = _read_rates(curves, names, points, point_names)
     frame = _unit_square(chart, "False positive rate", "True positive rate")
     diagonal = ((0, 0), (1, 1)) if chance else None
@@ -87,6 +89,7 @@ def pr_figure(
 
     >>> pr_figure([[0.25, 1], [0.5, 1], [0.75, 0.6], [1, 0.5]], chance=0.4, steps=true)
     """
+    check_switches(steps=steps, shade=shade)
     chart = _read_rates(curves, names, points, point_names)
     level = None
     if chance is not None:

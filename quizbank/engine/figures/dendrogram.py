@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any
 
-from .arguments import read_index, read_labels, read_list, read_number, read_numbers
+from .arguments import check_switches, read_index, read_labels, read_list, read_number, read_numbers
 from .axes import Axis, make_frame, round_step
 from .lettering import SMALL, widest, write_number
 from .placement import Room, annotate
@@ -46,6 +46,7 @@ def dendrogram(
 
     >>> dendrogram([[0, 1, 1], [2, 3, 2.5], [4, 5, 6]], cut=4)
     """
+    check_switches(heights=heights)
     merges = _read_merges(merges)
     count = len(merges) + 1
     names = read_labels(

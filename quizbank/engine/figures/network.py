@@ -7,7 +7,7 @@ from typing import Any
 
 from mlcore import relu_forward
 
-from .arguments import is_list, read_label, read_labels, read_list, read_numbers
+from .arguments import check_switches, is_list, read_label, read_labels, read_list, read_numbers
 from .lettering import SMALL, subscripted, write_number
 from .svg import WIDTH, Figure
 from .wiring import Edge, Unit, draw_network
@@ -43,6 +43,7 @@ def network(
 
     >>> network([3, 1], [[[1, -2], [-1, 2]], [[4, 5]]], biases=[[0, 1], [2]])
     """
+    check_switches(active=active, weights=weights, zeros=zeros)
     x = read_list(x, "x", 1, MOST_UNITS)
     layers = read_list(layers, "layers", 1, MOST_LAYERS)
     sizes, edges = _read_layers(len(x), layers)

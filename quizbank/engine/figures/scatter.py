@@ -4,6 +4,7 @@ from math import ceil, hypot
 from typing import Any
 
 from .arguments import (
+    check_switches,
     read_index,
     read_labels,
     read_list,
@@ -71,6 +72,7 @@ def scatter(
 
     >>> scatter([[1, 1], [0, 2], [3, 3]], [-1, -1, 1], w=[0.5, 0.5], b=-2, margins=true)
     """
+    check_switches(margins=margins, shade=shade, hulls=hulls)
     points = read_points(points, "points", 0, MOST_POINTS)
     groups = _read_groups(points, labels, classes)
     if names is not None and len(points) > MOST_NAMED_POINTS:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mlcore import tree_path
+
 from .arguments import (
     is_list,
     read_count,
@@ -11,8 +13,6 @@ from .arguments import (
     read_labels,
     read_list,
     read_names,
-    read_number,
-    read_numbers,
     total_of,
 )
 from .branching import Node, draw_tree
@@ -36,17 +36,24 @@ def tree(root: Any, *, features: Any = None, point: Any = None, path: Any = None
     The options are:
 
     - `features`: the features' names, in place of x₁, x₂, ….
-    - `point`, for solutions: mark the route that this point takes.
-    - `path`: mark a route given as the branch taken at each node, 0 being the first.
+    - `point`, for solutions: mark the route that this point takes. The tree must be one that
+      `tree_predict` accepts.
+    - `path`: mark a route given as the branch taken at each node: "left", "right", or the
+      branch's number from 0.
 
     A tree may have 16 leaves and 6 tests on any route. One too wide for a phone (more than about
     8 short leaves) is set as an indented outline.
 
     >>> tree([0, 2.5, "A", [1, 4, "B", "A"]], point=[3, 1])
     """
-    if point is not None and path is not None:
-        raise ValueError("Give point or path, but not both.")
-    node = _TreeReader(features, point, path).read(root)
+    if point is not None:
+        if path is not None:
+            raise ValueError("Give point or path, but not both.")
+        try:
+            path = [side for _, _, side in tree_path(root, point)]
+        except ValueError as error:
+            raise ValueError(f"The point cannot be followed: {error}. Give path instead.") from None
+    node = _TreeReader(features, path).read(root)
     sentences = ["Decision tree.", *_describe(node, [])]
     if node.on_path:
         sentences.append(f"The marked route is: {', '.join(_route(node))}.")
@@ -54,18 +61,17 @@ def tree(root: Any, *, features: Any = None, point: Any = None, path: Any = None
 
 
 class _TreeReader:
-    def __init__(self, features: Any, point: Any, path: Any) -> None:
+    def __init__(self, features: Any, path: Any) -> None:
         if features is None:
             self.features = [subscripted("x", index + 1) for index in range(MOST_FEATURES)]
         else:
             count = len(read_list(features, "features", 1, MOST_FEATURES))
             self.features = read_labels(features, "features", count, 24)
-        self.point = None if point is None else read_numbers(point, "point", 1, MOST_FEATURES)
         self.path = None if path is None else read_list(path, "path", 0, MOST_LEVELS)
         self.leaves = 0
 
     def read(self, value: Any, branch: str = "", depth: int = 0, *, reached: bool = True) -> Node:
-        on_path = reached and not (self.point is None and self.path is None)
+        on_path = reached and self.path is not None
         if not is_list(value):
             self.leaves += 1
             if self.leaves > MOST_LEAVES:
@@ -76,7 +82,7 @@ class _TreeReader:
         if depth == MOST_LEVELS:
             raise ValueError(f"A tree can have at most {MOST_LEVELS} tests on any route.")
         test, branches = self._read_test(read_list(value, "A node", 2, 4))
-        taken = self._branch_taken(value, len(branches), depth) if on_path else None
+        taken = self._branch_taken(len(branches), depth) if on_path else None
         children = tuple(
             self.read(child, label, depth + 1, reached=index == taken)
             for index, (label, child) in enumerate(branches)
@@ -101,16 +107,13 @@ class _TreeReader:
         ]
         return test, [(read_label(label, "A branch's label", 16), child) for label, child in pairs]
 
-    def _branch_taken(self, node: Sequence[Any], count: int, depth: int) -> int | None:
-        if self.point is None:
-            if self.path is None or depth >= len(self.path):
-                return None
-            return read_index(self.path[depth], f"path[{depth}]", count)
-        if len(node) != 4:
-            raise ValueError("A point cannot answer a test in words. Give path instead.")
-        if node[0] >= len(self.point):
-            raise ValueError(f"point has no feature {int(node[0])}; features count from 0.")
-        return 0 if self.point[int(node[0])] <= read_number(node[1], "A threshold") else 1
+    def _branch_taken(self, count: int, depth: int) -> int | None:
+        if self.path is None or depth >= len(self.path):
+            return None
+        turn = self.path[depth]
+        if isinstance(turn, str) and turn in ("left", "right"):
+            return 0 if turn == "left" else count - 1
+        return read_index(turn, f'path[{depth}], unless it is "left" or "right",', count)
 
 
 def _describe(node: Node, answers: list[str]) -> Iterator[str]:

@@ -33,7 +33,7 @@ def network(rng):
 
 
 def tree(rng):
-    labels = rng.choice([["A", "B"], [0, 1], WORDS])
+    labels = rng.choice([["A", "B"], ["0", "1"], WORDS])
     in_words = rng.random() < 0.3
 
     def grow(depth):
@@ -137,4 +137,49 @@ def sample_calls(name, count):
 def sample_figures(name, count):
     return [
         FIGURES[name](*arguments, **options) for arguments, options in sample_calls(name, count)
+    ]
+
+
+def figures_at_their_limits():
+    """Large inputs and long labels, which random samples seldom reach."""
+    rng, draw = random.Random(0), FIGURES
+    long_names = ["Iris versicolor", "Women with MSc", "Windowmakers", "Unknown or mixed"]
+    question = "Has the customer ever missed a payment?"
+    wide_tree = "Approve"
+    for depth in range(4):
+        wide_tree = [depth, 1000.25, wide_tree, wide_tree]
+    wordy_tree = [question, [[name, [question, "Approve it", "Refer"]] for name in long_names]]
+    chain = [[index, 12 + index - 2 if index > 1 else 0, 10 + index / 7] for index in range(1, 12)]
+    titles = {"x_label": "Number of training examples", "y_label": "Mean squared error on test"}
+    crowd = [[rng.gauss(0, 1), rng.gauss(0, 1)] for _ in range(26)]
+    six = [[1] * 6] * 6
+    return [
+        draw["network"]([-12.5] * 3, [[[-0.125] * 3] * 3, [[10.25] * 3]], biases=[-1.5, 2]),
+        draw["network"](
+            [12.5, 3], [[[2.25, 11]] * 2] * 2 + [[[-3.75] * 2]], biases=[1, 2, 3], active=True
+        ),
+        draw["network"]([""] * 6, [six, six, six, six[:3]], weights=False),
+        draw["tree"](wide_tree, features=long_names, path=[1, 0, 1, 1]),
+        draw["tree"](wordy_tree, path=[2, 0]),
+        draw["split_figure"](
+            [[1000] * 4] * 4, classes=long_names, branches=long_names, test=question
+        ),
+        draw["confusion_figure"]([[1000] * 4] * 4, classes=long_names),
+        draw["scatter"](
+            crowd,
+            [i % 4 for i in range(26)],
+            classes=long_names,
+            names=[f"P{i}" for i in range(26)],
+        ),
+        draw["scatter"]([[1e6, 0], [3e6, 1]], **titles),
+        draw["scatter"]([[0, -500], [1, 900]], **titles),
+        draw["roc_figure"](
+            [], points=[[i / 50, 1 - i / 90] for i in range(20)], point_names=range(20)
+        ),
+        draw["pr_figure"](
+            [[[0, 1], [0.5, 1 - i / 5], [1, 0.2]] for i in range(4)], names=long_names, chance=0.2
+        ),
+        draw["plot"]([-1e9, 1e9], [-1e9, 1e9], **titles),
+        draw["plot"]([1000.001, 1000.02], [1e-7, 3e-7], **titles),
+        draw["dendrogram"](chain, names=[name[:12] for name in long_names] * 3, cut=11, decimals=4),
     ]
