@@ -40,7 +40,8 @@ def diagnose(
     if not is_near and (slip := _slip(value, key, tolerance, form)):
         return slip
     step = written_step(reading)
-    if tolerance and step and tolerance < step <= abs(value) and within(value, key, step / 2):
+    is_guess = value in (-1, 0, 1)  # every probability rounds to one of these
+    if step and 0 < tolerance < step and not is_guess and within(value, key, step / 2):
         message = f"That may be rounded too far. Give your answer {precision.wording}."
         return Diagnosis("too-few-decimals", message, reveals_key=False)
     if is_near and value:

@@ -1,20 +1,15 @@
 """Whether two formulas are the same function, by comparing them at fixed, scattered points."""
 
-import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from fractions import Fraction
-from itertools import count, islice
+from itertools import chain
 
-from grading.probe import Budget, OverBudget, Point, Probe
+from grading.points import Point, Range, neighbours, scattered
+from grading.probe import Budget, OverBudget, Probe
 from grading.reader.tree import Node, walk
-
-Range = tuple[float | Fraction, float | Fraction]
 
 _WANTED = 18  # points of agreement that settle it
 _ENOUGH = 5  # when the formulas share so little ground that no more can be found
-_CANDIDATES = 540
-_MISSES = 60  # points where only the key is defined, before giving up
 _DIGITS = 30
 _SPARE_DIGITS = 20  # beyond the span from a point's largest step to its smallest
 _CHEAP_DIGITS = 70
@@ -27,7 +22,8 @@ def equivalent(typed: Node, key: Node, ranges: Mapping[str, Range]) -> bool:
     nodes = [*walk(key), *walk(typed)]
     comparison = _Comparison(typed, key, is_rounded=any(map(_is_rounded, nodes)))
     try:
-        return comparison.over(_points(nodes, ranges))
+        points = chain(scattered(nodes, ranges), neighbours(comparison.shared, ranges))
+        return comparison.over(points)
     except OverBudget:
         return comparison.agreed >= _ENOUGH
 
@@ -37,25 +33,27 @@ class _Comparison:
         self.typed, self.key, self.is_rounded = typed, key, is_rounded
         self.budget = Budget()
         self.agreed = 0
+        self.shared: list[Point] = []  # where both are defined
 
-    def over(self, points: Iterator[Point]) -> bool:
+    def over(self, points: Iterable[Point]) -> bool:
         costly: list[tuple[int, Point]] = []
-        misses = 0
         for point in points:
             probe = Probe(point, _DIGITS, self.budget)
             if (wanted := probe.value(self.key)) is None:
                 continue
             if (given := probe.value(self.typed)) is None:
-                misses += 1
-            elif (digits := probe.span + _SPARE_DIGITS) > _CHEAP_DIGITS:
+                continue
+            self.shared.append(point)
+            if (digits := probe.span + _SPARE_DIGITS) > _CHEAP_DIGITS:
                 costly.append((digits, point))
             elif digits <= _DIGITS and self.close(given, wanted, probe):
                 self.agreed += 1
             elif self.differ_at(point, digits):
                 return False
-            if self.agreed + len(costly) >= _WANTED or misses >= _MISSES:
+            if len(self.shared) >= _WANTED:
                 break
-        costly.sort(key=lambda entry: entry[0])
+        # Powers are far cheaper at whole numbers.
+        costly.sort(key=lambda entry: (not _is_whole(entry[1]), entry[0]))
         for digits, point in costly:
             if self.agreed < _ENOUGH and self.differ_at(point, digits):
                 return False
@@ -88,48 +86,5 @@ def _is_rounded(node: Node) -> bool:
     return "." in digits and len(digits.replace(".", "").lstrip("0")) >= _ROUNDED_CONSTANT
 
 
-def _points(nodes: list[Node], ranges: Mapping[str, Range]) -> Iterator[Point]:
-    symbols = sorted({node.text for node in nodes if node.kind == "symbol"})
-    landmarks = sorted({abs(float(node.value)) for node in nodes if node.kind == "number"} | {1.0})
-    rng = random.Random(0)
-    for turn in islice(count(), _CANDIDATES):
-        yield {
-            symbol: Decimal(
-                f"{_within(rng, turn, *map(float, ranges[symbol])):.9g}"
-                if symbol in ranges
-                else f"{_anywhere(rng, turn, landmarks, len(symbols)):.9g}"
-            )
-            for symbol in symbols
-        }
-
-
-def _within(rng: random.Random, turn: int, low: float, high: float) -> float:
-    """Anywhere in the range, at a whole number, and close to each end, by turns."""
-    share = rng.random()
-    value = low + (high - low) * [share, share, share**4, share, 1 - share**4, share][turn % 6]
-    return round(value) if turn % 2 and high - low > 3 and low < round(value) < high else value
-
-
-def _anywhere(rng: random.Random, turn: int, landmarks: list[float], symbols: int) -> float:
-    """Each turn tries another kind of place, since a formula may be defined in only one."""
-    share, sign = rng.random(), rng.choice((-1, 1))
-    match turn % 9:
-        case 0:  # probabilities that leave something over
-            return (0.02 + 0.96 * share) / symbols
-        case 1:
-            return -3 * share
-        case 2:
-            return 1 + 9 * share
-        case 3:
-            return sign * 4 * share
-        case 4:  # where (-1)^n is defined
-            return rng.randint(2, 12)
-        case 5:
-            return sign * share
-        case 6:
-            return sign * (4 + 20 * share)
-        case 7:  # beyond the formula's own numbers, past any kink
-            return (-1) ** (turn // 9) * landmarks[-1] * (1 + share)
-        case _:  # just beside them, where a narrow domain has its edges
-            offset = sign * share * 10 ** -rng.randint(0, 3)
-            return rng.choice((1, 1, -1)) * (rng.choice([0, *landmarks]) + offset)
+def _is_whole(point: Point) -> bool:
+    return all(value == value.to_integral_value() for value in point.values())

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from grading.equivalence import Range, equivalent
-from grading.limits import Unreadable
-from grading.reader.evaluate import evaluate
+from grading.equivalence import equivalent
+from grading.limits import MAX_SYMBOL_POWER, Unreadable
+from grading.points import Range
+from grading.reader.evaluate import DIVISION_BY_ZERO, evaluate
 from grading.reader.names import Vocabulary, vocabulary_of
 from grading.reader.normalise import normalise
 from grading.reader.parser import parse
@@ -56,6 +57,9 @@ def _check_constants(node: Node) -> bool:
         return node.kind != "symbol"
     for place, argument in enumerate(node.args):
         if constant[place]:
-            is_divisor = node.kind == "/" and place == 1
-            evaluate(Node("/", (argument, argument)) if is_divisor else argument)
+            value = evaluate(argument)
+            if (node.kind, place) == ("/", 1) and not value:
+                raise Unreadable(DIVISION_BY_ZERO)
+            if (node.kind, place) == ("^", 1) and abs(value) > MAX_SYMBOL_POWER:
+                raise Unreadable(f"That power is too large: the limit is {MAX_SYMBOL_POWER}.")
     return False

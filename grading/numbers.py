@@ -19,6 +19,7 @@ from grading.reader.tree import Node, has_percent, is_integer, unsigned, walk
 from grading.reader.typeset import typeset
 
 _PLAIN = re.compile(r" {0,9}(-?[0-9]{1,30})(?:\.([0-9]{1,30}))? {0,9}")
+_RAISED_POINT = re.compile(r" ?[-−]?0·[0-9]{1,30} ?")
 _PERCENT_WORD = re.compile(r"(?i) ?per ?cent$")
 _DASHED_PAIR = re.compile(r"([0-9]*[.,]?[0-9]+)%?-([0-9]*[.,]?[0-9]+)%?")
 # Each of these is sound arithmetic, but as a whole answer it usually means something else.
@@ -26,7 +27,7 @@ _FALSE_FRIENDS = {
     r"[(\[]-?[0-9]+,[0-9]+[)\]]": f"{ONE_ANSWER} For a decimal comma, leave out the brackets.",
     r"-?[0-9]*\.[0-9]+ \(-?[0-9./]+%?\)": "Give one value, or use * to multiply.",
     r"-?[0-9]*\.[0-9]+\+-[0-9]*\.[0-9]+": PLUS_OR_MINUS,
-    r"-?0\*[0-9]{1,30}%?": "For a decimal, use a full stop, as in 0.5. For zero, type 0.",
+    r"-?(?:1|[0-9]\.[0-9]+) ?[*xX] ?10-[0-9]+": "A power of ten needs a ^, as in 2.5*10^-3.",
     r"0[xX][0-9]+": "Give the number in base ten.",
 }
 _FALSE_FRIEND = re.compile("|".join(f"({pattern})" for pattern in _FALSE_FRIENDS))
@@ -68,6 +69,8 @@ def read_number(typed: str, form: NumberForm = ANY_NUMBER) -> Reading:
     """Read all of the typed text as one number, or raise Unreadable."""
     if (value := plain_decimal(typed)) is not None:
         return Reading(value, Node("number", (), typed.strip(), value), True)
+    if _RAISED_POINT.fullmatch(typed):
+        raise Unreadable("A raised dot multiplies. For a decimal, use a full stop, as in 0.5.")
     may_be_range = "−" not in typed  # nobody writes a range with a true minus sign
     sides = read_sides(normalise(typed), lambda side: _read_side(side, form, may_be_range))
     if len(sides) > 1:
@@ -178,7 +181,7 @@ def _rounds_to(full: Reading, short: Reading) -> bool:
     gap = abs(full.value - short.value)
     if is_integer(unsigned(short.tree)):
         return 2 * gap <= step and 4 * gap <= abs(full.value)  # 0.6 = 1 is not rounding
-    is_cut = gap < step and 0 < short.value * full.value and abs(short.value) < abs(full.value)
+    is_cut = gap < step and short.value * full.value > 0 and abs(short.value) < abs(full.value)
     return is_cut or 2 * gap <= step
 
 

@@ -1,18 +1,17 @@
 """The value of a formula at one point, to any number of digits, within a budget of work."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal, DecimalException
 
+from grading.points import Point
 from grading.reader.tree import Node
-
-Point = Mapping[str, Decimal]
 
 _MAX_POWER_OF_TEN = 1000
 _PI = Decimal("3.14159265358979323846264338327950288419716939937510582097494459230781640628620899")
 _ONE = Decimal(1)
 
 # Work is counted in steps of about a microsecond, not timed, so that a verdict is repeatable.
-_BUDGET = 100_000
+_BUDGET = 60_000
 _SERIES_COST = {"exp": 15, "e": 15, "tanh": 20, "ln": 40, "log": 80, "^": 80, "root": 80, "sqrt": 5}
 
 
@@ -37,7 +36,7 @@ class Probe:
         self.point = point
         self.context = Context(prec=digits, Emax=_MAX_POWER_OF_TEN, Emin=-_MAX_POWER_OF_TEN)
         self.budget = budget
-        self.series_weight = (digits / 30) ** 2
+        self.weight = (digits / 30) ** 2
         self.smallest = self.largest = 0
 
     @property
@@ -62,7 +61,8 @@ class Probe:
                 kind, args = "exp", args[1:]
             values = list(map(self._value, args))
             is_series = kind != "^" or values[1] != values[1].to_integral_value()
-            self.budget.spend(4 + is_series * _SERIES_COST.get(kind, 0) * self.series_weight)
+            cost = _SERIES_COST.get(kind, 0.02) if is_series else 0.2
+            self.budget.spend(4 + cost * self.weight)
             value = _OPERATIONS[kind](self.context, *values)
         power = value.adjusted() if value else 0
         if not value.is_finite() or power < -_MAX_POWER_OF_TEN:

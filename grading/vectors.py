@@ -10,7 +10,9 @@ from grading.limits import MAX_ENTRIES, Unreadable
 from grading.numbers import ANY_NUMBER, NumberForm, is_decimal, read_expression, without_unit
 from grading.precision import within
 from grading.reader.evaluate import evaluate
+from grading.reader.names import NO_SYMBOLS
 from grading.reader.normalise import normalise
+from grading.reader.parser import parse
 from grading.reader.sides import outside_brackets, read_sides, split_outside_brackets
 from grading.reader.tree import Node
 from grading.reader.typeset import typeset
@@ -113,13 +115,9 @@ def _read_side(text: str, form: NumberForm) -> VectorReading:
 
 def _split_factors(text: str) -> tuple[str, str, str]:
     """The factor before the brackets, the brackets, and the factor after: `2 (1, 2) /3`."""
-    if len(_entries(text)) > 1 and any(char in ",;" for _, char in outside_brackets(text)):
+    if any(char in ",;" for _, char in outside_brackets(text)):
         return "", text, ""
-    lists = [
-        (start, end)
-        for start, end in _groups(text)
-        if len(_cells(text[start:end])) > 1 or len(_cells(text[start:end])[0]) > 1
-    ]
+    lists = [span for span in _groups(text) if sum(map(len, _cells(text[slice(*span)]))) > 1]
     if len(lists) != 1:
         return "", text, ""
     start, end = lists[0]
@@ -171,8 +169,10 @@ def _entries(row: str) -> list[str]:
 def _checked(cell: str) -> str:
     if not cell:
         raise Unreadable(f"An entry is missing. {_HOW}")
-    if re.match("0[0-9]", cell) or "," in cell:
-        raise Unreadable("Commas separate the entries here. Write each number like 1000.5.")
+    if "," in cell:
+        raise Unreadable(f"The brackets do not make one vector or matrix. {_HOW}")
+    if re.search("^0[0-9]|[0-9] [0-9]{3}", cell):
+        raise Unreadable("Commas and spaces separate the entries. Write each number like 1000.5.")
     return cell
 
 
@@ -182,9 +182,9 @@ def _scaled(reading: VectorReading, before: str, after: str) -> VectorReading:
         raise Unreadable(f"Sums of vectors are not read. {_HOW}")
     before = f"{before}1" if before in ("", "+", "-") else before
     factor = read_expression(f"({before}){after}", ANY_NUMBER)
-    if factor.tree.kind in ("+", "-") and any(char in "+-" for _, char in outside_brackets(after)):
+    if after and factor.tree.kind in ("+", "-"):
         raise Unreadable(f"Sums of vectors are not read. {_HOW}")
-    if any(at and char in "+-" for at, char in outside_brackets(before)):
+    if parse(before, NO_SYMBOLS).kind in ("+", "-"):
         raise Unreadable("Put the factor in brackets, as in (1+2)*(1, -2).")
     rows = tuple(
         tuple(evaluate(Node("*", (factor.tree, Node("number", value=entry)))) for entry in row)

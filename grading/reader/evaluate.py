@@ -11,6 +11,8 @@ from grading.reader.tree import ZERO, Node
 
 Value = Fraction | float
 
+DIVISION_BY_ZERO = "That divides by zero, so it has no value."
+
 _MAX_EXACT_BITS = 4096  # past this, exact arithmetic is slow and a float is as good
 _LARGEST = 10.0**MAX_EXPONENT
 _CANCELLED = 1e-14  # what is left of a sum of floats, relative to its terms, when it is really 0
@@ -21,7 +23,7 @@ def evaluate(tree: Node) -> Fraction:
     try:
         value = _value(tree)
     except ZeroDivisionError:
-        raise Unreadable("That divides by zero, so it has no value.") from None
+        raise Unreadable(DIVISION_BY_ZERO) from None
     except OverflowError:
         raise out_of_range() from None
     return without_noise(value) if isinstance(value, float) else value

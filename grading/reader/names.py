@@ -52,6 +52,8 @@ class Vocabulary:
             if meaning and end <= len(text):
                 if word[-1].isdigit() and text[end : end + 1].isdigit():
                     continue  # w12 is not w1 times 2
+                if word == "e" and meaning[1] == "E" and "E" in text:
+                    return ("constant", "e"), end  # the case is meant, as in E*e^x
                 return meaning, end
         return None
 
@@ -97,7 +99,7 @@ def _unambiguous(spelt: list[tuple[str, str]]) -> dict[str, Meaning]:
     owners: dict[str, set[str]] = {}
     for word, symbol in spelt:
         owners.setdefault(word, set()).add(symbol)
-    return {word: ("symbol", *owner) for word, owner in owners.items() if len(owner) == 1}  # type: ignore[misc]
+    return {word: ("symbol", owner.pop()) for word, owner in owners.items() if len(owner) == 1}
 
 
 NO_SYMBOLS = vocabulary_of(())

@@ -17,7 +17,7 @@ _LOOK_ALIKES = {
     ",": "،、",
     "'": "’′٬",
     "%": "٪",
-    "~": "≈≃≅∼≒≐˜",
+    "~": "≈≃≅∼≒≐˜〜〰",
     "|": "∣",
     "<": "⟨〈",
     ">": "⟩〉",
@@ -26,6 +26,12 @@ _LOOK_ALIKES = {
     "": "\u034f\ufe0e\ufe0f",
 }
 _PLAIN = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars}
+_BY_CATEGORY = {
+    "Pd": "-",
+    "Cf": "",  # invisible marks
+    **dict.fromkeys(["Zs", "Zl", "Zp"], " "),
+    **dict.fromkeys(["Co", "Cs"], "\ufffd"),  # private use, and halves of characters
+}
 _SAME_MEANING = ("<wide>", "<narrow>", "<small>", "<font>")
 
 # Raised and lowered characters are wrapped in these until their runs have been joined.
@@ -62,7 +68,7 @@ _WRAPPER = re.compile(
     r"(?:float(?:16|32|64)?|int(?:8|16|32|64)|[Tt]ensor|[Aa]rray)(?=\()"
 )
 _SPACES = re.compile(" {2,}")
-_CLOSING_STOP = re.compile(r"(?<![.\s])\.$|(?<=\.[0-9])([0-9]*)\.\.\.$")
+_CLOSING_STOP = re.compile(r"(?<=[^.\s]) ?\.$|(?<=\.[0-9])([0-9]*)\.\.\.$")
 
 
 def normalise(typed: str) -> str:
@@ -86,14 +92,10 @@ def plain_characters(text: str) -> str:
         return text
     text = "".join(map(_plain_character, unicodedata.normalize("NFC", text)))
     if _END in text:
-        text = _RUN_JOIN.sub(lambda run: _joined(run[0]), text)
+        text = _RUN_JOIN.sub(lambda run: run[0].replace(_END + run[1], ""), text)
         text = _STACKED_FRACTION.sub(r"\\frac{\1}{\2}", text)
         text = text.replace(_RAISED, "^{").replace(_LOWERED, "_{").replace(_END, "}")
     return text
-
-
-def _joined(run: str) -> str:
-    return run.replace(_END + run[0], "")
 
 
 @lru_cache(maxsize=1024)
@@ -117,18 +119,6 @@ def _plain_character(char: str) -> str:
     return plain if tag in _SAME_MEANING or category in ("Ll", "Lu") else char
 
 
-_BY_CATEGORY = {
-    "Pd": "-",
-    "Zs": " ",
-    "Zl": " ",
-    "Zp": " ",
-    "Cf": "",
-    "Co": "\ufffd",
-    "Cs": "\ufffd",
-}
-_PLAIN.update(dict.fromkeys("〜〰～", "~"))  # wavy, though Unicode files the first two as dashes
-
-
 def _without_closing_stop(text: str) -> str:
     return _CLOSING_STOP.sub(r"\1", text) if text.endswith(".") else text
 
@@ -146,7 +136,9 @@ def _unwrap(text: str) -> str:
 def _plain_latex(text: str) -> str:
     if (boxed := _BOXED.fullmatch(text)) and _is_balanced(boxed[1]):
         text = boxed[1]
-    text = _FONT.sub(r"\1", text).replace("{,}", ",").replace("{.}", ".")
+    text = (
+        _FONT.sub(r"\1", text.replace(r"~\text", r" \text")).replace("{,}", ",").replace("{.}", ".")
+    )
     text = _COMMAND.sub(lambda command: _COMMANDS.get(command[1], command[0]), text)
     return _SHORT_FRACTION.sub(_with_braces, text)
 

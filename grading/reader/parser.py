@@ -8,6 +8,7 @@ from grading.reader.tree import Node, has_percent, integer, is_integer, unsigned
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _LEAVES = {"number", "constant", "symbol"}
 _OPERAND_STARTS = {*_LEAVES, *_CLOSERS, "function", "frac"}
+_BIND_TIGHTLY = {"^", "/", "function"}  # so what follows them is never a mixed number
 _LOGARITHMS = {"ln", "log"}
 _ARGUMENT_COUNTS = {"max": range(2, 10), "min": range(2, 10), "pow": [2], "natural log": [1, 2]}
 
@@ -121,10 +122,14 @@ class _Parser:
             return self.power()
         self.check_signs()
         sign = self.take().kind
+        node = self.nested()
+        return Node("negate", (node,)) if sign == "-" else node
+
+    def nested(self) -> Node:
         self.descend()
         node = self.signed()
         self.depth -= 1
-        return Node("negate", (node,)) if sign == "-" else node
+        return node
 
     def power(self) -> Node:
         node = self.atom()
@@ -140,9 +145,7 @@ class _Parser:
 
     def exponent(self, base: Node) -> Node:
         first = self.next
-        self.descend()
-        node = self.signed()
-        self.depth -= 1
+        node = self.nested()
         if self.tokens[self.at - 1].kind == "%":
             raise _ambiguous("2^3%", "(2^3)%", "2^(3%)")
         if first.kind not in _CLOSERS and self.at_operand() and not self.next.spaced:
@@ -183,7 +186,7 @@ class _Parser:
         top, bottom = (self.ahead(offset).node for offset in places)
         if not all(map(is_integer, (whole, top, bottom))):
             return whole
-        if top.value >= bottom.value or self.tokens[self.at - 2].kind == "^":
+        if top.value >= bottom.value or self.tokens[self.at - 2].kind in _BIND_TIGHTLY:
             return whole
         for _ in pattern:
             self.take()
@@ -236,13 +239,10 @@ class _Parser:
     def bare_argument(self, name: str) -> Node:
         """The 2 of `ln 2`, provided that it is clear where the argument stops."""
         first = self.next
-        if not self.at_operand() and first.kind != "-":
-            example = "log2" if name == "log" else name
-            raise Unreadable(f"A function has nothing to work on. Type it like {example}(8).")
-        self.descend()
-        argument = self.signed()
-        self.depth -= 1
         shown = "log2" if name == "log" else name
+        if not self.at_operand() and first.kind != "-":
+            raise Unreadable(f"A function has nothing to work on. Type it like {shown}(8).")
+        argument = self.nested()
         if self.at_operand() and self.next.kind != "function":
             raise _ambiguous(f"{shown} 2π", f"{shown}(2π)", f"{shown}(2)*π")
         if self.next.kind == "/" and self.ahead(1).kind != "function":

@@ -15,7 +15,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _NAME = re.compile(
     r"(?!(?i:sqrt|cbrt|ln|log|exp|abs)[\d_(])[^\W\d_]\w*(?:\{\w+\})?(?:\([\w ,|]+\))?"
 )
-_VALUE_THEN_WORD = re.compile(r"[-+]?[0-9.,]+(?:$|%| ?[^\W\d]\w*$| [^\W\d])")
+_VALUE_THEN_WORD = re.compile(r"[-+]?(?:[0-9.,]+(?:%| [^\W\d])|[0-9]*[.,][0-9]+[^\W\d]\w*$)")
 
 
 def outside_brackets(text: str) -> Iterator[tuple[int, str]]:
@@ -67,5 +67,5 @@ def _check_label(label: str) -> None:
         raise Unreadable(ONE_ANSWER)
     if re.search("[,;]|(?<![^ ])or ", outside) or re.search(r"[0-9]\.[0-9]+ [^\W\d]", outside):
         raise Unreadable(ONE_ANSWER)
-    if re.search("[<>≤≥≠]|[!/]$", outside):
+    if re.search("[<>≤≥≠]", outside) or label.endswith(("!", "/")):
         raise Unreadable(INEQUALITY)

@@ -23,7 +23,10 @@ _EXPONENT = r"(?:[eE]([+-]?[0-9]+))?"
 _WITH_COMMAS = re.compile(_NUMERAL.format(marks=".,") + _EXPONENT)
 _WITHOUT_COMMAS = re.compile(_NUMERAL.format(marks=".") + _EXPONENT)
 _MIXED_OR_GROUPED = re.compile(r"([0-9]+) ([1-9][0-9]{2}) ?/ ?([0-9]+)")
-_BROKEN_EXPONENT = re.compile(r"(?: [eE] ?[+-]?|[eE] [+-]?|[eE][+-] )[0-9]")
+_BROKEN_EXPONENT = re.compile(
+    r"(?: [eE] ?[+-]?|[eE] [+-]?|[eE][+-] )[0-9]"  # 2 e-3, 2e -3, 2e- 3
+    r"| ?E\^[({]?[+-]?[0-9]|[eE][({][+-]?[0-9]+[)}]"  # 2E^-3, 2e(-3)
+)
 _SPACED_SUM = re.compile(r" ?e [+-] ")
 
 _MODULE = r"(?:math|np|numpy|torch)\."
@@ -36,7 +39,8 @@ _LOG_BASE = re.compile(
     r" ?_ ?\{ ?([0-9]+|e) ?\}|_\(([0-9]+|e)\)|_([0-9]+|e)|(2|10)(?![0-9.,])|([0-9]+|e)(?=\()"
 )
 _WORD = re.compile(r"\\?[^\W\d_](?:\w|(?<=_)\{\w*\})*")
-_OPERAND_AHEAD = re.compile(r" ?[\w.(\[{√\\]| [+-][\w.(]")
+# An x multiplies in 2x3 and 2 x -3, but 2x-3 is algebra.
+_OPERAND_AHEAD = re.compile(r". ?[\w.(\[{√\\]|(?<= ). [+-][\w.(]")
 _ROOTS = {"√": "sqrt", "∛": "cbrt"}
 _SIGNS = {
     (sign, spaced): Token(sign, sign, spaced)
@@ -152,7 +156,7 @@ def _name(
             leaf = Node("symbol", (), name) if kind == "symbol" else Node(name)
             return Token(kind, text[at:end], spaced, leaf), end
         return _logarithm(text, end, spaced) if name == "log" else (Token(kind, name, spaced), end)
-    if char in "xXхХ" and after_operand and _OPERAND_AHEAD.match(text, at + 1):
+    if char in "xXхХ" and after_operand and _OPERAND_AHEAD.match(text, at):
         return _SIGNS["*", spaced], at + 1
     raise _unknown(text, at, vocabulary)
 

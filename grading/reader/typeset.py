@@ -1,7 +1,7 @@
 """LaTeX for a tree. It is built from the tree alone, so no typed text passes through."""
 
 from grading.reader.names import symbol_latex
-from grading.reader.tree import Node
+from grading.reader.tree import Node, walk
 
 _SUM, _NEGATIVE, _PRODUCT, _POWER, _ATOM = range(5)
 _BINDING = {
@@ -31,7 +31,8 @@ def typeset(node: Node) -> str:
         case "+" | "-":
             return f"{typeset(args[0])} {kind} {_at_least(_PRODUCT, args[1])}"
         case "*":
-            return rf"{_at_least(_NEGATIVE, args[0])} \times {_at_least(_PRODUCT, args[1])}"
+            left, right = _at_least(_NEGATIVE, args[0]), _at_least(_PRODUCT, args[1])
+            return rf"{left}\,{right}" if _is_algebra(args[1]) else rf"{left} \times {right}"
         case "negate":
             return f"-{_at_least(_PRODUCT, args[0])}"
         case "percent":
@@ -56,6 +57,15 @@ def _at_least(binding: int, node: Node) -> str:
     if first.kind == "negate":
         own = _NEGATIVE
     return typeset(node) if own >= binding else _bracketed(typeset(node))
+
+
+def _is_algebra(factor: Node) -> bool:
+    """Whether the factor reads well with no times sign before it, as in 2K(m - 1)."""
+    while factor.kind in ("*", "^"):
+        factor = factor.args[0]
+    if factor.kind in ("+", "-"):
+        return any(node.kind == "symbol" for node in walk(factor))
+    return factor.kind in ("symbol", "pi", "sqrt", "ln", "log")
 
 
 def _bracketed(latex: str) -> str:
