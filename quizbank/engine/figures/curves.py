@@ -20,7 +20,7 @@ from .axes import Axis, Frame, make_frame, read_range, round_step
 from .geometry import Point, Segment
 from .lettering import write_number, write_point, write_points
 from .placement import Room, annotate
-from .svg import DASHES, SERIES, WIDTH, Canvas, Figure, paint
+from .svg import DASHES, SERIES, SHADING, WIDTH, Canvas, Figure, paint
 from .symbols import DOT, draw_legend, line_symbol, vertex_symbol
 
 MOST_CURVES = 4
@@ -207,7 +207,7 @@ def _draw(
     sentences = [title, frame.describe(), *_describe(chart, frame)]
     if shade and paths:
         area = [(paths[0][0][0], 0), *paths[0], (paths[0][-1][0], 0)]
-        canvas.line(map(frame.at, area), paint("tint"), closed=True)
+        canvas.line(map(frame.at, area), SHADING, closed=True)
         sentences.append(f"The area under the {'first ' * (len(paths) > 1)}curve is shaded.")
     canvas.include(frame.drawing)
 

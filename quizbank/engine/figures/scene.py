@@ -10,7 +10,7 @@ from .geometry import Point, Segment
 from .lettering import write_point
 from .overlays import Cut, Line, draw_arrow
 from .placement import Room, annotate
-from .svg import WIDTH, Canvas, Figure, paint
+from .svg import SHADING, WIDTH, Canvas, Figure, paint
 from .symbols import RING, Symbol, draw_legend, line_symbol
 
 
@@ -26,7 +26,7 @@ class Scene:
 
     def shade(self, line: Line) -> None:
         if polygon := line.positive_side(self.frame):
-            self.canvas.line(map(self.frame.at, polygon), paint("tint"), closed=True)
+            self.canvas.line(map(self.frame.at, polygon), SHADING, closed=True)
             across = ("left", "", "right")[(line.w[0] > 0) - (line.w[0] < 0) + 1]
             up = ("lower", "", "upper")[(line.w[1] > 0) - (line.w[1] < 0) + 1]
             self._sentences.append(f"The boundary's {f'{up} {across}'.strip()} side is shaded.")
@@ -83,7 +83,7 @@ class Scene:
 
     def figure(self, data: list[Point]) -> Figure:
         radii: defaultdict[Point, float] = defaultdict(lambda: 3)
-        for symbol, points in self._markers:
+        for symbol, points in reversed(self._markers):  # the data goes on top
             spots = [self.frame.at(point) for point in points]
             symbol.draw(self.canvas, spots)
             for point, spot in zip(points, spots, strict=True):

@@ -53,6 +53,9 @@ def paint(
     return f'{attributes} class="{" ".join(classes)}"'
 
 
+SHADING = paint("tint", opacity=0.55)  # faint enough for grid lines to show on it
+
+
 class Canvas:
     """Collects shapes in painting order. Text is painted last, so nothing can cover it."""
 

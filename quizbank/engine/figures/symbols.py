@@ -51,7 +51,7 @@ CLASS_MARKERS = (
 DOT = Symbol("dot", _disc(4), paint("ink", "surface", width=1), 5)
 RING = Symbol("ring", _disc(10), paint("", "ink"), 9.5)
 STAR = Symbol("star", _star(), paint("", "ink", width=1.75), 9)
-CROSS = Symbol("cross", "m-6,-6 12,12m0,-12 -12,12", paint("", "ink", width=2.25), 7)
+CROSS = Symbol("cross", "m-7.5,-7.5 15,15m0,-15 -15,15", paint("", "ink", width=2.25), 8)
 
 
 def vertex_symbol(colour: str) -> Symbol:
