@@ -2,7 +2,6 @@
 
 import copy
 import math
-import re
 from abc import abstractmethod
 from collections.abc import Iterable
 from fractions import Fraction
@@ -16,6 +15,7 @@ from quizbank.engine.expressions import Run
 from quizbank.engine.faults import DrawError
 from quizbank.engine.fields import Fields
 from quizbank.engine.kinds.base import Interval, Names, State
+from quizbank.engine.kinds.domains import implied_domain
 from quizbank.engine.kinds.keyed import KeyedPart, KeyedTemplate
 from quizbank.engine.values import Values
 
@@ -24,23 +24,6 @@ MAX_KEY = 10**30
 MAX_REASON_LENGTH = 300
 
 Number = int | float
-
-_ANY_NUMBER = (-math.inf, math.inf)
-_DOMAIN_OF_FUNCTION = {
-    **dict.fromkeys(
-        (
-            *("accuracy", "average_precision", "error_probability", "f1", "gini", "posterior"),
-            *("precision", "recall", "roc_auc", "sigmoid", "softmax", "specificity"),
-            "weighted_gini",
-        ),
-        (0.0, 1.0),
-    ),
-    **dict.fromkeys(
-        ("entropy", "information_gain", "naive_bayes_parameters", "odds_ratio", "ridge_penalty"),
-        (0.0, math.inf),
-    ),
-}
-_ONE_CALL = re.compile(r"(\w+)\((?:[^()]|\([^()]*\))*\)(?:\[\w+\])*")
 
 
 def checked_number(value: Any, calculation: Calculation) -> Number:
@@ -90,9 +73,8 @@ class NumericTemplate(KeyedTemplate):
         self.whole = self.precision.decimals == 0
         self.can_be_guessed = not fields.string("constant_because", longest=MAX_REASON_LENGTH)
         stated = fields.node("domain")
-        call = _ONE_CALL.fullmatch(self.answer.source)
-        implied = _DOMAIN_OF_FUNCTION.get(call[1]) if call else None
-        self.domain = (stated and fields.as_interval(stated, "`domain`")) or implied or _ANY_NUMBER
+        domain = fields.as_interval(stated, "`domain`") if stated else None
+        self.domain = domain or implied_domain(self.answer.source)
 
     @abstractmethod
     def numbers(self, computed: Any) -> list[Fraction]:
