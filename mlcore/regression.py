@@ -154,7 +154,7 @@ def mean_absolute_error(y: Vector, predicted: Vector) -> float:
 def r_squared(y: Vector, predicted: Vector) -> float:
     """The share of the targets' variation that the predictions explain.
 
-    1 − RSS/TSS, which is negative for predictions worse than the mean. Undefined when y is constant.
+    1 − RSS/TSS, negative for predictions worse than the mean. Undefined when y is constant.
 
     >>> r_squared([1, 3, 5], [2, 3, 4])
     0.75

@@ -57,7 +57,7 @@ def ridge_weights(X: Matrix | Vector, y: Vector, lam: float) -> Array:
 
 @public
 def ridge_with_intercept(X: Matrix | Vector, y: Vector, lam: float) -> Array:
-    """The ridge coefficients [intercept, w₁, w₂, …], with summed loss and the intercept unpenalised.
+    """The ridge coefficients [intercept, w₁, w₂, …], with summed loss and a free intercept.
 
     `ridge_weights` of the centred data, and then intercept = ȳ − w·x̄.
 

@@ -62,18 +62,21 @@ def _turn(o: list[int], a: list[int], b: list[int]) -> int:
 
 
 @public
-def convex_hull(X: Matrix) -> list[int]:
-    """The places, from 0, of the corners of the hull of points in the plane.
+def convex_hull(X: Matrix) -> Array:
+    """The corners of the convex hull of points in the plane, one a row.
 
     They run anticlockwise from the leftmost (the lowest, among equals). A point part-way along an
-    edge is no corner, and a repeated point counts at its first place.
+    edge is no corner, so points in a line give two rows, and a single point one.
 
     >>> convex_hull([[0, 0], [1, 1], [0, 4], [4, 0]])
-    [0, 3, 2]
+    array([[0., 0.],
+           [4., 0.],
+           [0., 4.]])
     """
-    grid = on_a_grid(plane_points(X, "X"))[0].tolist()
-    first_places = {tuple(point): i for i, point in reversed(list(enumerate(grid)))}
-    order = [first_places[point] for point in sorted(first_places)]
+    points = plane_points(X, "X")
+    grid = on_a_grid(points)[0].tolist()
+    distinct = {tuple(point): i for i, point in enumerate(grid)}
+    order = [distinct[point] for point in sorted(distinct)]
 
     def chain(places: list[int]) -> list[int]:
         kept: list[int] = []
@@ -83,7 +86,7 @@ def convex_hull(X: Matrix) -> list[int]:
             kept.append(i)
         return kept[:-1]
 
-    return chain(order) + chain(order[::-1]) or order
+    return points[chain(order) + chain(order[::-1]) or order]
 
 
 @public
