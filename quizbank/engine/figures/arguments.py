@@ -13,6 +13,10 @@ LARGEST_NUMBER = 1e9
 LONGEST_LABEL = 40
 
 
+def _is_number(value: Any) -> bool:
+    return isinstance(value, (int, float, Real))  # the built-in types first, for speed
+
+
 def is_list(value: Any) -> bool:
     return isinstance(value, (list, tuple, range)) or (
         isinstance(value, np.ndarray) and value.ndim > 0
@@ -39,7 +43,7 @@ def check_switches(**switches: Any) -> None:
 
 
 def read_number(value: Any, what: str) -> float:
-    if not isinstance(value, (int, float, Real)) or not abs(value) <= LARGEST_NUMBER:
+    if not _is_number(value) or not abs(value) <= LARGEST_NUMBER:
         raise ValueError(f"{what} must be a number between −10⁹ and 10⁹.")
     return float(value)
 
@@ -72,7 +76,7 @@ def read_label(value: Any, what: str, longest: int = LONGEST_LABEL) -> str:
     if not isinstance(value, str):
         if isinstance(value, bool | np.bool_):
             return "true" if value else "false"
-        if not isinstance(value, (int, float, Real)):
+        if not _is_number(value):
             raise ValueError(f"{what} must be text or a number.")
         return write_number(read_number(value, what))
     if len(value) > longest or not value.isprintable():

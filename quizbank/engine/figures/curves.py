@@ -267,7 +267,7 @@ def _describe(chart: Chart, frame: Frame) -> Iterator[str]:
     for curve, name, dash in zip(chart.curves, chart.names, _DASH_NAMES, strict=False):
         subject = f"Curve {name} ({dash})" if name else "The curve"
         if len(curve) <= FEW_VERTICES:
-            shown = write_points(filter(frame.holds, curve))
+            shown = write_points(point for point in curve if frame.holds(point))
         else:
             shown = _outline(curve, frame)
         yield f"{subject} passes through {shown}." if shown else ""

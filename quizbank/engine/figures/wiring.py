@@ -117,7 +117,7 @@ def _place_units(
     scale = (WIDTH - left - right) / sum(needs)
     span = (max(sizes) - 1) * row_gap
     height = span + 2 * (RADIUS + 8 + caption_height)
-    places = []
+    places: list[tuple[Point, ...]] = []
     for size, need in zip(sizes, accumulate(needs, initial=0), strict=True):
         # Every column takes the whole height, which fans its edges out as far as they will go.
         shares = [row / (size - 1) - 0.5 for row in range(size)] if size > 1 else [0.0]
