@@ -19,7 +19,7 @@ MAX_TRIES_A_DRAW = 20
 GUESSABLE_SHARE = 1 / 3
 MAX_FAILING_SEEDS = 10
 MAX_SECONDS_A_DRAW = 0.025
-_WARM_UP_SECONDS = 1.2
+_SECONDS_TO_JUDGE_SPEED = 1.0
 _DRAWS_FOR_A_CLOSE_CALL = 4000
 _DRAWS_TO_MEET_EVERY_LINE = 200
 _DRAWS_ALL_RENDERED = 400
@@ -52,7 +52,7 @@ class _Survey:
         self.template = template
         self.out_of_time = out_of_time
         self.cpu_clock = cpu_clock
-        self.started = cpu_clock()
+        self.started = 0.0
         self.rehearsal = Rehearsal()
         self.faults: dict[int, Fault] = {}  # the first on each line stands for the rest
         self.failing_seeds: list[int] = []
@@ -69,6 +69,8 @@ class _Survey:
         while self.seeds < draws and not self.stopped:
             if variant := self.draw_next():
                 self.examine(variant)
+            if self.seeds == 1:
+                self.started = self.cpu_clock()  # the first draw may have paid for imports
             self.stop_if_hopeless(draws)
         if self.rejections.total() > max(MAX_TRIES, (MAX_TRIES_A_DRAW - 1) * self.seeds):
             self.refuse_low_yield()
@@ -131,7 +133,7 @@ class _Survey:
                 break
 
     def is_too_slow(self) -> bool:
-        allowed = _WARM_UP_SECONDS + MAX_SECONDS_A_DRAW * self.seeds
+        allowed = max(_SECONDS_TO_JUDGE_SPEED, MAX_SECONDS_A_DRAW * self.seeds)
         return self.cpu_clock() - self.started > allowed
 
     def stop_if_hopeless(self, draws: int) -> None:
