@@ -1,15 +1,13 @@
 """CPU time to grade one typed answer, beside the standard library's parsing of a decimal."""
 
-import argparse
-import json
 import random
 import statistics
-import sys
 import time
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
+from benchmarks.harness import arguments, p95, progress, report
 from grading import grade_formula, grade_number
 
 Job = Callable[[], object]
@@ -60,7 +58,7 @@ def cpu_us(job: Job, repeats: int) -> float:
 
 
 def times_us(name: str, jobs: list[Job], repeats: int) -> list[float]:
-    print(f"timing {name}", file=sys.stderr)
+    progress(f"timing {name}")
     return [cpu_us(job, repeats) for job in jobs]
 
 
@@ -109,20 +107,12 @@ def measure() -> dict[str, object]:
     medians["slowest_refusal"] = max(times_us("refusals", expect(refusals, "invalid"), 3))
     return {
         **{f"{name}_us": round(value, 1) for name, value in medians.items()},
-        "p95_us": {
-            name: round(statistics.quantiles(times, n=20)[-1], 1) for name, times in samples.items()
-        },
+        "p95_us": {name: round(p95(times), 1) for name, times in samples.items()},
         "targets_us": TARGETS_US,
         "meets_targets": all(medians[name] <= target for name, target in TARGETS_US.items()),
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--json", action="store_true", help="print the result on one line")
-    indent = None if parser.parse_args().json else 2
-    print(json.dumps(measure(), indent=indent))
-
-
 if __name__ == "__main__":
-    main()
+    as_json = arguments(__doc__).parse_args().json
+    report(measure(), as_json=as_json)

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from grading.equivalence import equivalent
-from grading.limits import MAX_SYMBOL_POWER, Unreadable
+from grading.limits import MAX_FUNCTIONS, MAX_SYMBOL_POWER, Unreadable
 from grading.points import Range
+from grading.probe import is_costly
 from grading.reader.evaluate import DIVISION_BY_ZERO, evaluate
 from grading.reader.names import Vocabulary, vocabulary_of
 from grading.reader.normalise import normalise
 from grading.reader.parser import parse
 from grading.reader.sides import read_sides
-from grading.reader.tree import Node
+from grading.reader.tree import Node, walk
 from grading.reader.typeset import typeset
 
 
@@ -45,6 +46,10 @@ def formulas_agree(
 
 def _read_side(text: str, vocabulary: Vocabulary) -> Node:
     tree = parse(text, vocabulary)
+    if sum(map(is_costly, walk(tree))) > MAX_FUNCTIONS:
+        raise Unreadable(
+            f"That has more than {MAX_FUNCTIONS} logarithms, roots and exponentials. Simplify it."
+        )
     if _check_constants(tree):
         evaluate(tree)
     return tree

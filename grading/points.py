@@ -25,9 +25,9 @@ def scattered(nodes: list[Node], ranges: Mapping[str, Range]) -> Iterator[Point]
             symbol: _short(
                 _within(rng, turn, *map(float, ranges[symbol]))
                 if symbol in ranges
-                else _anywhere(rng, turn, landmarks, len(symbols))
+                else _anywhere(rng, turn, _sign(place, turn), landmarks, len(symbols))
             )
-            for symbol in symbols
+            for place, symbol in enumerate(symbols)
         }
 
 
@@ -54,9 +54,17 @@ def _within(rng: random.Random, turn: int, low: float, high: float) -> float:
     return round(value) if turn % 2 and high - low > 3 and low < round(value) < high else value
 
 
-def _anywhere(rng: random.Random, turn: int, landmarks: list[float], symbols: int) -> float:
+def _sign(place: int, turn: int) -> int:
+    """A Walsh pattern: each pair of symbols soon has opposite signs, which chance can miss."""
+    pattern = turn // 9 * 3 + {3: 1, 5: 2, 6: 3}.get(turn % 9, 0)
+    return (-1) ** ((place + 1) & pattern).bit_count()
+
+
+def _anywhere(
+    rng: random.Random, turn: int, sign: int, landmarks: list[float], symbols: int
+) -> float:
     """Each turn tries another kind of place, since a formula may be defined in only one."""
-    share, sign = rng.random(), rng.choice((-1, 1))
+    share = rng.random()
     match turn % 9:
         case 0:  # probabilities that leave something over
             return (0.02 + 0.96 * share) / symbols
@@ -75,5 +83,5 @@ def _anywhere(rng: random.Random, turn: int, landmarks: list[float], symbols: in
         case 7:  # beyond the formula's own numbers, past any kink
             return (-1) ** (turn // 9) * landmarks[-1] * (1 + share)
         case _:  # just beside them, where a narrow domain has its edges
-            offset = sign * share * 10 ** -rng.randint(0, 3)
+            offset = (2 * share - 1) * 10 ** -rng.randint(0, 3)
             return rng.choice((1, 1, -1)) * (rng.choice([0, *landmarks]) + offset)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal, DecimalException
+from functools import lru_cache
 
 from grading.points import Point
-from grading.reader.tree import Node
+from grading.reader.tree import Node, is_integer, unsigned
 
 _MAX_POWER_OF_TEN = 1000
 _PI = Decimal("3.14159265358979323846264338327950288419716939937510582097494459230781640628620899")
@@ -13,6 +14,13 @@ _ONE = Decimal(1)
 # Work is counted in steps of about a microsecond, not timed, so that a verdict is repeatable.
 _BUDGET = 60_000
 _SERIES_COST = {"exp": 15, "e": 15, "tanh": 20, "ln": 40, "log": 80, "^": 80, "root": 80, "sqrt": 5}
+
+
+def is_costly(node: Node) -> bool:
+    """Whether the step may need a series, rather than a few multiplications."""
+    if node.kind == "^":
+        return not is_integer(unsigned(node.args[1]))
+    return node.kind in _SERIES_COST and node.kind != "e"
 
 
 class OverBudget(Exception):
@@ -83,8 +91,17 @@ def _not_underflowed(value: Decimal) -> Decimal:
 def _power(context: Context, base: Decimal, exponent: Decimal) -> Decimal:
     if exponent.adjusted() > 6:  # slow to work out, and out of range unless the base is 1
         raise DecimalException
-    value = context.power(base, exponent)
+    if base > 0 and exponent != exponent.to_integral_value():
+        value = context.exp(context.multiply(exponent, _ln_of_base(base, context.prec)))
+    else:
+        value = context.power(base, exponent)
     return _not_underflowed(value) if base else value
+
+
+@lru_cache(maxsize=32)
+def _ln_of_base(base: Decimal, digits: int) -> Decimal:
+    """Most of the cost of 2^K, and the same at every point."""
+    return Context(prec=digits + 4).ln(base)
 
 
 def _root(context: Context, value: Decimal, degree: Decimal) -> Decimal:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from grading.decimals import without_noise
 from grading.limits import MAX_EXPONENT, Unreadable, out_of_range
-from grading.reader.numerals import in_range
+from grading.reader.numerals import SAFE_BITS, in_range
 from grading.reader.tree import ZERO, Node
 
 Value = Fraction | float
@@ -38,7 +38,10 @@ def _value(node: Node) -> Value:
         if value and not 1 / _LARGEST <= abs(value) <= _LARGEST:
             raise out_of_range()
         return value
-    return float(in_range(value)) if _bits(value) > _MAX_EXACT_BITS else in_range(value)
+    bits = _bits(value)
+    if bits < SAFE_BITS:
+        return value
+    return float(in_range(value)) if bits > _MAX_EXACT_BITS else in_range(value)
 
 
 def _bits(value: Fraction) -> int:
@@ -46,9 +49,9 @@ def _bits(value: Fraction) -> int:
     return top.bit_length() + bottom.bit_length()
 
 
-def _add(left: Value, right: Value) -> Value:
-    total = left + right
-    return ZERO if isinstance(total, float) and abs(total) < _CANCELLED * abs(left) else total
+def _unless_cancelled(total: Value, term: Value) -> Value:
+    is_noise = isinstance(total, float) and abs(total) < _CANCELLED * abs(float(term))
+    return ZERO if is_noise else total
 
 
 def _unless_lost(result: Value, *factors: Value) -> Value:
@@ -107,7 +110,7 @@ def _ln(value: Value) -> float:
         raise Unreadable("Only a positive number has a logarithm.")
     rounded = float(value)
     if abs(rounded - 1) < 1e-3:  # where a float has lost the digits that matter
-        return math.log1p(_add(value, -1))
+        return math.log1p(_unless_cancelled(value - 1, value))
     return math.log(rounded)
 
 
@@ -118,8 +121,8 @@ def _rounded(towards: Callable[[Value], int]) -> Callable[[Value], Fraction]:
 _OPERATIONS: dict[str, Callable[..., Value]] = {
     "e": lambda: math.e,
     "pi": lambda: math.pi,
-    "+": _add,
-    "-": lambda left, right: _add(left, -right),
+    "+": lambda left, right: _unless_cancelled(left + right, left),
+    "-": lambda left, right: _unless_cancelled(left - right, left),
     "*": lambda left, right: _unless_lost(left * right, left, right),
     "/": lambda top, bottom: _unless_lost(top / bottom, top),
     "^": _power,

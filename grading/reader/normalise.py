@@ -58,6 +58,7 @@ _COMMAND = re.compile(r"\\([A-Za-z]+|.)")
 _FONT = re.compile(r"\\(?:text(?:rm|bf|it)?|math(?:rm|bf|it)|operatorname|mbox) ?\{([^{}]*)\}")
 _SHORT_FRACTION = re.compile(r"\\frac ?(\w|\{[^{}]*\}) ?(\w)?")
 _DELIMITERS = [("$$", "$$"), ("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"), ("`", "`")]
+_MAY_BE_DELIMITED = re.compile(r"[$`\\]")
 _BOXED = re.compile(r"\\boxed ?\{(.*)\}")
 
 _REPR_DETAIL = re.compile(
@@ -76,7 +77,8 @@ def normalise(typed: str) -> str:
     if len(typed) > MAX_LENGTH:
         raise too_long()
     text = plain_characters(typed).strip()
-    text = _unwrap(_without_closing_stop(text))
+    if _MAY_BE_DELIMITED.search(text):
+        text = _unwrap(_without_closing_stop(text))
     if "\\" in text or "{" in text:
         text = _plain_latex(text)
     if "(" in text:

@@ -15,7 +15,7 @@ _EITHER_COMMA = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 _NOT_DIGITS = re.compile("[^0-9]")
 
 _LARGEST = 10**MAX_EXPONENT
-_SAFE_BITS = _LARGEST.bit_length() - 1
+SAFE_BITS = _LARGEST.bit_length() - 1  # a fraction written in fewer bits is in range
 
 
 def read_numeral(written: str, exponent: str, *, whole: bool) -> Node:
@@ -44,9 +44,7 @@ def last_place(number: Node) -> Fraction:
 
 def in_range(value: Fraction) -> Fraction:
     top, bottom = value.as_integer_ratio()
-    if abs(top.bit_length() - bottom.bit_length()) < _SAFE_BITS:
-        return value
-    if abs(top) > bottom * _LARGEST or abs(top) * _LARGEST < bottom:
+    if top and (abs(top) > bottom * _LARGEST or abs(top) * _LARGEST < bottom):
         raise out_of_range()
     return value
 

@@ -1,6 +1,7 @@
 """Split normalised text into numbers, names and signs."""
 
 import re
+from fractions import Fraction
 from typing import NamedTuple
 
 from grading.limits import MAX_TOKENS, UnknownName, Unreadable, too_long
@@ -22,6 +23,8 @@ _NUMERAL = r"((?:[0-9]+|[{marks}][0-9]+)(?:[{marks}_'][0-9]+| [0-9]{{3}}(?![0-9]
 _EXPONENT = r"(?:[eE]([+-]?[0-9]+))?"
 _WITH_COMMAS = re.compile(_NUMERAL.format(marks=".,") + _EXPONENT)
 _WITHOUT_COMMAS = re.compile(_NUMERAL.format(marks=".") + _EXPONENT)
+# Most numerals are short, with no group or exponent after them, and need none of the checks.
+_SIMPLE_NUMERAL = re.compile(r"(0|[1-9][0-9]{0,20})(?:\.([0-9]{1,20}))?(?![.,_']| ?[0-9eE])")
 _MIXED_OR_GROUPED = re.compile(r"([0-9]+) ([1-9][0-9]{2}) ?/ ?([0-9]+)")
 _BROKEN_EXPONENT = re.compile(
     r"(?: [eE] ?[+-]?|[eE] [+-]?|[eE][+-] )[0-9]"  # 2 e-3, 2e -3, 2e- 3
@@ -79,7 +82,9 @@ def tokenise(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> list[
         if char == " ":
             at, spaced = at + 1, True
             continue
-        if char in "0123456789.," and (match := numeral.match(text, at)):
+        if char in "0123456789" and (match := _SIMPLE_NUMERAL.match(text, at)):
+            token, at = _simple_number(match, spaced), match.end()
+        elif char in "0123456789.," and (match := numeral.match(text, at)):
             token, at = _number(match, vocabulary, spaced, whole=whole)
         elif char == "*" and text.startswith("**", at):
             token, at = _SIGNS["^", spaced], at + 2
@@ -94,6 +99,12 @@ def tokenise(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> list[
             raise too_long()
     tokens.append(END)
     return tokens
+
+
+def _simple_number(match: re.Match[str], spaced: bool) -> Token:
+    written, (before, after) = match[0], match.groups()
+    value = Fraction(int(before + after), 10 ** len(after)) if after else Fraction(int(before))
+    return Token("number", written, spaced, Node("number", (), written, value))
 
 
 def _number(

@@ -1,3 +1,4 @@
+import itertools
 import random
 import subprocess
 import sys
@@ -53,6 +54,9 @@ EQUAL = [
     ("ln(x-1000)+ln(1001-x)", "ln((x-1000)*(1001-x))", "x"),
     ("√((5.1-x)(x-4.9))", "sqrt(0.01-(x-5)**2)", "x"),
     ("ln(pq(1-p-q))", "ln(p)+ln(q)+ln(1-p-q)", "p q"),
+    ("+".join(["x^.5"] * 20), "20*sqrt(x)", "x"),
+    ("ln(x)" * 20, "ln(x)**20", "x"),
+    ("floor(8^(1/3))x", "2*x", "x"),
     ("(x+1)^40(x-1)^40", "(x*x-1)**40", "x"),
 ]
 UNEQUAL = [
@@ -88,6 +92,7 @@ REFUSED = [
     ("K/0", "K", "divides by zero"),
     ("K+9^9^9^9", "K", "too large"),
     ("(K+1)^1000000", "K", "too large"),
+    ("ln(K)" * 21, "K", "more than 20"),
     ("K.__class__", "K", "dot"),
 ]
 
@@ -166,3 +171,10 @@ def test_grading_a_formula_loads_no_heavy_library():
         "print(sorted({'sympy', 'numpy', 'django'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(("first", "second"), list(itertools.combinations("abcdfg", 2)))
+def test_every_pair_of_symbols_is_tried_with_opposite_signs(first, second):
+    total, product = "a+b+c+d+f+g", f"{first}*{second}"
+    verdict = grade_formula(f"{total}+{product}", key=f"{total}+abs({product})", symbols="abcdfg")
+    assert verdict.status == "incorrect"

@@ -133,42 +133,7 @@ def test_the_written_key_is_always_accepted(key, field, size):
     assert within(read_number(precision.write(key)).value, key, precision.tolerance_for(key))
 
 
-PIECES = [
-    r"0",
-    r"1",
-    r"9",
-    r"99",
-    r".",
-    r",",
-    r"+",
-    r"-",
-    r"*",
-    r"/",
-    r"^",
-    r"(",
-    r")",
-    r"[",
-    r"]",
-    r"{",
-    r"}",
-    r"|",
-    r"%",
-    r"=",
-    r";",
-    r"e",
-    r"x",
-    r"K",
-    r"ln",
-    r"log2",
-    r"exp",
-    r"√",
-    r"π",
-    r"½",
-    r"²",
-    r"\frac",
-    r"$",
-    r"_",
-]
+PIECES = [*"019.,+-*/^()[]{}|%=;exK√π½²$_", "99", "ln", "log2", "exp", r"\frac"]
 MAX_CALLS = 400_000
 
 
