@@ -5,14 +5,16 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from .compiler import CONSTANTS, Scope
-from .errors import ExpressionError, did_you_mean
+from .errors import ExpressionError, LimitError, did_you_mean
 from .expression import Expression
 from .functions import FUNCTIONS
 from .meter import Run
 from .noise import as_fraction, denoise
 from .syntax import parse
-from .values import NUMBERS, describe, truth
+from .values import NUMBERS, describe, leaves, truth
 
 Builder = Callable[[Scope, Run], ast.expr]
 _ALGEBRA = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow)
@@ -42,7 +44,7 @@ class FormulaKey:
                     f"`{node.id}` is neither a variable nor one of the `symbols`.{advice}",
                     node.lineno - 1,
                 )
-        if not any(isinstance(n, ast.Name) and n.id in self._symbols for n in ast.walk(node)):
+        if not self._has_symbol(node):
             return self._value(node)
         if build := self._algebra(node):
             return build
@@ -51,6 +53,9 @@ class FormulaKey:
             "or in a branch of `a if condition else b`.",
             node.lineno - 1,
         )
+
+    def _has_symbol(self, tree: ast.expr) -> bool:
+        return any(isinstance(n, ast.Name) and n.id in self._symbols for n in ast.walk(tree))
 
     def _expression(self, node: ast.expr) -> Expression:
         expression = Expression(node, self._known)
@@ -65,6 +70,12 @@ class FormulaKey:
         expression = self._expression(node)
 
         def build(scope: Scope, run: Run) -> ast.expr:
+            # Strings hold pieces of formula, so `2 * piece` is algebra and not repetition.
+            form = None
+            if exact_form and any(_holds_text(scope.get(name)) for name in expression.names):
+                form = exact_form(scope, run)
+                if self._has_symbol(form):
+                    return form
             value = expression.evaluate(scope, run)
             if type(value) is str:
                 return parse(value.replace("^", "**").replace("−", "-"))
@@ -73,7 +84,9 @@ class FormulaKey:
             if rational := _rational(value):
                 return rational
             try:
-                return exact_form(scope, run) if exact_form else _number(value)
+                return form or (exact_form(scope, run) if exact_form else _number(value))
+            except LimitError:
+                raise
             except ExpressionError:
                 # A step on the way is not a single number.
                 return _number(value)
@@ -110,6 +123,10 @@ def formula_source(source: str, symbols: Collection[str], scope: Scope, run: Run
 
 
 _formula_key = lru_cache(maxsize=512)(FormulaKey)
+
+
+def _holds_text(value: Any) -> bool:
+    return type(value) is not np.ndarray and str in map(type, leaves(value))
 
 
 def _number(value: Any) -> ast.expr:

@@ -1,4 +1,8 @@
-"""Treating floats as the decimals that they stand for, so that 0.1 + 0.2 is 0.3."""
+"""Treating floats as the decimals that they stand for, so that 0.1 + 0.2 is 0.3.
+
+Noise is always relative. A sum that cancels is made exactly 0 where it is computed, so a tiny
+number that is met later, such as a product of likelihoods, is real and is kept.
+"""
 
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
@@ -8,24 +12,16 @@ import numpy as np
 
 _RELATIVE_NOISE = 1e-12
 _LARGEST_NOISE = 1e-4
-_NOISE_AROUND_ZERO = 1e-14
 _ALL_DIGITS_MATTER = 1e9
 _LARGEST_DENOMINATOR = 100_000
 _STUDENT_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 def denoise(number: float) -> float:
-    """The number to twelve significant figures, or 0 if it is what a cancellation left."""
+    """The number to twelve significant figures, or to fifteen if it is large."""
     if not isinstance(number, float):
         return number
-    size = abs(number)
-    if size >= _ALL_DIGITS_MATTER:
-        return float(f"{number:.15g}")
-    clean = float(f"{number:.12g}")
-    # A tiny number with few digits, such as 1e-15, was meant.
-    if size < _NOISE_AROUND_ZERO and clean != float(f"{number:.6g}"):
-        return 0.0
-    return clean + 0.0
+    return float(f"{number:.15g}" if abs(number) >= _ALL_DIGITS_MATTER else f"{number:.12g}") + 0.0
 
 
 def close(a: float, b: float) -> bool:
@@ -35,11 +31,7 @@ def close(a: float, b: float) -> bool:
     if not (isinstance(a, float) or isinstance(b, float)):
         return False
     gap = abs(a - b)
-    if gap > _LARGEST_NOISE:
-        return False
-    if a == 0 or b == 0:
-        return denoise(gap) == 0
-    return gap <= _RELATIVE_NOISE * max(abs(a), abs(b))
+    return gap <= _LARGEST_NOISE and gap <= _RELATIVE_NOISE * max(abs(a), abs(b))
 
 
 def cancel(total: float, term: float) -> float:

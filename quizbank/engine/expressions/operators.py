@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .errors import ExpressionError
-from .meter import MAX_DIGITS, Run, check_characters, check_items
+from .meter import MAX_DIGITS, MAX_NESTING, Run, check_characters, check_items
 from .noise import cancel, close, denoise
 from .values import NUMBERS, as_array, bounded, describe, items, too_large, weigh, whole
 
@@ -33,7 +33,7 @@ def multiply(a: Any, b: Any) -> Any:
 
 
 def divide(a: Any, b: Any) -> float:
-    if close(b, 0):
+    if b == 0:
         raise ExpressionError("This divides by zero. Add a `require` condition to rule that out.")
     return bounded(a / b)
 
@@ -200,6 +200,8 @@ def look_up(container: Any, keys: list[Any], run: Run) -> Any:
         raise ExpressionError(
             f"Only lists and arrays have items, and this is {describe(container)}."
         )
+    if not 0 < len(keys) <= MAX_NESTING:
+        raise ExpressionError("Give one index for each axis, as in `X[0, 1]`.")
     key, *deeper = keys
     if not isinstance(key, slice | list | np.ndarray):
         item = _item(container, whole(key, "An index"))

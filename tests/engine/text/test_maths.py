@@ -18,6 +18,13 @@ NESTINGS = [
     (r"\frac{1}", ""),
     (r"\frac+", ""),
     (r"\hat", ""),
+    (r"\sum^", ""),
+    (r"\frac\big)", ""),
+    (r"\dots", ""),
+    ("f(", ""),
+    (r"\langle x", ""),
+    (r"( \big)", ""),
+    (r"\pmod\sqrt 1", ""),
     (r"\not", ""),
     (r"\left(", r"\right)"),
     (r"\left\{", r"\right\}"),
@@ -45,7 +52,7 @@ threading.Thread(target=try_all).start()
 """
 
 
-def test_no_nesting_crashes_a_thread_with_a_small_stack(pytestconfig):
+def test_no_nesting_crashes_or_hangs_a_thread_with_a_small_stack(pytestconfig):
     depths = [3, *range(10, 130, 5), 200]
     formulas = [f"{opener * n} x{closer * n}" for n in depths for opener, closer in NESTINGS]
     result = subprocess.run(
@@ -55,6 +62,7 @@ def test_no_nesting_crashes_a_thread_with_a_small_stack(pytestconfig):
         capture_output=True,
         text=True,
         check=True,
+        timeout=60,
     )
     outcomes = result.stdout.split()
     assert len(outcomes) == len(formulas)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import ExpressionError
 from ..meter import MAX_DIGITS
-from ..noise import as_decimal, cancel, denoise, round_decimal
+from ..noise import as_decimal, cancel, close, denoise, round_decimal
 from ..operators import elementwise
 from ..values import leaves, too_large, whole
 from .registry import Group
@@ -32,7 +32,7 @@ def sign(x: Any) -> Any:
     >>> sign([-2.5, 0, 7])
     [-1, 0, 1]
     """
-    return elementwise(lambda value: (denoise(value) > 0) - (denoise(value) < 0), x)
+    return elementwise(lambda value: (value > 0) - (value < 0), x)
 
 
 @group
@@ -108,9 +108,9 @@ def sqrt(x: Any) -> Any:
     """
 
     def root(value: float) -> float:
-        if value < 0 and denoise(value) < 0:
+        if value < 0:
             raise ExpressionError(f"The negative number {denoise(value)} has no square root.")
-        return math.sqrt(max(value, 0))
+        return math.sqrt(value)
 
     return elementwise(root, x)
 
@@ -129,7 +129,7 @@ def _logarithm(function: Callable[[float], float], x: Any) -> Any:
     def checked(value: float) -> float:
         if value <= 0:
             raise ExpressionError(f"{denoise(value)} has no logarithm, as it is not positive.")
-        return cancel(function(value), 1e-3)
+        return 0.0 if close(value, 1) else function(value)
 
     return elementwise(checked, x)
 
@@ -195,7 +195,7 @@ def acos(x: Any) -> Any:
     def angle(cosine: float) -> float:
         if abs(denoise(cosine)) > 1:
             raise ExpressionError("A cosine lies between -1 and 1.")
-        return math.acos(min(max(cosine, -1), 1))
+        return math.acos(denoise(cosine) if close(abs(cosine), 1) else cosine)
 
     return elementwise(angle, x)
 

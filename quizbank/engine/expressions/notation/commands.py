@@ -48,3 +48,9 @@ def wraps_the_rest(token: str) -> bool:
 def is_operator(token: str) -> bool:
     """Whether a token is set as an operator, a relation or punctuation, not as an operand."""
     return re.match(r"<math><mi>a</mi><mo\b", _converted(f"a {token} b") or "") is not None
+
+
+@lru_cache(maxsize=4096)
+def is_letter(token: str) -> bool:
+    r"""Whether a command is one plain character, as `\alpha` and `\top` are."""
+    return re.fullmatch(r"<math><mi[^>]*>.</mi></math>", _converted(token) or "") is not None

@@ -8,7 +8,7 @@ from .numbers import PLAIN, Format, read_format
 
 QUOTED = r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
 _OPENING = re.compile(r"\\[\\{]|\{\{(?=\s)")
-_BODY = re.compile(rf"""((?:{QUOTED}|(?!\s\}}\}})[^"'])*+)\s\}}\}}""", re.DOTALL)
+_BODY = re.compile(rf"""((?:{QUOTED}|(?!\s\}}\}})[^"'])*+\s)\}}\}}""", re.DOTALL)
 _FORMAT = re.compile(r":\s*([^\s:'\"()\[\]]*)\s*$")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ue000\ue001\ufffe\uffff]")
 _MARK = re.compile(r"\\.|`+|\$\$?|\n[ \t]*(?=\n)", re.DOTALL)
@@ -67,7 +67,8 @@ def _placeholder(body: str, line: int) -> Placeholder:
     if not found:
         return Placeholder(body, PLAIN, line)
     try:
-        return Placeholder(body[: found.start()], read_format(found[1]), line)
+        line_breaks = "\n" * found[0].count("\n")
+        return Placeholder(body[: found.start()] + line_breaks, read_format(found[1]), line)
     except ExpressionError as error:
         raise error.below(line) from None
 
