@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "quizbank.bank",
     "quizbank.answers",
     "quizbank.practice",
+    "quizbank.quizzes",
     "quizbank.operations",
 ]
 

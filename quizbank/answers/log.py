@@ -1,10 +1,10 @@
 """Writing marked answers to the log."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
 from quizbank import engine
-from quizbank.answers.mastery import Change, take_effect
+from quizbank.answers.mastery import Change, rebuild_mastery, take_effect
 from quizbank.answers.models import Answer, ServedVariant
 
 
@@ -39,3 +39,22 @@ def append(answers: Sequence[Answer], *, counted: Sequence[Answer], now: datetim
     change = take_effect(counted[0].student_id, counted, now) if counted else None
     Answer.objects.bulk_create(answers)
     return change
+
+
+def count_later(answers: Sequence[Answer], now: datetime) -> None:
+    """Let one student's logged answers take effect, now that their results are released."""
+    if answers:
+        take_effect(answers[0].student_id, answers, now)
+        filled = ["step", "evidence", "effective_at", "score", "awaits_fold"]
+        Answer.objects.bulk_create(
+            answers, update_conflicts=True, unique_fields=["id"], update_fields=filled
+        )
+
+
+def withdraw(student_id: int, variant_ids: Collection[int]) -> None:
+    """Flag these variants' answers as replaced, and take them out of the student's mastery."""
+    answers = Answer.objects.current().filter(variant__in=variant_ids)
+    had_effect = answers.filter(step__isnull=False).exists()
+    answers.update(replaced=True)
+    if had_effect:
+        rebuild_mastery(student_id)

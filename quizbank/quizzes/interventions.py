@@ -1,0 +1,88 @@
+"""What an instructor can do to one attempt: extend it, reopen it, or accept its late saves."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.db import IntegrityError, transaction
+
+from quizbank.answers import log
+from quizbank.quizzes.models import Attempt, LateSave
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.settling import settle
+from quizbank.quizzes.sheet import Change, merged, stamp_of, typed_in
+
+
+def extend(attempt: Attempt, minutes: int, now: datetime) -> None:
+    """Move a running attempt's deadline. The student's page follows within seconds."""
+    with _holding(attempt):
+        if not attempt.is_running(now):
+            raise Refused("This attempt has ended. Reopen it instead.")
+        if attempt.deadline is None:
+            raise Refused("This attempt has no time limit.")
+        attempt.claim(deadline=attempt.deadline + timedelta(minutes=minutes))
+
+
+def reopen(attempt: Attempt, minutes: int, now: datetime, *, despite_results: bool = False) -> None:
+    """Let the student go on from where they stopped, for `minutes` from now.
+
+    Its results are withdrawn until it ends again. Late saves stay apart: accept them first.
+    """
+    try:
+        with _holding(attempt):
+            if attempt.is_running(now):
+                raise Refused("This attempt is still running. Extend it instead.")
+            if attempt.results_seen_at and not despite_results:
+                raise Refused("The student has already seen the results of this attempt.")
+            attempt.claim(
+                deadline=now + timedelta(minutes=minutes),
+                ended_at=None,
+                submitted=False,
+                score=None,
+                scores_released=False,
+                solutions_released=False,
+                awaits_mastery=False,
+            )
+            _ungrade(attempt, range(len(attempt.sheet)))
+    except IntegrityError:
+        raise Refused("The student has another attempt at this quiz under way.") from None
+
+
+def accept_late_saves(attempt: Attempt, now: datetime, only: Collection[int] | None = None) -> int:
+    """Grade the waiting late saves, or `only` those with these ids. Returns how many there were.
+
+    Of two saves of one part, the one made later stands.
+    """
+    with _holding(attempt):
+        waiting = attempt.late_saves.filter(accepted_at=None)
+        late = list(waiting if only is None else waiting.filter(pk__in=only))
+        sheet = merged(attempt.sheet, map(_as_change, late))
+        changed = [
+            position
+            for position, entry in enumerate(sheet)
+            if typed_in(entry) != typed_in(attempt.sheet[position])
+        ]
+        if changed:
+            attempt.claim(sheet=sheet, score=None)
+            _ungrade(attempt, changed)
+        LateSave.objects.filter(pk__in=[each.pk for each in late]).update(accepted_at=now)
+    settle(attempt, now)
+    return len(late)
+
+
+def _as_change(late: LateSave) -> Change:
+    return Change(position=late.position, answers={late.part: (late.typed, stamp_of(late.made_at))})
+
+
+def _ungrade(attempt: Attempt, positions: Collection[int]) -> None:
+    questions = attempt.questions.filter(position__in=positions)
+    log.withdraw(attempt.student_id, list(questions.values_list("variant", flat=True)))
+    questions.update(score=None)
+
+
+@contextmanager
+def _holding(attempt: Attempt) -> Iterator[None]:
+    """A transaction in which `attempt` is fresh and locked, so that every claim succeeds."""
+    with transaction.atomic():
+        attempt.refresh_from_db(from_queryset=Attempt.objects.select_for_update())
+        yield

@@ -1,0 +1,118 @@
+"""From a quiz's named templates and pools to one drawn paper. Nothing here is stored."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from quizbank import engine
+from quizbank.answers.serving import draw_variant
+from quizbank.bank.models import Template, TemplateQuerySet
+from quizbank.bank.versions import Published, published
+from quizbank.courses.models import Membership
+from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz
+from quizbank.quizzes.refusal import Refused
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A place on the paper, and the versions that could fill it."""
+
+    versions: tuple[int, ...]
+    marks: Fraction | None = None  # None: the marks that the template gives its parts
+    part: str = ""
+    item_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    version: Published
+    variant: engine.Variant
+    marks: Fraction
+    item_id: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    slots: tuple[Slot, ...]
+    gate_mode: bool = False
+    shuffled: bool = False
+
+    def draw(self, rng: Random) -> list[Drawn]:
+        """One paper. A template comes twice, on new numbers, only when its pool has run out."""
+        if not 0 < len(self.slots) <= MOST_QUESTIONS:
+            raise Refused(f"A quiz needs between 1 and {MOST_QUESTIONS} questions.")
+        uses: Counter[int] = Counter()
+        narrowest_first = sorted(enumerate(self.slots), key=lambda pair: len(pair[1].versions))
+        filled = {place: self._fill(slot, uses, rng) for place, slot in narrowest_first}
+        paper = [filled[place] for place in sorted(filled)]
+        if self.shuffled:
+            rng.shuffle(paper)
+        return paper
+
+    def can_fill(self, slot: Slot) -> list[int]:
+        """Those of the slot's versions that this quiz can serve."""
+        return [each for each in slot.versions if self._servings(published(each), slot)]
+
+    def _fill(self, slot: Slot, uses: Counter[int], rng: Random) -> Drawn:
+        order = Random(rng.getrandbits(64)).sample(slot.versions, len(slot.versions))
+        for version in map(published, sorted(order, key=uses.__getitem__)):
+            if servings := self._servings(version, slot):
+                only = rng.choice(servings)
+                try:
+                    variant = draw_variant(version, rng, only=only, plain=self.gate_mode)
+                except engine.DrawError:
+                    continue
+                uses[version.version_id] += 1
+                marks = slot.marks or sum((part.marks for part in variant.parts), Fraction())
+                return Drawn(version, variant, marks, slot.item_id)
+        raise Refused("One of this quiz's questions has no template that can be served.")
+
+    def _servings(self, version: Published, slot: Slot) -> Sequence[str | None]:
+        """The ways to serve it: each a part's name, or None for the whole question."""
+        template = version.template
+        if self.gate_mode:
+            return [name for name in gate_parts(template) if slot.part in ("", name)]
+        if slot.part:
+            return [p.name for p in template.parts if p.name == slot.part and p.stands_alone]
+        return [None]
+
+
+def gate_parts(template: engine.Template) -> list[str]:
+    """The parts that can be set alone as an MCQ, MSQ or NAT."""
+    return [part.name for part in template.parts if part.exam_type and part.stands_alone]
+
+
+def course_templates(course_id: int) -> TemplateQuerySet:
+    """All that any of the course's instructors can see, quiz-only templates included."""
+    templates = Template.objects.filter(owner=None)
+    for place in Membership.objects.instructors().filter(course=course_id).select_related("user"):
+        templates |= Template.objects.visible_to(place.user)
+    return templates
+
+
+def plan_of(quiz: Quiz) -> Plan:
+    """Read the quiz once, then call `draw` for each paper."""
+    items = list(quiz.items.select_related("template"))
+    pooled = []
+    if any(item.template is None for item in items):
+        templates = course_templates(quiz.course_id).in_use().order_by("pk")
+        pooled = list(templates.values_list("current", "topic", "difficulty", "tags"))
+    slots = []
+    for item in items:
+        versions = _versions(item, pooled)
+        slots += [Slot(versions, Fraction(item.marks), item.part, item.pk)] * item.count
+    return Plan(tuple(slots), quiz.gate_mode, quiz.shuffled)
+
+
+def _versions(item: Item, pooled: Iterable[tuple[int, int, int, list[str]]]) -> tuple[int, ...]:
+    if item.template is not None:
+        return (item.template.current_id,) if item.template.current_id else ()
+    return tuple(
+        version
+        for version, topic, difficulty, tags in pooled
+        if item.topic_id in (None, topic)
+        and item.difficulty in (None, difficulty)
+        and (not item.tag or item.tag in tags)
+    )

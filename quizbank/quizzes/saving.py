@@ -1,0 +1,52 @@
+"""Saving: one read and one write of the attempt's row. Nothing here renders or grades."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from quizbank.quizzes.models import Attempt, LateSave
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.sheet import Change, merged, moment_of, stamp_of
+
+MOST_LATE_SAVES = 1500  # for one attempt: more than the parts of the longest quiz
+CLOCK_SLACK = timedelta(seconds=5)  # how far one server's clock may be ahead of another's
+
+
+class AheadOfTheClock(Exception):
+    """A stamp from the future would outrank answers not yet given. Stamp it again and resend."""
+
+
+def save(attempt: Attempt, changes: Sequence[Change], now: datetime, submit: bool = False) -> None:
+    """Commit these changes, to the sheet or else as late saves, and bring `attempt` up to date."""
+    if not all(change.fits(attempt.sheet) for change in changes):
+        raise Refused("This attempt has no such question or part.")
+    if any(change.latest_stamp > stamp_of(now + CLOCK_SLACK) for change in changes):
+        raise AheadOfTheClock
+    while attempt.is_running(now):
+        sheet = merged(attempt.sheet, changes)
+        ending = {"ended_at": min(now, attempt.deadline or now), "submitted": True}
+        if sheet == attempt.sheet and not submit:
+            return
+        if attempt.claim(sheet=sheet, **(ending if submit else {})):
+            return
+        attempt.refresh_from_db()
+    _keep_apart(attempt, changes, now)
+
+
+def _keep_apart(attempt: Attempt, changes: Sequence[Change], now: datetime) -> None:
+    late = [
+        LateSave(
+            attempt=attempt,
+            position=change.position,
+            part=part,
+            typed=typed,
+            made_at=moment_of(stamp),
+            received_at=now,
+        )
+        for change in changes
+        for part, (typed, stamp) in change.answers.items()
+        for held, held_stamp in [attempt.sheet[change.position]["answers"][part]]
+        if stamp > held_stamp and typed != held
+    ]
+    if late and attempt.late_saves.count() + len(late) > MOST_LATE_SAVES:
+        raise Refused("This attempt has ended, and holds as many late answers as it can.")
+    LateSave.objects.bulk_create(late, ignore_conflicts=True)

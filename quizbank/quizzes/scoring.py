@@ -1,0 +1,105 @@
+"""What answers earn, in exact fractions, and which attempt counts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
+
+from django.db import transaction
+from django.db.models import F
+
+from grading.choices import gate_penalty
+from quizbank.answers.models import Answer, Status
+from quizbank.quizzes.models import Attempt, Counting, Question, Scheme
+
+RIGHT = (Status.CORRECT, Status.FOLLOW_THROUGH)
+
+
+def part_marks(question: Question) -> dict[str, Fraction]:
+    """The question's marks, shared among its parts as the template weighs them."""
+    weights = {name: Fraction(weight) for name, (weight, _) in question.parts.items()}
+    scale = question.marks / sum(weights.values())
+    return {name: weight * scale for name, weight in weights.items()}
+
+
+def part_scores(
+    question: Question, statuses: Mapping[str, str], scheme: str
+) -> dict[str, Fraction]:
+    """What each part earns, given each part's status."""
+    all_right = all(statuses[name] in RIGHT for name in question.parts)
+    scores = {}
+    for name, marks in part_marks(question).items():
+        single_choice = question.parts[name][1]
+        if statuses[name] in RIGHT and (all_right or scheme != Scheme.WHOLE):
+            scores[name] = marks
+        elif statuses[name] == Status.INCORRECT and single_choice and scheme == Scheme.NEGATIVE:
+            scores[name] = -gate_penalty(marks)
+        else:
+            scores[name] = Fraction(0)
+    return scores
+
+
+def question_score(question: Question, statuses: Mapping[str, str], scheme: str) -> Fraction:
+    if question.override is not None:
+        return question.override
+    return sum(part_scores(question, statuses, scheme).values(), Fraction())
+
+
+def logged_statuses(attempt_ids: Collection[int]) -> dict[int, dict[str, str]]:
+    """By variant, the status that the log now holds for each part."""
+    answers = Answer.objects.current().filter(variant__question__attempt__in=attempt_ids)
+    statuses: dict[int, dict[str, str]] = defaultdict(dict)
+    for variant_id, part, status in answers.values_list("variant", "part", "status"):
+        statuses[variant_id][part] = status
+    return statuses
+
+
+def store_scores(questions: Sequence[Question]) -> None:
+    """One statement, where `bulk_update` would build a CASE for every row."""
+    Question.objects.bulk_create(
+        questions, update_conflicts=True, unique_fields=["id"], update_fields=["score", "seconds"]
+    )
+
+
+@transaction.atomic
+def rescore(attempt_ids: Collection[int]) -> None:
+    """Work these attempts' scores out again from the log and the overrides, after a regrade."""
+    attempts = Attempt.objects.without_previews().filter(pk__in=attempt_ids)
+    attempts.update(revision=F("revision") + 1)  # locks them, and sends any grading round again
+    held = {pk: rest for pk, *rest in attempts.values_list("pk", "scheme", "score")}
+    statuses = logged_statuses(held)
+    totals: dict[int, Fraction] = defaultdict(Fraction)
+    moved = []
+    for question in Question.objects.filter(attempt__in=held, score__isnull=False):
+        scheme = held[question.attempt_id][0]
+        score = question_score(question, statuses[question.variant_id], scheme)
+        totals[question.attempt_id] += score
+        if score != question.score:
+            question.score = score
+            moved.append(question)
+    store_scores(moved)
+    by_total = defaultdict(list)
+    for pk, total in totals.items():
+        if held[pk][1] not in (None, total):
+            by_total[total].append(pk)
+    for total, ids in by_total.items():
+        Attempt.objects.filter(pk__in=ids).update(score=total)
+
+
+@transaction.atomic
+def override(question: Question, marks: Fraction | None) -> None:
+    """Give one question these marks whatever its answers earn. None takes that back."""
+    Question.objects.filter(pk=question.pk).update(override=marks)
+    rescore([question.attempt_id])
+
+
+def counted_attempt(attempts: Iterable[Attempt], counting: str) -> Attempt | None:
+    """Of one student's attempts at one quiz, the graded one that counts.
+
+    For a student's own page, pass only those whose scores are released.
+    """
+    graded = sorted((a for a in attempts if a.score is not None), key=lambda a: a.number)
+    if not graded:
+        return None
+    if counting == Counting.BEST:
+        return max(graded, key=lambda attempt: attempt.share or 0)
+    return graded[0] if counting == Counting.FIRST else graded[-1]

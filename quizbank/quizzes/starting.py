@@ -1,0 +1,135 @@
+"""Starting an attempt, which fixes its variants and its deadline."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from fractions import Fraction
+from random import Random
+
+from django.db import IntegrityError, transaction
+
+from quizbank.accounts.models import User
+from quizbank.answers.models import ServedVariant
+from quizbank.courses.models import Membership
+from quizbank.quizzes.models import Attempt, Question, Quiz, Scheme
+from quizbank.quizzes.papers import Drawn, Plan, plan_of
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.settling import settle
+from quizbank.quizzes.sheet import blank_entry
+
+
+def deadline_for(quiz: Quiz, time_factor: Fraction, now: datetime) -> datetime | None:
+    """A student's extra time moves their closing time too, so that closing never eats into it."""
+    if quiz.minutes is None:
+        return quiz.closes_at
+    limit = timedelta(minutes=quiz.minutes)
+    extra = timedelta(seconds=round(60 * quiz.minutes * (time_factor - 1)))
+    return min(now + limit, quiz.closes_at or now + limit) + extra
+
+
+def why_not_start(quiz: Quiz, attempts_made: int, now: datetime) -> str:
+    if not quiz.published or not quiz.has_opened(now):
+        return "This quiz has not opened yet."
+    if quiz.has_closed(now):
+        return "This quiz has closed."
+    if quiz.attempts_allowed is not None and attempts_made >= quiz.attempts_allowed:
+        return "You have no attempts left."
+    return ""
+
+
+def start(quiz: Quiz, student: User, now: datetime, rng: Random) -> Attempt:
+    """The student's running attempt at this quiz, or else a new one, or `Refused`."""
+    own = Attempt.objects.filter(quiz=quiz, student=student)
+    earlier = list(own)
+    if running := _still_running(earlier, now):
+        return running
+    place = Membership.objects.students().filter(course=quiz.course_id, user=student).first()
+    if place is None:
+        raise Refused("Only the course's students can take this quiz.")
+    if reason := why_not_start(quiz, len(earlier), now):
+        raise Refused(reason)
+    attempt = _attempt_like(quiz, student, now, deadline_for(quiz, place.time_factor, now))
+    attempt.quiz, attempt.number = quiz, len(earlier) + 1
+    try:
+        return _store(attempt, plan_of(quiz).draw(rng), quiz.course_id)
+    except IntegrityError:  # a second click got there first
+        return own.latest("number")
+
+
+def start_practice(
+    student: User, title: str, plan: Plan, minutes: int, now: datetime, rng: Random
+) -> Attempt:
+    """The student's running practice quiz, or else a new one: they have one at a time."""
+    own = Attempt.objects.self_made().filter(student=student)
+    if running := _still_running(list(own.filter(ended_at=None)), now):
+        return running
+    attempt = Attempt(
+        student=student,
+        title=title,
+        gate_mode=plan.gate_mode,
+        scheme=Scheme.NEGATIVE if plan.gate_mode else Scheme.PARTS,
+        started_at=now,
+        deadline=now + timedelta(minutes=minutes),
+    )
+    try:
+        return _store(attempt, plan.draw(rng))
+    except IntegrityError:
+        return own.latest("pk")
+
+
+def start_preview(quiz: Quiz, instructor: User, now: datetime, rng: Random) -> Attempt:
+    """The quiz as a student would get it, open or not. It replaces this person's last preview."""
+    deadline = now + timedelta(minutes=quiz.minutes) if quiz.minutes else None
+    attempt = _attempt_like(quiz, instructor, now, deadline)
+    attempt.preview_of = quiz
+    paper = plan_of(quiz).draw(rng)
+    earlier = quiz.previews.filter(student=instructor)
+    with transaction.atomic():
+        ServedVariant.objects.filter(question__attempt__in=earlier).delete()
+        earlier.delete()
+        return _store(attempt, paper)
+
+
+def _still_running(attempts: Sequence[Attempt], now: datetime) -> Attempt | None:
+    for attempt in attempts:
+        if attempt.ended_at is None and settle(attempt, now).is_running(now):
+            return attempt
+    return None
+
+
+def _attempt_like(quiz: Quiz, student: User, now: datetime, deadline: datetime | None) -> Attempt:
+    return Attempt(
+        student=student,
+        title=quiz.title,
+        gate_mode=quiz.gate_mode,
+        scheme=quiz.marked_by,
+        started_at=now,
+        deadline=deadline,
+    )
+
+
+def _store(attempt: Attempt, paper: Sequence[Drawn], course_id: int | None = None) -> Attempt:
+    attempt.out_of = sum(drawn.marks for drawn in paper)
+    attempt.sheet = [blank_entry(part.name for part in drawn.variant.parts) for drawn in paper]
+    questions = [
+        Question(
+            attempt=attempt,
+            position=position,
+            item_id=drawn.item_id,
+            marks=drawn.marks,
+            parts={p.name: [str(p.marks), p.exam_type == "MCQ"] for p in drawn.variant.parts},
+            variant=ServedVariant(
+                student_id=attempt.student_id,
+                version_id=drawn.version.version_id,
+                record=drawn.variant.record(),
+                served_at=attempt.started_at,
+                in_quiz=True,
+                course_id=course_id,
+            ),
+        )
+        for position, drawn in enumerate(paper)
+    ]
+    with transaction.atomic():
+        attempt.save(force_insert=True)
+        ServedVariant.objects.bulk_create([question.variant for question in questions])
+        Question.objects.bulk_create(questions)
+    return attempt

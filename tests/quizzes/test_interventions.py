@@ -1,0 +1,95 @@
+from random import Random
+
+import pytest
+
+from quizbank.answers.mastery import history_of, learner_of, replay
+from quizbank.answers.models import Answer
+from quizbank.quizzes.interventions import accept_late_saves, extend, reopen
+from quizbank.quizzes.models import Attempt, Quiz, Release
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.releasing import release
+from quizbank.quizzes.saving import save
+from quizbank.quizzes.settling import questions_of, settle
+from quizbank.quizzes.starting import start
+from tests.quizzes.sitting import at, change, right_answers, sit
+
+
+def put_right(attempt, position, when):
+    save(attempt, [change(position, when, **right_answers(questions_of(attempt)[position]))], when)
+
+
+def effective(student):
+    return sorted((answer.part, answer.status) for answer in history_of(student.pk))
+
+
+def test_an_extension_lets_saves_in_after_the_old_deadline(quiz, student):
+    attempt = sit(quiz, student, submit=False)
+    extend(Attempt.objects.get(), 10, at(29))
+    attempt.refresh_from_db()
+    put_right(attempt, 0, at(39))
+    assert settle(attempt, at(41)).score == 2
+    with pytest.raises(Refused, match="Reopen"):
+        extend(attempt, 10, at(41))
+
+
+def test_a_grader_that_read_the_old_deadline_does_not_end_an_extended_attempt(quiz, student):
+    stale = sit(quiz, student, submit=False)
+    extend(Attempt.objects.get(), 10, at(30))
+    assert settle(stale, at(31)).ended_at is None
+    assert not Answer.objects.exists()
+
+
+def test_reopening_withdraws_the_results_and_grades_afresh(quiz, student):
+    attempt = sit(quiz, student, right=[1], wrong=[0])
+    reopen(attempt, 5, at(60))
+    assert (attempt.score, attempt.scores_released, attempt.deadline) == (None, False, at(65))
+    assert effective(student) == []
+    put_right(attempt, 0, at(61))
+    assert settle(attempt, at(66)).score == 4
+    assert Answer.objects.filter(replaced=True).count() == Answer.objects.current().count() == 4
+    assert ("product", "correct") in effective(student)
+    assert learner_of(student.pk).dump() == replay(history_of(student.pk)).dump()
+
+
+def test_an_answer_changed_after_seeing_the_results_earns_marks_but_no_mastery(quiz, student):
+    attempt = sit(quiz, student, right=[2], wrong=[0])
+    attempt.claim(results_seen_at=at(1))
+    with pytest.raises(Refused, match="already seen"):
+        reopen(attempt, 5, at(60))
+    reopen(attempt, 5, at(60), despite_results=True)
+    put_right(attempt, 0, at(61))
+    assert settle(attempt, at(66)).score == 4
+    assert effective(student) == [("even", "correct"), ("total", "blank"), ("triple", "blank")]
+
+
+def test_an_attempt_cannot_be_reopened_beside_a_running_one(quiz, student):
+    quiz.attempts_allowed = 2
+    first = sit(quiz, student, right=[0])
+    start(quiz, student, at(1), Random(1))
+    with pytest.raises(Refused, match="another attempt"):
+        reopen(first, 5, at(2))
+    assert Attempt.objects.get(number=1).score == 2
+
+
+def test_accepting_late_saves_regrades_only_their_questions(quiz, student):
+    attempt = sit(quiz, student, right=[1], wrong=[0])
+    put_right(attempt, 0, at(40))
+    assert settle(attempt, at(41)).score == 2
+    assert accept_late_saves(attempt, at(50)) == 1
+    assert attempt.score == 4
+    assert [answer.part for answer in Answer.objects.filter(replaced=True)] == ["product"]
+    assert len(effective(student)) == 4
+    assert ("product", "correct") in effective(student)
+    assert accept_late_saves(attempt, at(51)) == 0
+
+
+def test_late_saves_accepted_before_release_move_mastery_once_with_the_rest(quiz, student):
+    Quiz.objects.update(show_scores=Release.HELD)
+    quiz.refresh_from_db()
+    attempt = sit(quiz, student, right=[1])
+    put_right(attempt, 0, at(40))
+    accept_late_saves(attempt, at(50))
+    assert effective(student) == []
+    release(quiz, at(60), solutions=True)
+    settle(Attempt.objects.get(), at(60))
+    assert [answer.step for answer in history_of(student.pk)] == [1, 2, 3, 4]
