@@ -56,6 +56,12 @@ def whole(value: Any, name: str, low: int = 0, high: int = 10**15) -> int:
     return int(read)
 
 
+def flag(value: Any, name: str) -> bool:
+    if not isinstance(value, (bool, np.bool_)):
+        raise UndefinedError(f"{name} must be true or false")
+    return bool(value)
+
+
 def items(values: Any, name: str) -> Sequence[Any]:
     """A non-empty list of anything, with numpy's types turned into Python's."""
     if isinstance(values, np.ndarray):
@@ -103,6 +109,8 @@ def is_nested(values: Any, name: str) -> bool:
 
 
 def vector(values: Any, name: str) -> Array:
+    if _suits_numpy(values, 1):
+        return _checked_array(values, name)
     return np.array(numbers(values, name))
 
 
@@ -112,16 +120,14 @@ def rows_of(values: Any, name: str) -> list[list[float]]:
 
 
 def matrix(values: Any, name: str) -> Array:
-    is_numeric = isinstance(values, np.ndarray) and values.dtype.kind in "iuf"
-    if is_numeric and values.ndim == 2 and values.size:
-        number(np.abs(values).max(), name)
-        return values.astype(float)
+    if _suits_numpy(values, 2):
+        return _checked_array(values, name)
     return np.array(rows_of(values, name))
 
 
 def points_of(values: Any, name: str) -> Array:
     """One row a point. A flat list means points on a line."""
-    if getattr(values, "ndim", 0) == 2 or is_nested(values, name):
+    if getattr(values, "ndim", 0) == 2 or (not _suits_numpy(values, 1) and is_nested(values, name)):
         return matrix(values, name)
     return vector(values, name)[:, None]
 
@@ -152,10 +158,14 @@ def ordered(labels: Sequence[Any], given: Any = None) -> list[Any]:
 
 def positives(labels: Any, name: str = "labels") -> list[bool]:
     """Which labels are positive: 1 or true is, and 0, −1 or false is not."""
-    read = numbers(labels, name)
-    if not (set(read) <= {0, 1} or set(read) <= {-1, 1}):
+    read = items(labels, name)
+    try:
+        kinds = set(read)
+    except TypeError:
+        raise UndefinedError(f"{name} must be a flat list of numbers") from None
+    if not (kinds <= {0, 1} or kinds <= {-1, 1}):
         raise UndefinedError(f"{name} must be all 0 or 1, or all -1 or 1")
-    return [label == 1 for label in read]
+    return [bool(label == 1) for label in read]
 
 
 def signs(labels: Any, name: str = "y") -> list[int]:
@@ -184,12 +194,6 @@ def one_of(value: Any, name: str, *options: str) -> str:
 def at_most(size: int, limit: int, what: str) -> None:
     if size > limit:
         raise UndefinedError(f"the limit is {limit:,} {what}, but there are {size:,}")
-
-
-def _rectangular(rows: list[list[Any]], name: str) -> list[list[Any]]:
-    for row in rows:
-        same_length(rows[0], row, f"the rows of {name}")
-    return rows
 
 
 def count_rows(values: Any, name: str) -> list[list[float]]:
@@ -245,3 +249,21 @@ def distance_table(values: Any, name: str) -> list[list[float]]:
     if read.min() < 0 or read.diagonal().any():
         raise UndefinedError(f"{name} must hold distances: none negative, and 0 on the diagonal")
     return read.tolist()
+
+
+def _suits_numpy(values: Any, dimensions: int) -> bool:
+    """Whether checking it in numpy beats going through a list."""
+    is_numeric = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
+    return is_numeric and values.ndim == dimensions and values.size > (50 if dimensions == 1 else 0)
+
+
+def _checked_array(values: Array, name: str) -> Array:
+    read = values.astype(float)
+    number(abs(read).max(), name)
+    return read
+
+
+def _rectangular(rows: list[list[Any]], name: str) -> list[list[Any]]:
+    for row in rows:
+        same_length(rows[0], row, f"the rows of {name}")
+    return rows

@@ -1,4 +1,4 @@
-"""Small linear SVMs, solved in whole numbers so that "on the margin" needs no tolerance.
+"""Small linear SVMs, solved in whole numbers so that degenerate data cannot mislead the solver.
 
 The optimality conditions of the dual are a linear complementarity problem, and Lemke's pivoting
 either solves that or proves that it has no solution, which means the classes are not separable.

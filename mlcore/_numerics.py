@@ -101,4 +101,4 @@ def mean_point(rows: Sequence[Sequence[float]]) -> list[float]:
 
 
 def centred(points: Array) -> Array:
-    return difference(points, np.array(mean_point(points.tolist())))
+    return difference(points, product(np.ones(len(points)), points) / len(points))

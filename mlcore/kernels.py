@@ -11,6 +11,7 @@ from mlcore._arguments import (
     Matrix,
     Vector,
     at_most,
+    flag,
     non_negative,
     number,
     point_of,
@@ -131,7 +132,7 @@ def polynomial_feature_count(features: int, degree: int, *, homogeneous: bool = 
     6
     """
     p = whole(degree, "degree", 1, MOST_DEGREE)
-    return math.comb(whole(features, "features", 1) + p - bool(homogeneous), p)
+    return math.comb(whole(features, "features", 1) + p - flag(homogeneous, "homogeneous"), p)
 
 
 @public

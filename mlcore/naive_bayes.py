@@ -23,7 +23,7 @@ from mlcore._arguments import (
 from mlcore._guard import UndefinedError, public
 from mlcore._numerics import ratio
 from mlcore.bayes import joint_scores, posterior
-from mlcore.tables import _cross_counts, class_counts
+from mlcore.tables import MOST_CELLS, _cross_counts, class_counts
 
 MOST_WORDS = 10_000
 
@@ -67,7 +67,9 @@ def nb_match_counts(X: Table, y: Labels, query: Labels, *, classes: Labels | Non
     rows, labels, wanted = table_of(X, "X"), labels_of(y, "y"), labels_of(query, "query")
     same_length(rows, labels, "X and y")
     same_length(rows[0], wanted, "each row of X and query")
-    counts = {label: [0] * len(wanted) for label in ordered(labels, classes)}
+    order = ordered(labels, classes)
+    at_most(len(order) * len(wanted), MOST_CELLS, "classes × attributes")
+    counts = {label: [0] * len(wanted) for label in order}
     for row, label in zip(rows, labels, strict=True):
         for j, value in enumerate(row):
             counts[label][j] += value == wanted[j]

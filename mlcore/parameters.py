@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from mlcore._arguments import Vector, at_most, items, whole
+from mlcore._arguments import Vector, at_most, flag, items, whole
 from mlcore._guard import UndefinedError, public
 
 
@@ -23,13 +23,13 @@ def naive_bayes_parameters(
     >>> naive_bayes_parameters(2, [2, 2, 2])
     7
     """
-    per_class = sum(size - bool(free) for size in _sizes(values, "values"))
+    per_class = sum(size - flag(free, "free") for size in _sizes(values, "values"))
     return _with_priors(classes, per_class, free, priors)
 
 
 def _with_priors(classes: int, per_class: int, free: bool, priors: bool) -> int:
     classes = whole(classes, "classes", 1)
-    return classes * per_class + (classes - bool(free) if priors else 0)
+    return classes * per_class + (classes - flag(free, "free") if flag(priors, "priors") else 0)
 
 
 @public
@@ -50,7 +50,7 @@ def gaussian_nb_parameters(
     26
     """
     d = whole(features, "features", 1)
-    if shared_variance:
+    if flag(shared_variance, "shared_variance"):
         return _with_priors(classes, d, free, priors) + d
     return _with_priors(classes, 2 * d, free, priors)
 
@@ -67,7 +67,7 @@ def full_gaussian_parameters(
     19
     """
     d = whole(features, "features", 1)
-    matrices = 1 if shared_covariance else whole(classes, "classes", 1)
+    matrices = 1 if flag(shared_covariance, "shared_covariance") else whole(classes, "classes", 1)
     return _with_priors(classes, d, True, priors) + matrices * d * (d + 1) // 2
 
 
@@ -99,7 +99,7 @@ def full_joint_parameters(
     """
     sizes = _sizes(values, "values")
     at_most(len(sizes), 200, "attributes")
-    return _with_priors(classes, math.prod(sizes) - bool(free), free, priors)
+    return _with_priors(classes, math.prod(sizes) - flag(free, "free"), free, priors)
 
 
 @public
@@ -114,7 +114,7 @@ def layer_parameters(sizes: Vector, *, biases: bool = True) -> list[int]:
     widths = _sizes(sizes, "sizes")
     if len(widths) < 2:
         raise UndefinedError("sizes must include both the inputs and the outputs")
-    return [(inputs + bool(biases)) * outputs for inputs, outputs in pairwise(widths)]
+    return [(inputs + flag(biases, "biases")) * outputs for inputs, outputs in pairwise(widths)]
 
 
 @public

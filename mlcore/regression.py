@@ -7,6 +7,7 @@ from mlcore._arguments import (
     Matrix,
     Vector,
     features_of,
+    flag,
     non_negative,
     number,
     paired,
@@ -59,7 +60,7 @@ def least_squares(X: Matrix | Vector, y: Vector, *, intercept: bool = True) -> A
     >>> least_squares([1, 2, 3], [3, 5, 7])
     array([1., 2.])
     """
-    if intercept:
+    if flag(intercept, "intercept"):
         return _with_intercept(X, y, 0, "XᵀX")
     return _normal_equations(features_of(X, "X"), vector(y, "y"), 0, "XᵀX")
 

@@ -46,7 +46,7 @@ def ridge_weights(X: Matrix | Vector, y: Vector, lam: float) -> Array:
     """The weights that minimise summed squared error plus λ‖w‖², with no intercept.
 
     (XᵀX + λI)⁻¹ Xᵀy, with one row of X an example; a flat X is one feature. For a mean loss pass
-    n·λ. Undefined when that matrix is singular, which needs λ = 0.
+    n·λ. Undefined when that matrix is singular, which needs λ to be 0 or negligible.
 
     >>> ridge_weights([[1], [2]], [2, 4], 5)
     array([1.])

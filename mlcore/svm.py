@@ -1,5 +1,8 @@
 """Support vector machines."""
 
+import math
+from fractions import Fraction
+
 import numpy as np
 
 from mlcore._arguments import (
@@ -18,10 +21,23 @@ from mlcore._arguments import (
 )
 from mlcore._exact_svm import Solution, solve
 from mlcore._guard import UndefinedError, public
-from mlcore._numerics import affine, difference, product, tied, total
+from mlcore._numerics import affine, difference, product, total
 from mlcore.linear_algebra import matrix_rank, quadratic_form
 from mlcore.linear_classifiers import _length, functional_margins
 from mlcore.ridge import ridge_penalty
+
+ON_MARGIN = 1e-9  # the solver reads twelve digits, so thirds and roots miss by a little
+
+
+def _shortfalls(margins: Array | tuple[Fraction, ...]) -> Array:
+    """1 − y(w·x + b), and exactly 0 for a point on its margin."""
+    gaps = 1 - np.array(margins, dtype=float)
+    return gaps * (abs(gaps) > ON_MARGIN)
+
+
+def _has_one_bias(solution: Solution) -> bool:
+    low, high = solution.bias_range
+    return high - low <= ON_MARGIN
 
 
 def _fit(X: Matrix | Vector, y: Vector, C: float | None) -> Solution:
@@ -32,8 +48,8 @@ def _fit(X: Matrix | Vector, y: Vector, C: float | None) -> Solution:
 
 def _unique_fit(X: Matrix | Vector, y: Vector, C: float | None) -> Solution:
     solution = _fit(X, y, C)
-    low, high = solution.bias_range
-    if low != high:
+    if not _has_one_bias(solution):
+        low, high = solution.bias_range
         raise UndefinedError(f"every bias from {float(low):g} to {float(high):g} is optimal")
     return solution
 
@@ -77,7 +93,7 @@ def slacks(X: Matrix | Vector, y: Vector, w: Vector | float, b: float = 0) -> Ar
     >>> slacks([3, 1, 0.5, -1], [1, 1, 1, 1], 1)
     array([0. , 0. , 0.5, 2. ])
     """
-    return np.maximum(0, -difference(functional_margins(X, y, w, b), np.ones(1)))
+    return np.maximum(0, _shortfalls(functional_margins(X, y, w, b)))
 
 
 @public
@@ -111,7 +127,7 @@ def margin_points(X: Matrix | Vector, y: Vector, w: Vector | float, b: float = 0
     >>> margin_points([3, 1, 0.5, -1], [1, 1, 1, -1], 1)
     [1, 3]
     """
-    return np.flatnonzero(difference(functional_margins(X, y, w, b), np.ones(1)) == 0).tolist()
+    return np.flatnonzero(_shortfalls(functional_margins(X, y, w, b)) == 0).tolist()
 
 
 @public
@@ -158,7 +174,7 @@ def support_vectors(X: Matrix | Vector, y: Vector, *, C: float | None = None) ->
     >>> support_vectors([[1, 1], [2, 3], [4, 4]], [-1, 1, 1])
     [0, 1]
     """
-    return [i for i, margin in enumerate(_unique_fit(X, y, C).margins) if margin <= 1]
+    return np.flatnonzero(_shortfalls(_unique_fit(X, y, C).margins) >= 0).tolist()
 
 
 @public
@@ -172,9 +188,9 @@ def svm_is_degenerate(X: Matrix | Vector, y: Vector, *, C: float | None = None) 
     True
     """
     solution = _fit(X, y, C)
-    if solution.bias_range[0] != solution.bias_range[1]:
+    if not _has_one_bias(solution):
         return True
-    on_margin = points_of(X, "X")[[margin == 1 for margin in solution.margins]]
+    on_margin = points_of(X, "X")[_shortfalls(solution.margins) == 0]
     return matrix_rank(difference(on_margin, on_margin[0])) < len(on_margin) - 1
 
 
@@ -206,7 +222,7 @@ def svm_changes_without(X: Matrix | Vector, y: Vector, index: int) -> bool:
     if before.multipliers[i] == 0:
         return False
     after = _fit(np.delete(points, i, axis=0), np.delete(signs(y), i), None)
-    return not all(map(tied, map(float, after.w), map(float, before.w)))  # w fixes b
+    return math.dist(after.w, before.w) > ON_MARGIN * math.hypot(*before.w)  # w fixes b
 
 
 @public

@@ -156,7 +156,7 @@ def grow_tree(X: Matrix | Vector, y: Labels, *, criterion: str, max_depth: int =
 
     `criterion` is "gini", "entropy" or "gain_ratio". Tied splits go to the lowest feature, then the
     lowest threshold, and a tied leaf to the first label in ascending order. At most 100 rows, 10
-    features and depth 7.
+    features, 10 classes and depth 7.
 
     >>> grow_tree([1, 2, 3, 4], ["a", "a", "b", "b"], criterion="gini")
     [0, 2.5, 'a', 'b']
@@ -164,6 +164,7 @@ def grow_tree(X: Matrix | Vector, y: Labels, *, criterion: str, max_depth: int =
     gain, examples = _gain_by(criterion), _examples(X, y)
     at_most(len(examples), 100, "rows")
     at_most(len(examples[0][0]), 10, "features")
+    at_most(len({label for _, label in examples}), 10, "classes")
 
     def grow(here: list[tuple[list[float], str]], depth_left: int) -> Tree:
         labels: list[Any] = [label for _, label in here]

@@ -9,6 +9,7 @@ from mlcore._arguments import (
     Matrix,
     Vector,
     at_most,
+    flag,
     non_negative,
     number,
     numbers,
@@ -77,7 +78,7 @@ def cross_validation_fits(
     60
     """
     runs = whole(settings, "settings", 1) * whole(repeats, "repeats", 1)
-    return whole(folds, "folds", 2) * runs + bool(refit)
+    return whole(folds, "folds", 2) * runs + flag(refit, "refit")
 
 
 @public
