@@ -21,5 +21,6 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (!target.querySelector("[data-checked]")) return;
   const news = target.querySelector(".verdict:not(.good)") ?? [...target.querySelectorAll(".verdict")].pop();
-  news?.scrollIntoView({ block: "nearest" });
+  // Centring the verdict brings the start of the solution into view below it.
+  news?.scrollIntoView({ block: target.querySelector(".solution") ? "center" : "nearest" });
 });
