@@ -13,8 +13,9 @@ from .expression import Expression
 from .functions import FUNCTIONS
 from .meter import Run
 from .noise import as_fraction, denoise
+from .operators import add
 from .syntax import parse
-from .values import NUMBERS, describe, leaves, truth
+from .values import NUMBERS, bounded, describe, leaves, truth
 
 Builder = Callable[[Scope, Run], ast.expr]
 _ALGEBRA = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow)
@@ -81,7 +82,7 @@ class FormulaKey:
                 return parse(value.replace("^", "**").replace("−", "-"))
             if type(value) not in NUMBERS:
                 raise ExpressionError(f"A formula can hold numbers, but not {describe(value)}.")
-            if rational := _rational(value):
+            if rational := _rational(bounded(value)):
                 return rational
             try:
                 return form or (exact_form(scope, run) if exact_form else _number(value))
@@ -159,11 +160,16 @@ def _is(node: ast.expr, number: int) -> bool:
 
 
 def _tidy(left: ast.expr, operator: ast.operator, right: ast.expr) -> ast.expr:
-    """Students see the key, so it should not read `1*x + -3*y + 0*z`."""
+    """Students see the key, so it should not read `1*x + -3*y + 0*z + 8 - 1`."""
     if isinstance(operator, ast.Add | ast.Sub):
         adds = isinstance(operator, ast.Add)
         if _is(right, 0):
             return left
+        if isinstance(left, ast.BinOp) and isinstance(left.op, ast.Add | ast.Sub):
+            match left.right, right:
+                case ast.Constant(int() | float() as a), ast.Constant(int() | float() as b):
+                    constant = add(a if isinstance(left.op, ast.Add) else -a, b if adds else -b)
+                    return _tidy(left.left, ast.Add(), _number(denoise(constant)))
         if _is(left, 0):
             return right if adds else _negate(right)
         if size := _negated(right):

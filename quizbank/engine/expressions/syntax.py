@@ -7,7 +7,7 @@ from .errors import ExpressionError
 from .meter import MAX_SOURCE, MAX_SYNTAX_DEPTH
 from .notation.scanner import QUOTED, refuse_control_characters
 
-_STRING = re.compile(rf"((?<!\w)[rRfF]{{1,2}})?({QUOTED})", re.DOTALL)
+_STRING = re.compile(rf"((?<!\w)[rRfF]{{1,2}})?(?<!\\)({QUOTED})", re.DOTALL)
 _BACKSLASHES = re.compile(r"""\\\\\\\\|\\\\(?=\S)|\\["']|(\\)""")
 _OPERATOR = re.compile(r"\*\*|[-+*/%@~&|^<>.(\[{]|\b(?:not|if|lambda|await|yield)\b")
 _MAX_OPERATORS = 1_000
@@ -16,7 +16,7 @@ _ADVICE = [
     (r"\{\{", "Write a name bare here: `{{ }}` is only for text."),
     (r"[−×÷≤≥≠·]", "Type operators in plain characters: `-`, `*`, `/`, `<=`, `>=`, `!=`."),
     (r"&&|\|\||!(?!=)", "Write `and`, `or` and `not` in words."),
-    (r"(?<![\w.])\d+\.?\d*(?![eE][-+]?\d)[A-Za-z(]", "Write `*` to multiply: `2 * x`, not `2x`."),
+    (r"(?<![\w.])\d++\.?\d*+(?![eE][-+]?\d)[A-Za-z(]", "Write `*` to multiply: `2 * x`, not `2x`."),
     (r"^[^(]*(?<![=!<>])=(?!=)", "Write `==` to test whether two values are equal."),
 ]
 

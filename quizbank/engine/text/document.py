@@ -99,7 +99,8 @@ def _lay_out(pieces: list[str | Slot | Maths]) -> tuple[list[str], list[_Hole]]:
     if len(changing) > MAX_SLOTS:
         raise ExpressionError(f"A text can have at most {MAX_SLOTS:,} placeholders and formulas.")
     fixed = split_at_marks(to_html(marked), [piece.line for piece in changing])
-    holes, parents = [], []
+    holes = []
+    parents: list[str] = []
     for before, piece in zip(fixed, changing, strict=False):
         for closing, tag in _TAG.findall(before):
             if closing:

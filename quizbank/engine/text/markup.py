@@ -14,6 +14,7 @@ TABLE_START = '<div class="scroll" tabindex="0"><table>'
 TABLE_END = "</table></div>"
 _MARK = re.compile("\ue000(\\d{1,5})\ue001")
 _SAFE_ADDRESS = re.compile(r"https?://|/(?!/|%5C)", re.IGNORECASE)
+_MOST_CELLS = 10_000
 _ENCODED_MARK = "%EE%80%80"
 
 
@@ -72,6 +73,10 @@ _PLAIN = re.compile(r"(?!\d+[.)](?: |$))[\w\ue000âˆ’(](?:[^\W_]|[ \ue000\ue001âˆ
 def to_html(marked: str, *, one_line: bool = False) -> str:
     if _PLAIN.fullmatch(marked) and marked[0] != "_":
         return marked if one_line else f"<p>{marked.rstrip()}</p>"
+    lines = marked.splitlines() or [""]
+    # Markdown pads short rows, so a wide header above many lines would make a vast table.
+    if max(line.count("|") for line in lines) * len(lines) > _MOST_CELLS:
+        raise ExpressionError("This table is too large.")
     return _PARSER.renderInline(marked) if one_line else _PARSER.render(marked).rstrip()
 
 

@@ -44,12 +44,10 @@ class _Group:
         if self.open_brackets > MAX_OPEN_BRACKETS:
             raise ExpressionError("This maths has too many brackets open at once.")
 
-    def read(self, token: str, previous: str) -> None:
+    def read(self, token: str) -> None:
         arguments = _arguments(token)
         # Some commands read on past their arguments: \sum takes its limits, \dots looks ahead.
-        may_read_on = token[0] == "\\" and (
-            "dots" in previous or (self.owed and not is_letter(token))
-        )
+        may_read_on = "dots" in token or (self.owed and token[0] == "\\" and not is_letter(token))
         if arguments is None or may_read_on:
             self.depth += 1 + len(self.owed)
         if arguments:
@@ -106,7 +104,7 @@ def check_nesting(latex: str) -> None:
                 outer.append(group)
                 group = group.inner(_GROUPS[token])
             else:
-                group.read(token, previous)
+                group.read(token)
         if group.depth + len(group.owed) > MAX_DEPTH:
             raise ExpressionError("This maths is nested too deeply.")
         previous = token

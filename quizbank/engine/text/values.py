@@ -14,7 +14,7 @@ from .maths import mathml
 
 __all__ = ["block_html", "inline_html", "latex"]
 
-_STEPS_PER_CHARACTER = 8
+_STEPS_PER_CHARACTER = 30
 _LONGEST_CACHED = 400
 
 
@@ -28,7 +28,8 @@ def inline_html(value: Any, run: Run, spec: Format = PLAIN) -> str:
 
 
 def _line(markdown: str) -> str:
-    marked, formulas = "", []
+    marked = ""
+    formulas: list[str] = []
     try:
         refuse_control_characters(markdown)
         for stretch in find_stretches([markdown]):

@@ -115,5 +115,7 @@ def test_a_long_text_and_a_huge_rendering_are_refused():
     assert len(shown("a" * 20_000)) == 20_000
     with pytest.raises(ExpressionError, match="at most"):
         html("a" * 20_001)
+    with pytest.raises(ExpressionError, match="table is too large"):
+        html("|a" * 500 + "\n" + "|-" * 500 + "\na" * 500)
     with pytest.raises(LimitError):
         html("{{ 'a' * 9000 }}" * 900)

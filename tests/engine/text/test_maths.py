@@ -21,6 +21,7 @@ NESTINGS = [
     (r"\sum^", ""),
     (r"\frac\big)", ""),
     (r"\dots", ""),
+    (r"\dots'", ""),
     ("f(", ""),
     (r"\langle x", ""),
     (r"( \big)", ""),

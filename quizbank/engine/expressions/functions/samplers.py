@@ -1,7 +1,6 @@
 """The functions that draw at random."""
 
 import math
-from fractions import Fraction
 from random import Random
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from ..errors import ExpressionError
 from ..meter import MAX_ARRAY_DIGITS, MAX_NESTING, check_items
-from ..noise import as_decimal, comparable
+from ..noise import as_decimal, close, comparable
 from ..values import NUMBERS, as_array, items, leaves, number, truth, weigh, whole
 from .registry import Group
 
@@ -198,9 +197,9 @@ def _from_grid(
     """Draw evenly from a grid without ever listing it."""
     gaps = set()
     for value in [] if exclude is None else leaves(exclude):
-        point = value * scale if type(value) is int else Fraction(as_decimal(number(value))) * scale
-        if point.denominator == 1 and int(point) in grid:
-            gaps.add(grid.index(int(point)))
+        point = round(number(value) * scale)
+        if close(point, value * scale) and point in grid:
+            gaps.add(grid.index(point))
     # Draw among the first places only; each excluded one stands in for a free place beyond them.
     free = len(grid) - len(gaps)
     spare = (place for place in range(free, len(grid)) if place not in gaps)

@@ -17,6 +17,7 @@ class Side(Enum):
     PLUS = auto()
     MINUS = auto()
     TIMES = auto()  # written, or implied by standing side by side
+    DIGIT = auto()  # as TIMES, but 2 beside ½ or 3x would read as one number
     DIVIDE = auto()
     POWER = auto()
     VALUE = auto()  # another placeholder, which may turn out to be an operator
@@ -44,6 +45,7 @@ _BEFORE = {
     **_BINARY,
     **_sides(Side.TIMES, r") ] \} \rangle \rvert \rVert \rfloor \rceil ! ' \sum \prod \partial"),
     **_sides(Side.OPEN, r"& \\ \quad \qquad \ldots \dots \cdots \hline \over"),
+    **_sides(Side.DIGIT, "0 1 2 3 4 5 6 7 8 9"),
     SLOT: Side.VALUE,
 }
 _AFTER = {**_BINARY, **_sides(Side.POWER, "^ ! ²"), **_sides(Side.TIMES, r"( \left \frac \sqrt")}
@@ -73,7 +75,7 @@ class _Group:
             starts_afresh = self.command == r"\begin" or _TEXT_COMMAND.fullmatch(self.command)
             self.side = Side.OPEN if starts_afresh else Side.TIMES
         elif token in ("|", r"\|"):
-            after_operand = self.side in (Side.TIMES, Side.VALUE)
+            after_operand = self.side in (Side.TIMES, Side.DIGIT, Side.VALUE)
             self.side = Side.TIMES if after_operand and self.open_bar else Side.OPEN
             self.open_bar = not after_operand
         else:
@@ -138,6 +140,8 @@ def _needs_brackets(latex: str, before: Side, after: Side) -> bool:
     if before is Side.ARGUMENT:
         return False
     if latex.startswith("-") and (before is not Side.OPEN or after is Side.POWER):
+        return True
+    if before is Side.DIGIT and (latex[:1].isdigit() or latex.startswith(r"\frac")):
         return True
     if before in (Side.OPEN, Side.PLUS) and after in (Side.OPEN, Side.PLUS, Side.MINUS):
         return False

@@ -60,8 +60,10 @@ class Maths:
     def latex(self, scope: Scope, run: Run) -> str:
         pieces, value = [self._start], ""
         for slot, place, following in self._steps:
-            if place.before is Side.VALUE and leads_with_operator(value) and " " not in value:
-                place = Place(side_after(value), place.after)
+            if place.before is Side.VALUE:
+                is_sign = leads_with_operator(value) and " " not in value
+                if is_sign or value[-1:].isdigit():
+                    place = Place(side_after(value if is_sign else value[-1]), place.after)
             value = slot.write(latex_text if place.before is Side.TEXT else latex, scope, run)
             pieces += (_wrap(value, place, slot.format), following)
         return "".join(pieces)
@@ -71,7 +73,7 @@ class Maths:
 
 
 def _wrap(value: str, place: Place, spec: Format) -> str:
-    if place.before in (Side.ARGUMENT, Side.TEXT):
+    if value.replace(".", "").isdigit() or place.before in (Side.ARGUMENT, Side.TEXT):
         return f"{{{value}}}"
     if (spec.signed and place.after is not Side.POWER) or leads_with_operator(value):
         return f" {value} "
