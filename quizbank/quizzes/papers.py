@@ -23,6 +23,7 @@ class Slot:
     marks: Fraction | None = None  # None: the marks that the template gives its parts
     part: str = ""
     item_id: int | None = None
+    exam_type: str = ""  # in GATE mode, "MCQ", "MSQ" or "NAT" to take no other
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,15 +74,20 @@ class Plan:
         """The ways to serve it: each a part's name, or None for the whole question."""
         template = version.template
         if self.gate_mode:
-            return [name for name in gate_parts(template) if slot.part in ("", name)]
+            names = gate_parts(template, slot.exam_type)
+            return [name for name in names if slot.part in ("", name)]
         if slot.part:
             return [p.name for p in template.parts if p.name == slot.part and p.stands_alone]
         return [None]
 
 
-def gate_parts(template: engine.Template) -> list[str]:
+def gate_parts(template: engine.Template, exam_type: str = "") -> list[str]:
     """The parts that can be set alone as an MCQ, MSQ or NAT."""
-    return [part.name for part in template.parts if part.exam_type and part.stands_alone]
+    return [
+        part.name
+        for part in template.parts
+        if part.exam_type and part.stands_alone and exam_type in ("", part.exam_type)
+    ]
 
 
 def course_templates(course_id: int) -> TemplateQuerySet:

@@ -1,0 +1,105 @@
+"""Practice quizzes that students set themselves, from what they may practise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+from itertools import cycle, islice
+from random import Random
+
+from grading.mastery import Learner, weakest
+from quizbank.bank.catalogue import Catalogue, Entry
+from quizbank.bank.versions import published
+from quizbank.quizzes.models import Attempt, Question
+from quizbank.quizzes.papers import Plan, Slot, gate_parts
+from quizbank.quizzes.refusal import Refused
+
+MINUTES_A_QUESTION = 3
+WEAK_TOPICS = 3
+
+# A quarter of a GATE paper: 25 marks in 45 minutes, with the one-mark questions first.
+SECTIONAL = {1: "MCQ MCQ MCQ MSQ NAT", 2: "MCQ MCQ MCQ MSQ MSQ NAT NAT NAT NAT NAT"}
+SECTIONAL_MINUTES = 45
+DIFFICULTIES = {1: (1, 2), 2: (2, 3)}  # that suit a question of so many marks
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    title: str
+    plan: Plan
+    minutes: int
+
+
+def on_topics(
+    title: str,
+    catalogue: Catalogue,
+    topics: Sequence[str],
+    rng: Random,
+    *,
+    length: int = 10,
+    minutes: int | None = None,
+    gate_mode: bool = False,
+) -> Recipe:
+    """The questions are shared evenly among the topics."""
+    pools: dict[str, list[Entry]] = {}
+    for entry in catalogue.entries.values():
+        if entry.topic in topics and (not gate_mode or _suits_gate(entry)):
+            pools.setdefault(entry.topic, []).append(entry)
+    if not pools:
+        raise Refused("There are no questions for that quiz. Choose other topics.")
+    turns = islice(cycle(rng.sample(list(pools.values()), len(pools))), length)
+    if gate_mode:
+        slots = [_gate_slot(pool, 1 + (2 * turn >= length)) for turn, pool in enumerate(turns)]
+    else:
+        slots = [Slot(_versions(pool)) for pool in turns]
+    plan = Plan(tuple(slots), gate_mode, shuffled=not gate_mode)
+    return Recipe(title, plan, minutes or MINUTES_A_QUESTION * length)
+
+
+def on_weakest(catalogue: Catalogue, learner: Learner, now: datetime, rng: Random) -> Recipe:
+    topics = weakest(learner, catalogue.topics, now.timestamp())[:WEAK_TOPICS]
+    return on_topics("My weakest topics", catalogue, topics or list(catalogue.topics), rng)
+
+
+def sectional_test(catalogue: Catalogue, rng: Random) -> Recipe:
+    slots = []
+    for marks, listed in SECTIONAL.items():
+        types = listed.split()
+        for exam_type in rng.sample(types, len(types)):
+            pool = [entry for entry in catalogue.entries.values() if _suits_gate(entry, exam_type)]
+            anything = pool or [entry for entry in catalogue.entries.values() if _suits_gate(entry)]
+            slots.append(_gate_slot(anything, marks, exam_type if pool else ""))
+    return Recipe("GATE-style sectional test", Plan(tuple(slots), True), SECTIONAL_MINUTES)
+
+
+def second_go(attempt: Attempt, missed: Sequence[Question], catalogue: Catalogue) -> Recipe:
+    """The same templates. For one that is kept for quizzes, another on its topic stands in."""
+    plan = Plan((), attempt.gate_mode)
+    slots = []
+    for question in missed:
+        version = question.variant.published
+        marks = question.marks if attempt.gate_mode else None
+        same = [e for e in catalogue.entries.values() if e.template_id == version.template_id]
+        alike = [e for e in catalogue.entries.values() if e.topic == version.topic.slug]
+        choices = (
+            Slot(_versions(same), marks, question.variant.record.get("only", "")),
+            Slot(_versions(alike), marks),
+        )
+        slots += islice(filter(plan.can_fill, choices), 1)
+    if not slots:
+        raise Refused("These questions are not open for practice.")
+    minutes = MINUTES_A_QUESTION * len(slots)
+    return Recipe("What went wrong, on new numbers", Plan(tuple(slots), attempt.gate_mode), minutes)
+
+
+def _suits_gate(entry: Entry, exam_type: str = "") -> bool:
+    return bool(gate_parts(published(entry.version_id).template, exam_type))
+
+
+def _gate_slot(pool: Sequence[Entry], marks: int, exam_type: str = "") -> Slot:
+    fitting = [entry for entry in pool if entry.difficulty in DIFFICULTIES[marks]]
+    return Slot(_versions(fitting or pool), Fraction(marks), exam_type=exam_type)
+
+
+def _versions(pool: Sequence[Entry]) -> tuple[int, ...]:
+    return tuple(entry.version_id for entry in pool)

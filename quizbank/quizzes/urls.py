@@ -1,0 +1,17 @@
+from django.urls import path
+
+from quizbank.quizzes.views import choosing, results, sitting
+
+app_name = "quizzes"
+urlpatterns = [
+    path("attempts/<int:attempt_id>/save", sitting.save, name="save"),
+    path("attempts/<int:attempt_id>/", sitting.paper, name="attempt"),
+    path("results/<int:attempt_id>/", results.review, name="review"),
+    path("results/<int:attempt_id>/practise/", results.practise_again, name="practise-again"),
+    path("results/<int:attempt_id>/late/", results.count_late_answers, name="count-late"),
+    path("", choosing.home, name="home"),
+    path("ready-made/", choosing.ready_made, name="ready-made"),
+    path("own/", choosing.own_quiz, name="own"),
+    path("<int:quiz_id>/", choosing.quiz, name="quiz"),
+    path("<int:quiz_id>/start/", choosing.start, name="start"),
+]

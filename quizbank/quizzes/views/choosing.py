@@ -1,0 +1,122 @@
+"""Finding a quiz and starting it."""
+
+from collections.abc import Callable
+from random import SystemRandom
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.answers.mastery import learner_of
+from quizbank.bank.catalogue import catalogue_for
+from quizbank.courses.access import own_membership
+from quizbank.quizzes import self_made, starting
+from quizbank.quizzes.forms import OwnQuizForm
+from quizbank.quizzes.listing import quizzes_of, standings
+from quizbank.quizzes.models import Quiz
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.settling import settle_student
+
+PAGE_SIZE = 15
+MOST_LISTED = 100
+
+
+@never_cache
+def home(request: SignedInRequest) -> HttpResponse:
+    student, now = request.user, timezone.now()
+    settle_student(student, now)
+    attempts = student.attempts.without_previews().defer("sheet").select_related("quiz__course")
+    ended = attempts.exclude(ended_at=None).order_by("-ended_at", "-pk")
+    rows = standings(student, quizzes_of(student)[:MOST_LISTED], now)
+    context = {
+        "running": attempts.filter(ended_at=None),
+        "standings": [r for r in rows if not r.running and not (r.opened and r.why_not)],
+        "topics": catalogue_for(student).topics.values(),
+        "page": Paginator(ended, PAGE_SIZE).get_page(request.GET.get("page")),
+    }
+    return render(request, "quizzes/home.html", context)
+
+
+@never_cache
+def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    student, now = request.user, timezone.now()
+    quiz = get_object_or_404(quizzes_of(student), pk=quiz_id)
+    factor = own_membership(student, quiz.course_id).time_factor
+    settle_student(student, now)
+    items = list(quiz.items.all())
+    context = {
+        "quiz": quiz,
+        "standing": standings(student, [quiz], now)[0],
+        "length": sum(item.count for item in items),
+        "out_of": sum(item.count * item.marks for item in items),
+    }
+    deadline = starting.deadline_for(quiz, factor, now)
+    if quiz.minutes and deadline:
+        context["minutes"] = quiz.minutes * factor
+        context["extra_time"] = factor != 1
+        if (left := (deadline - now).total_seconds()) < int(60 * quiz.minutes * factor):
+            context["minutes_left"] = int(left // 60)
+    return render(request, "quizzes/quiz.html", context)
+
+
+@require_POST
+def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    own = {"course__memberships__user": request.user, "course__memberships__teaches": False}
+    quizzes = Quiz.objects.filter(published=True, course__memberships__removed_at=None, **own)
+    quiz = get_object_or_404(quizzes, pk=quiz_id)
+    try:
+        attempt = starting.start(quiz, request.user, timezone.now(), SystemRandom())
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("quizzes:quiz", quiz.pk)
+    return redirect("quizzes:attempt", attempt.pk)
+
+
+@require_POST
+def ready_made(request: SignedInRequest) -> HttpResponse:
+    catalogue, rng = catalogue_for(request.user), SystemRandom()
+
+    def recipe() -> self_made.Recipe:
+        kind, slug = request.POST.get("kind"), request.POST.get("topic", "")
+        if kind == "quick":
+            return self_made.on_topics("Quick 10", catalogue, list(catalogue.topics), rng)
+        if kind == "weakest":
+            return self_made.on_weakest(catalogue, learner_of(request.user.pk), timezone.now(), rng)
+        if kind == "gate":
+            return self_made.sectional_test(catalogue, rng)
+        if slug in catalogue.topics:
+            return self_made.on_topics(catalogue.topics[slug].title, catalogue, [slug], rng, length=5)
+        raise Refused("Choose a topic first.")
+
+    return start_practice(request, recipe)
+
+
+def own_quiz(request: SignedInRequest) -> HttpResponse:
+    catalogue = catalogue_for(request.user)
+    form = OwnQuizForm(catalogue, request.POST or None)
+    if not form.is_valid():
+        return render(request, "quizzes/own.html", {"form": form})
+    chosen = form.cleaned_data
+    return start_practice(
+        request, lambda: self_made.on_topics("My own quiz", catalogue, rng=SystemRandom(), **chosen)
+    )
+
+
+def start_practice(request: SignedInRequest, make: Callable[[], self_made.Recipe]) -> HttpResponse:
+    now = timezone.now()
+    try:
+        recipe = make()
+        attempt = starting.start_practice(
+            request.user, recipe.title, recipe.plan, recipe.minutes, now, SystemRandom()
+        )
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("quizzes:home")
+    if attempt.started_at != now and attempt.revision:  # rather than a double click
+        messages.info(request, "This practice quiz was under way. Submit it to start another.")
+    return redirect("quizzes:attempt", attempt.pk)

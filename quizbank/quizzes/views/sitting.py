@@ -1,0 +1,93 @@
+"""The paper, and the saves that it sends."""
+
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+from pydantic import BaseModel, Field, ValidationError
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.answers.display import PartView
+from quizbank.quizzes import saving
+from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Scheme
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.scoring import part_marks, part_scores
+from quizbank.quizzes.settling import questions_of
+from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
+
+
+class Save(BaseModel):
+    changes: list[Change] = Field([], max_length=MOST_QUESTIONS)
+    submit: bool = False
+
+
+@never_cache
+@require_GET
+def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    attempt = get_object_or_404(Attempt, pk=attempt_id, student=request.user.pk)
+    if not attempt.is_running(timezone.now()):
+        return redirect("quizzes:review", attempt.pk)
+    get_token(request)  # the saves need the cookie
+    context = {
+        "attempt": attempt,
+        "questions": [_shown(question, attempt) for question in questions_of(attempt)],
+        "grace": GRACE.seconds,
+        "setup": {
+            "attempt": attempt.pk,
+            "user": request.user.pk,
+            "saveUrl": reverse("quizzes:save", args=[attempt.pk]),
+            "reviewUrl": reverse("quizzes:review", args=[attempt.pk]),
+            "graceMs": 1000 * GRACE.seconds,
+            "longestAnswer": LONGEST_ANSWER,
+            "state": _state(attempt, timezone.now()),
+        },
+    }
+    return render(request, "quizzes/paper.html", context)
+
+
+def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
+    variant = question.variant.reopen()
+    shown = {
+        "number": question.number,
+        "marks": question.marks,
+        "text": variant.question(),
+        "views": [PartView(part, prefix=f"q{question.number}") for part in variant.parts],
+        "reading_url": reverse("answers:reading", args=[question.variant_id]),
+        "exam_type": variant.parts[0].exam_type if attempt.gate_mode else "",
+    }
+    if attempt.scheme == Scheme.NEGATIVE:
+        all_wrong = dict.fromkeys(part_marks(question), "incorrect")
+        shown["penalty"] = -sum(part_scores(question, all_wrong, attempt.scheme).values())
+    return shown
+
+
+@require_POST
+def save(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    """Status 200 means that every change is committed. With no changes it is only a read."""
+    now = timezone.now()
+    attempt = get_object_or_404(Attempt, pk=attempt_id, student=request.user.pk)
+    try:
+        sent = Save.model_validate_json(request.body)
+        saving.save(attempt, sent.changes, now, sent.submit)
+    except ValidationError:
+        return HttpResponse("That save could not be read.", "text/plain", status=400)
+    except Refused as refusal:
+        return HttpResponse(str(refusal), "text/plain", status=400)
+    except saving.AheadOfTheClock:
+        return JsonResponse(_state(attempt, now), status=409)
+    return JsonResponse(_state(attempt, now))
+
+
+def _state(attempt: Attempt, arrived: datetime) -> dict[str, Any]:
+    return {
+        "now": stamp_of(timezone.now()),
+        "deadline": attempt.deadline and stamp_of(attempt.deadline),
+        "ended": not attempt.is_running(arrived),
+        "sheet": attempt.sheet,
+    }

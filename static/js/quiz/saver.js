@@ -1,0 +1,111 @@
+// When to send the work: soon after a change, again after a failure, and now and then for news.
+
+import { Clock } from "./clock.js";
+import { Work, noteLeftovers } from "./work.js";
+
+const AFTER_CHANGE_MS = 700;
+const HEARTBEAT_MS = 15_000;
+const FIRST_RETRY_MS = 1000;
+const LAST_RETRY_MS = 5000;
+
+// It fires "change" whenever there is something new to show, and "reached" on each reply.
+export class Saver extends EventTarget {
+  trouble = ""; // why the last send failed
+  canStore = true;
+  submitting = false;
+  ended = false;
+  #timer;
+  #dueAt = Infinity;
+  #sending = false;
+  #failures = 0;
+
+  // `stale` says that the page is the browser's kept copy, so its time and deadline are old.
+  constructor({ user, attempt, saveUrl, state }, stale) {
+    super();
+    const { sheet, deadline } = state;
+    this.work = new Work({ user, attempt, saveUrl, sheet, confirmed: structuredClone(sheet), deadline, position: 0 });
+    const stored = this.work.catchUp();
+    this.work.position = stored?.position ?? 0;
+    this.clock = new Clock(state.now);
+    if (stale && stored) {
+      this.work.deadline = stored.deadline;
+      this.clock.set(stored.serverTime + Math.max(0, Date.now() - stored.deviceTime));
+    }
+
+    addEventListener("online", () => this.sendIn(0));
+    addEventListener("focus", () => this.sendIn(0));
+    addEventListener("pagehide", () => this.#sendParting());
+    document.addEventListener("visibilitychange", () => (document.hidden ? this.#sendParting() : this.sendIn(0)));
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key !== this.work.key) return;
+      this.work.catchUp();
+      if (this.work.waiting || !newValue) this.sendIn(newValue ? LAST_RETRY_MS : 0); // should that tab close
+      this.#announce();
+    });
+    noteLeftovers(true);
+    this.sendIn(0);
+  }
+
+  get msLeft() {
+    return (this.work.deadline ?? Infinity) - this.clock.now();
+  }
+
+  // `edit` gets the question's entry, and a function that stamps a new value for one of its cells.
+  change(position, edit) {
+    this.work.catchUp();
+    edit(this.work.sheet[position], (value, cell) => (value === cell[0] ? cell : [value, Math.max(this.clock.now(), cell[1] + 1)]));
+    this.#store();
+    if (this.work.waiting && !this.trouble) this.sendIn(AFTER_CHANGE_MS);
+    this.#announce();
+  }
+
+  submit(wanted) {
+    this.submitting = wanted;
+    if (wanted) this.sendIn(0);
+    this.#announce();
+  }
+
+  // No later than this, and perhaps sooner.
+  sendIn(ms) {
+    if (performance.now() + ms >= this.#dueAt) return;
+    clearTimeout(this.#timer);
+    this.#dueAt = performance.now() + ms;
+    this.#timer = setTimeout(() => this.#send(), ms);
+  }
+
+  async #send() {
+    this.#dueAt = Infinity;
+    if (this.#sending || this.ended) return;
+    this.#sending = true;
+    const submit = this.submitting;
+    const { outcome, state, headers } = await this.work.send({ submit });
+    this.#sending = false;
+    this.trouble = state ? "" : outcome;
+    this.#failures = state ? 0 : this.#failures + 1;
+    if (state) {
+      this.clock.set(state.now);
+      this.work.deadline = state.deadline;
+      this.ended = state.ended && !this.work.waiting;
+      this.dispatchEvent(new CustomEvent("reached", { detail: headers }));
+    }
+    this.#store();
+    if (!state) this.sendIn(Math.min(FIRST_RETRY_MS * this.#failures, LAST_RETRY_MS) * (0.5 + Math.random() / 2));
+    else if (this.submitting && !submit) this.sendIn(0);
+    else this.sendIn(this.work.waiting || this.submitting ? AFTER_CHANGE_MS : HEARTBEAT_MS);
+    this.#announce();
+  }
+
+  // The page may be about to go, so this cannot wait for a send that is under way.
+  #sendParting() {
+    if (!this.ended) this.work.send({ keepalive: true });
+  }
+
+  #store() {
+    Object.assign(this.work, { serverTime: this.clock.now(), deviceTime: Date.now() });
+    this.canStore = this.work.store();
+  }
+
+  #announce() {
+    this.dispatchEvent(new Event("change"));
+  }
+}

@@ -1,0 +1,89 @@
+// One student's work on one attempt, as this browser holds it and sends it to the server.
+
+import { csrfToken } from "../site.js";
+import { merged, restamped, unsent } from "./sheet.js";
+
+const PREFIX = "quiz:";
+const TIMEOUT_MS = 10_000;
+const OUTCOMES = { 200: "saved", 409: "resend", 400: "refused", 401: "signed-out", 403: "signed-out", 404: "missing" };
+
+// While this cookie is set, every other page loads leftovers.js.
+export const noteLeftovers = (any) => {
+  document.cookie = `quiz_leftovers=1; path=/; samesite=lax; max-age=${any ? 180 * 24 * 3600 : 0}`;
+};
+
+export class Work {
+  // `sheet` is what the student sees, and `confirmed` what the server is known to have committed.
+  constructor(held) {
+    Object.assign(this, held);
+  }
+
+  static all() {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+    return keys.map((key) => new Work(JSON.parse(localStorage.getItem(key))));
+  }
+
+  get key() {
+    return `${PREFIX}${this.user}:${this.attempt}`;
+  }
+
+  get waiting() {
+    return unsent(this.sheet, this.confirmed).urgent;
+  }
+
+  // Takes in what an earlier visit or another tab has stored, and returns it.
+  catchUp() {
+    let stored = null;
+    try {
+      stored = JSON.parse(localStorage.getItem(this.key));
+    } catch {
+      return null; // storage is blocked, which `store` reports
+    }
+    if (stored) {
+      this.confirmed = merged(this.confirmed, stored.confirmed);
+      this.sheet = merged(this.sheet, stored.sheet);
+    }
+    return stored;
+  }
+
+  // False if the browser would not keep it.
+  store() {
+    try {
+      localStorage.setItem(this.key, JSON.stringify(this));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  forget() {
+    if (this.catchUp() && !this.waiting) localStorage.removeItem(this.key);
+  }
+
+  // Resolves to one of OUTCOMES or "offline", with the server's state if it gave it.
+  async send({ submit = false, keepalive = false } = {}) {
+    this.catchUp();
+    const sent = structuredClone(this.sheet);
+    let response, state;
+    try {
+      response = await fetch(this.saveUrl, {
+        method: "POST",
+        headers: { "Content-Type": "application/json", Accept: "application/json", "X-CSRFToken": csrfToken() ?? "" },
+        body: JSON.stringify({ changes: unsent(sent, this.confirmed).changes, submit }),
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+        redirect: "error",
+        keepalive,
+      });
+      if (![200, 409].includes(response.status)) return { outcome: OUTCOMES[response.status] ?? "offline" };
+      state = await response.json(); // a Wi-Fi sign-in page also answers 200, but not with this
+      this.confirmed = merged(state.sheet, this.confirmed);
+    } catch {
+      return { outcome: "offline" };
+    }
+    this.catchUp();
+    if (response.ok) this.confirmed = merged(this.confirmed, sent); // late saves are not in its sheet
+    else this.sheet = restamped(this.sheet, this.confirmed, state.now);
+    this.sheet = merged(state.sheet, this.sheet);
+    return { outcome: OUTCOMES[response.status], state, headers: response.headers };
+  }
+}

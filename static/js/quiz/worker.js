@@ -1,0 +1,26 @@
+// Lets a quiz be reloaded while offline or while the server is down, from the copy that kept.js made.
+// The server always comes first, and a page that it refuses is not served from here again.
+
+const PATIENCE_MS = 6000;
+
+addEventListener("install", () => skipWaiting());
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+async function forget(url) {
+  for (const name of await caches.keys()) await (await caches.open(name)).delete(url);
+}
+
+async function serverOrKept(request) {
+  const kept = await caches.match(request.url, { ignoreSearch: true, ignoreVary: true });
+  if (!kept) return fetch(request);
+  const slow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const response = await Promise.race([fetch(request).catch(() => null), slow]);
+  if (!response || response.status >= 500) return kept;
+  if (!response.ok && request.mode === "navigate") await forget(request.url);
+  return response;
+}
+
+addEventListener("fetch", (event) => {
+  const { method, mode, destination } = event.request;
+  if (method === "GET" && (mode === "navigate" || destination)) event.respondWith(serverOrKept(event.request));
+});
