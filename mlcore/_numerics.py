@@ -66,7 +66,9 @@ def solve_symmetric(A: Array, b: Array, name: str) -> Array:
     """Solve Ax = b for a positive semi-definite A, refusing one that is singular."""
     if not is_positive_definite(A):
         raise UndefinedError(f"{name} is singular, so there is no unique solution")
-    return np.linalg.solve(A, b)
+    solution = np.linalg.solve(A, b)
+    sizes = abs(solution) * np.sqrt(A.diagonal())  # comparable whatever the features' units
+    return solution * (sizes > NOISE * sizes.max())
 
 
 def is_positive_definite(A: Array) -> bool:

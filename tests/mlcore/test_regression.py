@@ -78,3 +78,10 @@ def test_objectives_and_gradients_agree_with_sympy(rng, reduction, scale):
     agree(ml.squared_loss_gradient(X, y, w, **options), gradient_at(loss, W, point))
     agree(ml.squared_loss_bias_gradient(X, y, w, **options), gradient_at(loss, B, point))
     agree(ml.ridge_gradient(X, y, w, 0.7, **options), gradient_at(loss + l2, W, point))
+
+
+def test_a_weight_that_is_zero_on_paper_is_exactly_zero():
+    # XᵀX + I is [[5, 4], [4, 6]] and Xᵀy is (6, 9), which (0, 1.5) solves.
+    weights = ml.ridge_weights([[0, -1], [0, 0], [2, 2]], [-3, 0, 3], 1)
+    assert weights[0] == 0
+    assert weights[1] == pytest.approx(1.5)
