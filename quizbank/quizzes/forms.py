@@ -11,7 +11,9 @@ class OwnQuizForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Tick at least one topic."},
     )
-    length = forms.IntegerField(label="Questions", min_value=1, max_value=MOST_QUESTIONS, initial=10)
+    length = forms.IntegerField(
+        label="Questions", min_value=1, max_value=MOST_QUESTIONS, initial=10
+    )
     minutes = forms.IntegerField(min_value=1, max_value=300, initial=30)
     gate_mode = forms.BooleanField(
         label="GATE mode",

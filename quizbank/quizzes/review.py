@@ -85,7 +85,9 @@ def _reviewed(
         verdict = Verdict.of(mark, status) if solutions else Verdict(Status(status))
         prefix = f"q{question.number}"
         views.append(
-            PartView(part, typed[part.name], verdict, locked=True, revealed=solutions, prefix=prefix)
+            PartView(
+                part, typed[part.name], verdict, locked=True, revealed=solutions, prefix=prefix
+            )
         )
     losses = list(_losses(question, variant, statuses, diagnoses, attempt.scheme))
     topic = question.variant.published.topic.title
@@ -130,7 +132,9 @@ def marks_lost(rows: Sequence[Reviewed]) -> list[LossTotal]:
             if loss.marks:
                 found[loss.cause, loss.is_mistake].append((loss.marks, row.question.number))
     totals = [
-        LossTotal(*cause, sum((marks for marks, _ in each), Fraction()), sorted({n for _, n in each}))
+        LossTotal(
+            *cause, sum((marks for marks, _ in each), Fraction()), sorted({n for _, n in each})
+        )
         for cause, each in found.items()
     ]
     return sorted(totals, key=lambda total: -total.marks)

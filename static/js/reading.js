@@ -1,21 +1,32 @@
 // Shows how a typed answer is being read. The server does the reading; this only asks.
 
-const PLAIN_DECIMAL = /^\s*-?\d{0,15}\.?\d{0,15}\s*$/;
+const PLAIN_DECIMAL = /^\s*[-+−]?(\d{1,15}\.?\d{0,15}|\.\d{1,15})\s*$/;
+const NO_DIGITS = /^[-+−.\s]+$/;
 const PAUSE_MS = 300;
 const pending = new WeakMap();
+const problem = (message) => `<span class="bad">${message}</span>`;
 
-async function showReading(input) {
+// The HTML to show, or null if the server could not be asked.
+async function readingOf(typed, part) {
+  if (!typed.trim() || (part.dataset.kind === "number" && PLAIN_DECIMAL.test(typed))) return "";
+  if (NO_DIGITS.test(typed)) return problem("This has no digits yet.");
+  const query = new URLSearchParams({ part: part.dataset.part, typed: typed.slice(0, 1000) });
+  const url = `${part.closest("[data-reading-url]").dataset.readingUrl}?${query}`;
+  const reply = fetch(url, { headers: { "HX-Request": "true" } });
+  return reply.then((response) => (response.ok ? response.text() : null)).catch(() => null);
+}
+
+// Marks the box `aria-invalid` if it cannot be read, and `data-unread` if that is not known yet.
+export async function showReading(input) {
   const part = input.closest("[data-part]");
   const output = part.querySelector(".reading");
   const typed = input.value;
-  let reading = "";
-  if (!PLAIN_DECIMAL.test(typed)) {
-    const query = new URLSearchParams({ part: part.dataset.part, typed: typed.slice(0, 1000) });
-    const url = `${input.closest("[data-reading-url]").dataset.readingUrl}?${query}`;
-    const response = await fetch(url, { headers: { "HX-Request": "true" } }).catch(() => null);
-    if (response?.ok) reading = await response.text();
-  }
-  if (input.value === typed) output.innerHTML = reading;
+  const reading = await readingOf(typed, part);
+  if (input.value !== typed) return;
+  output.innerHTML = reading ?? ("plain" in part.dataset ? problem("Type a plain decimal, like 0.73 or -2.") : "");
+  input.toggleAttribute("data-unread", reading === null);
+  input.setAttribute("aria-invalid", output.querySelector(".bad") !== null);
+  input.dispatchEvent(new Event("reading", { bubbles: true }));
 }
 
 document.addEventListener("input", ({ target }) => {

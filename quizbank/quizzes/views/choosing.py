@@ -90,7 +90,9 @@ def ready_made(request: SignedInRequest) -> HttpResponse:
         if kind == "gate":
             return self_made.sectional_test(catalogue, rng)
         if slug in catalogue.topics:
-            return self_made.on_topics(catalogue.topics[slug].title, catalogue, [slug], rng, length=5)
+            return self_made.on_topics(
+                catalogue.topics[slug].title, catalogue, [slug], rng, length=5
+            )
         raise Refused("Choose a topic first.")
 
     return start_practice(request, recipe)
