@@ -1,9 +1,11 @@
 """Whether two formulas are the same function, by comparing them at fixed, scattered points."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from itertools import chain
 
+from grading.algebra import provably_equal
 from grading.points import Point, Range, neighbours, scattered
 from grading.probe import Budget, OverBudget, Probe
 from grading.reader.tree import Node, walk
@@ -21,11 +23,11 @@ def equivalent(typed: Node, key: Node, ranges: Mapping[str, Range]) -> bool:
         return True
     nodes = [*walk(key), *walk(typed)]
     comparison = _Comparison(typed, key, is_rounded=any(map(_is_rounded, nodes)))
-    try:
+    with suppress(OverBudget):
         points = chain(scattered(nodes, ranges), neighbours(comparison.shared, ranges))
-        return comparison.over(points)
-    except OverBudget:
-        return comparison.agreed >= _ENOUGH
+        if comparison.differ_over(points):
+            return False
+    return comparison.agreed >= _ENOUGH or provably_equal(typed, key)
 
 
 class _Comparison:
@@ -35,7 +37,7 @@ class _Comparison:
         self.agreed = 0
         self.shared: list[Point] = []  # where both are defined
 
-    def over(self, points: Iterable[Point]) -> bool:
+    def differ_over(self, points: Iterable[Point]) -> bool:
         costly: list[tuple[int, Point]] = []
         for point in points:
             probe = Probe(point, _DIGITS, self.budget)
@@ -49,15 +51,15 @@ class _Comparison:
             elif digits <= _DIGITS and self.close(given, wanted, probe):
                 self.agreed += 1
             elif self.differ_at(point, digits):
-                return False
+                return True
             if len(self.shared) >= _WANTED:
                 break
         # Powers are far cheaper at whole numbers.
         costly.sort(key=lambda entry: (not _is_whole(entry[1]), entry[0]))
         for digits, point in costly:
             if self.agreed < _ENOUGH and self.differ_at(point, digits):
-                return False
-        return self.agreed >= _ENOUGH
+                return True
+        return False
 
     def differ_at(self, point: Point, digits: int) -> bool:
         """Work with digits enough to see the 1 in 2^K + 1, then with more before saying no."""

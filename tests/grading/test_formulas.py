@@ -178,3 +178,16 @@ def test_every_pair_of_symbols_is_tried_with_opposite_signs(first, second):
     total, product = "a+b+c+d+f+g", f"{first}*{second}"
     verdict = grade_formula(f"{total}+{product}", key=f"{total}+abs({product})", symbols="abcdfg")
     assert verdict.status == "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("typed", "key", "status"),
+    [
+        ("2exp(x^2+3000)+1", "1+exp(3000+x*x)+exp(x**2+3000)", "correct"),
+        ("2exp(x^2+3000)", "1+exp(3000+x*x)+exp(x**2+3000)", "incorrect"),
+        ("ln(1-(x/7-1234)^2*10^6)/2", "0.5*ln(1-10**6*(1234-x/7)**2)", "correct"),
+        ("1/(x-x)", "1/(x-x)+1", "incorrect"),
+    ],
+)
+def test_formulas_with_no_point_to_compare_are_settled_by_algebra(typed, key, status):
+    assert grade_formula(typed, key=key, symbols=["x"]).status == status
