@@ -51,7 +51,7 @@ class Scene:
         self.add_markers(RING, points, [""] * len(points), "Support vectors")
 
     def add_hull(self, points: list[Point], colour: str) -> None:
-        corners = [self.frame.at(points[index]) for index in mlcore.convex_hull(points)]
+        corners = [self.frame.at((x, y)) for x, y in mlcore.convex_hull(points).tolist()]
         self.canvas.line(corners, paint(colour, colour, opacity=0.1), closed=True)
         self._room.add_line([*corners, corners[0]])
         self._sentences.append("Their convex hull is outlined.")

@@ -26,6 +26,7 @@ _TAG = re.compile(r"<(/?)(\w+)[^>]*(?<!/)>")
 _EMPTY_PARAGRAPH = re.compile(r"<p>\s*</p>")
 _PARAGRAPH_BREAK = re.compile(r"</p>\s*<p>")
 _UNSPACED_PLACEHOLDER = re.compile(r"\{\{(\w+)[^{}\n]{0,60}\}\}")
+_PUNCTUATION = re.compile(r"[.,;:?!)]+")
 _HOLDS_BLOCKS = frozenset({"", "p", "li", "td", "th", "blockquote"})
 
 
@@ -108,6 +109,12 @@ def _lay_out(pieces: list[str | Slot | Maths]) -> tuple[list[str], list[_Hole]]:
             else:
                 parents.append(tag)
         holes.append(_Hole(piece, tuple(parents)))
+    for index, piece in enumerate(changing):
+        # A browser would break the line between a formula and its full stop.
+        inline_maths = isinstance(piece, Maths) and piece.fence == "$"
+        if inline_maths and (stop := _PUNCTUATION.match(fixed[index + 1])):
+            fixed[index] += '<span class="unbroken">'
+            fixed[index + 1] = f"{stop[0]}</span>{fixed[index + 1][stop.end() :]}"
     return fixed, holes
 
 

@@ -20,6 +20,8 @@ _REFUSED = re.compile(
 )
 _ESCAPE_OR_PERCENT = re.compile(r"\\.|%", re.DOTALL)
 _NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot);)[A-Za-z]+;")
+_APPLIED_TO_BARE = re.compile("<mo>\u2061</mo>(?=<m[ni]>|<mfrac>)")
+_ONE_WORD = re.compile("<mtext>([A-Za-z]{2,})</mtext>")
 _LINK_OR_ID = re.compile(r"<a\b|<[^>]* id=")
 
 
@@ -39,7 +41,13 @@ def mathml(latex: str, *, block: bool = False) -> str:
         raise _explain(error, latex) from None
     if (" id=" in markup or "<a" in markup) and _LINK_OR_ID.search(markup):
         raise ExpressionError("Maths cannot hold links or labels.")
-    return _NAMED_ENTITY.sub(lambda entity: unescape(entity[0]), markup)
+    return _respaced(_NAMED_ENTITY.sub(lambda entity: unescape(entity[0]), markup))
+
+
+def _respaced(markup: str) -> str:
+    # A placeholder's braces cost `\ln` its gap, and MathML takes text beside a sign for padding.
+    markup = _APPLIED_TO_BARE.sub('<mo lspace="0.1667em">\u2061</mo>', markup)
+    return _ONE_WORD.sub(r"<mi>\1</mi>", markup) if "<mtext>" in markup else markup
 
 
 def _refuse_commands(latex: str) -> None:

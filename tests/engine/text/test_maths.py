@@ -115,3 +115,7 @@ def test_a_bare_percent_sign_keeps_what_follows():
 def test_the_output_is_well_formed_xml():
     text = "".join(ElementTree.fromstring(mathml(r"\sin x < \& \ y")).itertext())
     assert text == "sin\u2061x<&\xa0y"
+
+
+def test_a_function_keeps_its_gap_before_a_placeholder():
+    assert mathml(r"\ln {2}") == mathml(r"\ln 2")
