@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "quizbank.answers",
     "quizbank.practice",
     "quizbank.quizzes",
+    "quizbank.authoring",
     "quizbank.operations",
 ]
 

@@ -20,14 +20,19 @@ class Topic(models.Model):
         ordering = ["position", "title"]
 
 
+def _owned_by_team_of(instructor: User) -> Q:
+    """Their own, and those of the people with whom they teach."""
+    courses = Course.objects.taught_by(instructor)
+    colleagues = Membership.objects.instructors().filter(course__in=courses).values("user")
+    return Q(owner=instructor) | Q(owner__in=colleagues)
+
+
 class TemplateQuerySet(models.QuerySet["Template"]):
     def visible_to(self, instructor: User) -> "TemplateQuerySet":
-        """Built-in, shared, their own, and those of the people with whom they teach."""
-        courses = Course.objects.taught_by(instructor)
-        colleagues = Membership.objects.instructors().filter(course__in=courses).values("user")
-        return self.filter(
-            Q(owner=None) | Q(shared=True) | Q(owner=instructor) | Q(owner__in=colleagues)
-        )
+        return self.filter(Q(owner=None) | Q(shared=True) | _owned_by_team_of(instructor))
+
+    def editable_by(self, instructor: User) -> "TemplateQuerySet":
+        return self.filter(_owned_by_team_of(instructor))
 
     def in_use(self) -> "TemplateQuerySet":
         return self.filter(retired=False)
@@ -70,3 +75,23 @@ class Version(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["template", "number"], name="one_version")]
+
+
+class DraftQuerySet(models.QuerySet["Draft"]):
+    def editable_by(self, instructor: User) -> "DraftQuerySet":
+        return self.filter(_owned_by_team_of(instructor))
+
+
+class Draft(models.Model):
+    """A source that is being written. Publishing it makes a version, and ends the draft."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+")
+    # What it changes, and the version that it started from. A new template has neither.
+    template = models.OneToOneField(Template, models.CASCADE, null=True, related_name="draft")
+    base = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
+    source = models.TextField()
+    revision = models.PositiveIntegerField(default=0)  # of two racing saves, one wins
+    saved_at = models.DateTimeField(default=timezone.now)
+    saved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+
+    objects = DraftQuerySet.as_manager()
