@@ -5,6 +5,7 @@ from quizbank.site import views
 urlpatterns = [
     path("", include("quizbank.practice.urls")),
     path("quizzes/", include("quizbank.quizzes.urls")),
+    path("teach/", include("quizbank.quizzes.teaching.urls")),
     path("bank/", include("quizbank.authoring.urls")),
     path("answers/", include("quizbank.answers.urls")),
     path("account/", include("quizbank.accounts.urls")),
