@@ -36,6 +36,7 @@ class Command(BaseCommand):
 
         options = {
             "interface": "wsgi",
+            "working-dir": settings.PACKAGE_DIR.parent,
             "host": host,
             "port": port,
             "workers": workers,
@@ -48,5 +49,5 @@ class Command(BaseCommand):
         flags += ["--no-ws", "--respawn-failed-workers"]
         # The server takes this process's place, so that signals reach it and no memory is wasted.
         os.execv(
-            sys.executable, [sys.executable, "-m", "granian", *flags, "quizbank.wsgi:application"]
+            sys.executable, [sys.executable, "-Pm", "granian", *flags, "quizbank.wsgi:application"]
         )
