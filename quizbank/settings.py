@@ -9,7 +9,6 @@ import environ
 from csp.constants import NONE, SELF, UNSAFE_INLINE
 
 from quizbank.site.data_folder import secret_key
-from quizbank.site.static_headers import allow_quiz_worker
 
 env = environ.Env()
 
@@ -166,7 +165,6 @@ CONTENT_SECURITY_POLICY = {
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
-WHITENOISE_ADD_HEADERS_FUNCTION = allow_quiz_worker
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "quizbank.site.storage.HashedStaticFiles"},

@@ -6,6 +6,7 @@ app_name = "quizzes"
 urlpatterns = [
     path("attempts/<int:attempt_id>/save", sitting.save, name="save"),
     path("attempts/<int:attempt_id>/", sitting.paper, name="attempt"),
+    path("attempts/worker.js", sitting.worker, name="worker"),
     path("results/<int:attempt_id>/", results.review, name="review"),
     path("results/<int:attempt_id>/practise/", results.practise_again, name="practise-again"),
     path("results/<int:attempt_id>/late/", results.count_late_answers, name="count-late"),

@@ -3,7 +3,9 @@
 from datetime import datetime
 from typing import Any
 
-from django.http import HttpResponse, JsonResponse
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -65,6 +67,14 @@ def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
         all_wrong = dict.fromkeys(part_marks(question), "incorrect")
         shown["penalty"] = -sum(part_scores(question, all_wrong, attempt.scheme).values())
     return shown
+
+
+@login_not_required
+@require_GET
+def worker(request: HttpRequest) -> HttpResponse:
+    """Not under /static/, since a service worker controls only the pages in its own folder."""
+    script = (settings.ASSETS_DIR / "static/js/quiz/worker.js").read_bytes()
+    return HttpResponse(script, "text/javascript; charset=utf-8")
 
 
 @require_POST

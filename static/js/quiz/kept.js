@@ -17,7 +17,7 @@ export async function keepPaper(work, html, policy, workerUrl) {
   const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
   const cache = await caches.open(cacheName(work));
   await cache.addAll([...new Set(loaded.filter((url) => /\.(css|js|woff2|svg)$/.test(url)))]);
-  await navigator.serviceWorker.register(workerUrl, { scope: new URL("..", location).pathname });
+  await navigator.serviceWorker.register(workerUrl);
   const headers = { "Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": policy };
   await cache.put(location.pathname, new Response(html, { headers }));
 }

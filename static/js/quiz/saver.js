@@ -97,7 +97,7 @@ export class Saver extends EventTarget {
 
   // The page may be about to go, so this cannot wait for a send that is under way.
   #sendParting() {
-    if (!this.ended) this.work.send({ keepalive: true });
+    if (this.work.waiting) this.work.send({ keepalive: true });
   }
 
   #store() {

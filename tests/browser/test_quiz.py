@@ -1,0 +1,249 @@
+import time
+from datetime import timedelta
+from random import Random
+from unittest.mock import Mock
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.db import OperationalError
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from quizbank.quizzes.interventions import extend
+from quizbank.quizzes.models import Attempt
+from quizbank.quizzes.settling import questions_of
+from quizbank.quizzes.sheet import typed_in
+from quizbank.quizzes.starting import start
+from tests.quizzes.sitting import make_quiz, right_answers
+from tests.support.cast import PASSWORD, signed_in
+
+SKEWED_CLOCK = """{
+    const trueNow = Date.now;
+    Date.now = () => trueNow() + 3_600_000 * Number(localStorage.hoursOut ?? %d);
+}"""
+
+
+@pytest.fixture
+def quiz(course, small_bank):
+    return make_quiz(course, small_bank.values())
+
+
+@pytest.fixture
+def attempt(quiz, student):
+    return start(quiz, student, timezone.now(), Random(1))
+
+
+@pytest.fixture
+def paper(visit, attempt, student):
+    return lambda: visit(f"/quizzes/attempts/{attempt.pk}/", student)
+
+
+def box(page):
+    return page.get_by_role("textbox").first
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def saved(page):
+    """What the server holds once the page says that it is saved."""
+    expect(page.locator("#saved")).to_have_text("Saved", timeout=10_000)
+    sheet = Attempt.objects.get().sheet
+    return {part: typed for entry in sheet for part, typed in typed_in(entry).items() if typed}
+
+
+def states(page):
+    return page.locator(".palette .tile").evaluate_all("all => all.map(t => t.dataset.state)")
+
+
+def wait_until(page, condition):
+    give_up = time.monotonic() + 10
+    while not condition():
+        assert time.monotonic() < give_up
+        page.wait_for_timeout(20)
+
+
+def wait_until_kept(page):
+    kept = "async () => !!navigator.serviceWorker.controller && !!(await caches.match(location))"
+    wait_until(page, lambda: page.evaluate(kept))
+
+
+def time_passes(minutes):
+    attempt = Attempt.objects.get()
+    attempt.claim(deadline=attempt.deadline - timedelta(minutes=minutes))
+
+
+def test_a_whole_quiz_from_the_course_page_to_the_review(visit, quiz, student):
+    page = visit(f"/courses/{quiz.course_id}/", student)
+    page.get_by_role("link", name=quiz.title).click()
+    press(page, "Start the quiz")
+    expect(page.get_by_role("timer")).to_contain_text("29:5")
+    product, chain, pick = map(right_answers, questions_of(Attempt.objects.get()))
+    assert states(page) == ["unanswered", "unvisited", "unvisited"]
+
+    box(page).fill("12 +")
+    page.keyboard.press("Alt+m")
+    page.keyboard.press("Enter")
+    box(page).fill(chain["total"])
+    page.keyboard.press("Enter")
+    page.keyboard.type("5")
+    page.keyboard.press("Alt+n")
+    page.locator(f"input[value={pick['even']}]").check()
+    press(page, "Clear response")
+    press(page, "Mark for review")
+    assert states(page) == ["answered-flagged", "answered", "flagged"]
+
+    press(page, "Finish and submit")
+    expect(page.locator("[data-list=unfinished] button")).to_have_text(["3"])
+    page.locator("[data-list=unreadable]").get_by_role("button", name="1").click()
+    expect(page.locator(".reading .bad")).to_contain_text("stops short")
+    expect(page.locator(".palette .tile").first).to_have_attribute("data-unreadable", "")
+    box(page).fill(product["product"])
+    press(page, "Finish and submit")
+    press(page, "Submit")  # before that answer has been saved
+    expect(page.locator("[data-score]")).to_have_text("3 / 6")
+    assert page.evaluate("async () => [localStorage.length, await caches.keys()]") == [0, []]
+
+    press(page, "Practise what went wrong")
+    expect(page.locator(".palette .tile")).to_have_count(2)
+
+
+def test_answers_survive_reloads_while_offline_or_the_server_is_down(paper, monkeypatch):
+    page = paper()
+    wait_until_kept(page)
+    monkeypatch.setattr(Attempt, "is_running", Mock(side_effect=OperationalError))
+    for offline, typed in [(True, "41"), (False, "42")]:
+        page.context.set_offline(offline)
+        box(page).fill(typed)
+        page.reload()
+        expect(box(page)).to_have_value(typed)
+        expect(page.locator("#saved")).to_have_text("Not saved yet")
+        expect(page.get_by_role("timer")).to_contain_text("29:")
+        press(page, "Next")
+    monkeypatch.undo()
+    assert saved(page) == {"product": "41", "total": "42"}
+
+
+def test_answers_wait_through_a_new_sign_in_but_the_paper_is_not_kept_for_others(paper, student):
+    page = paper()
+    wait_until_kept(page)
+    Session.objects.all().delete()
+    box(page).fill("41")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Sign in in another tab").click()
+    other = opened.value
+    other.wait_for_load_state()
+    wait_until(other, lambda: other.evaluate("caches.keys()") == [])
+    other.get_by_label("Email address").fill(student.email)
+    other.get_by_label("Password").fill(PASSWORD)
+    press(other, "Sign in")
+    assert saved(page) == {"product": "41"}
+
+
+def test_two_tabs_keep_each_other_up_to_date(paper):
+    page = paper()
+    other = page.context.new_page()
+    other.goto(page.url)
+    box(page).fill("41")
+    expect(box(other)).to_have_value("41")
+    box(other).fill("42")
+    expect(box(page)).to_have_value("42")
+    assert saved(page) == {"product": "42"}
+    press(other, "Finish and submit")
+    press(other, "Submit")
+    expect(page.locator("[data-score]")).to_have_text("0 / 6")
+
+
+def test_a_device_whose_clock_is_ahead_neither_loses_time_nor_overwrites_a_newer_answer(
+    page, paper, new_context, student
+):
+    page.add_init_script(SKEWED_CLOCK % 5)
+    paper()
+    expect(page.get_by_role("timer")).to_contain_text("29:5")
+    saved(page)
+    page.context.set_offline(True)
+    box(page).fill("1")
+
+    phone = new_context()
+    session = signed_in(student).cookies["sessionid"].value
+    phone.add_cookies(
+        [{"name": "sessionid", "value": session, "url": page.url.split("quizzes")[0]}]
+    )
+    phone.add_init_script(SKEWED_CLOCK % -5)
+    other = phone.new_page()
+    other.goto(page.url)
+    saved(other)
+    box(other).fill("2")
+    assert saved(other) == {"product": "2"}
+    phone.close()
+
+    page.evaluate("localStorage.hoursOut = 9")
+    extend(Attempt.objects.get(), 10, timezone.now())
+    page.context.set_offline(False)
+    expect(box(page)).to_have_value("2")
+    expect(page.get_by_role("timer")).to_contain_text("39:")
+    assert saved(page) == {"product": "2"}
+
+
+def test_an_attempt_expires_with_its_tab_closed_and_a_waiting_answer_arrives_late(
+    paper, visit, attempt
+):
+    product, chain, _ = map(right_answers, questions_of(attempt))
+    page = paper()
+    box(page).fill(product["product"])
+    page.goto("about:blank")  # sooner than the next save was due
+    wait_until(page, lambda: typed_in(Attempt.objects.get().sheet[0]) == product)
+
+    paper()
+    page.evaluate("() => { window.fetch = () => Promise.reject(new Error()); }")
+    press(page, "Next")
+    box(page).fill(chain["total"])
+    page.goto("about:blank")
+    time_passes(minutes=31)
+
+    visit(f"/quizzes/attempts/{attempt.pk}/")
+    expect(page.get_by_text("kept, but not marked")).to_be_visible()
+    expect(page.locator("[data-score]")).to_have_text("2 / 6")
+    assert attempt.late_saves.get().typed == chain["total"]
+
+
+def test_when_time_is_up_the_paper_locks_and_then_gives_way_to_the_review(page, paper):
+    page.clock.install()
+    paper()
+    box(page).fill("41")
+    saved(page)
+    page.context.set_offline(True)
+    page.clock.fast_forward("30:01")
+    expect(box(page)).to_be_disabled()
+    expect(page.get_by_text("Time is up.")).to_be_visible()
+    time_passes(minutes=31)
+    page.context.set_offline(False)
+    expect(page.get_by_text("Time ran out")).to_contain_text("with 1 of 3 answered")
+
+
+def test_gate_mode_on_a_phone_with_the_keypad_and_the_calculator(
+    visit, page, course, small_bank, student
+):
+    quiz = make_quiz(course, [small_bank["product"], small_bank["pick"]], gate_mode=True)
+    attempt = start(quiz, student, timezone.now(), Random(1))
+    page.set_viewport_size({"width": 360, "height": 740})
+    visit(f"/quizzes/attempts/{attempt.pk}/", student)
+    press(page, "Minus sign")
+    expect(page.locator(".reading .bad")).to_have_text("This has no digits yet.")
+    for key in ["1", "Decimal point", "Decimal point", "5", "Move left", "2", "9", "Backspace"]:
+        press(page, key)
+    assert saved(page) == {"product": "-1.25"}
+    box(page).fill("5/4")
+    expect(page.locator(".reading .bad")).to_contain_text("plain decimal")
+
+    press(page, "Calculator")
+    page.keyboard.type("2*(1+3)=")
+    press(page, "Log to base 2")
+    expect(page.get_by_label("Result")).to_have_text("3")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    press(page, "Close")
+    press(page, "Mark for Review & Next")
+    expect(page.get_by_text("MCQ · 2 marks · −2/3 if wrong")).to_be_visible()
+    expect(page.get_by_role("group", name="Keypad")).to_be_hidden()
+    assert states(page) == ["answered-flagged", "unanswered"]
