@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "quizbank.practice",
     "quizbank.quizzes",
     "quizbank.authoring",
+    "quizbank.exchange",
     "quizbank.operations",
 ]
 

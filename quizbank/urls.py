@@ -10,6 +10,7 @@ urlpatterns = [
     path("answers/", include("quizbank.answers.urls")),
     path("account/", include("quizbank.accounts.urls")),
     path("courses/", include("quizbank.courses.urls")),
+    path("", include("quizbank.exchange.urls")),
     path("healthz", views.healthz, name="healthz"),
 ]
 
