@@ -7,6 +7,7 @@ urlpatterns = [
     path("quizzes/", include("quizbank.quizzes.urls")),
     path("teach/", include("quizbank.quizzes.teaching.urls")),
     path("bank/", include("quizbank.authoring.urls")),
+    path("", include("quizbank.regrading.urls")),
     path("answers/", include("quizbank.answers.urls")),
     path("account/", include("quizbank.accounts.urls")),
     path("courses/", include("quizbank.courses.urls")),

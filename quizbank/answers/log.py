@@ -22,7 +22,7 @@ def marked_answers(
             typed=typed.get(part.name, ""),
             answered_at=now,
             guess_chance=part.guess_chance,
-            status=mark.status,
+            status=served.status_of(mark),
             value=mark.value,
             diagnosis=mark.diagnosis,
             reveals_key=mark.reveals_key,

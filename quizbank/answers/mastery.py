@@ -75,7 +75,7 @@ def _locked_mastery(student_id: int) -> Mastery:
 
 
 def _apply(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Learner:
-    """Follow-through, blank and unreadable answers say nothing either way."""
+    """Follow-through, blank, unreadable and awarded answers say nothing either way."""
     assert answer.effective_at is not None
     at = answer.effective_at.timestamp()
     evidence = Evidence(shared)

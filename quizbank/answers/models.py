@@ -20,6 +20,10 @@ class ServedVariant(models.Model):
     in_quiz = models.BooleanField(default=False)
     course = models.ForeignKey(Course, models.PROTECT, null=True, related_name="+")
 
+    # Null until a repair. `version` and `record` then hold what the variant is marked by.
+    original = models.JSONField(null=True)  # [version id, record], as it was served
+    awarded = models.JSONField(null=True)  # names of the parts whose marks were given to all
+
     # Practice only.
     reason = models.CharField(max_length=20, default="")  # why it was picked
     stays_in_topic = models.BooleanField(default=False)
@@ -34,6 +38,14 @@ class ServedVariant(models.Model):
     def reopen(self) -> engine.Variant:
         return engine.reopen(self.published.template, self.record)
 
+    def as_served(self) -> engine.Variant:
+        """What the student was shown, whatever has been repaired since."""
+        version_id, record = self.original or (self.version_id, self.record)
+        return engine.reopen(published(version_id).template, record)
+
+    def status_of(self, mark: engine.Mark) -> str:
+        return Status.AWARDED if mark.part in (self.awarded or ()) else mark.status
+
 
 class Status(models.TextChoices):
     CORRECT = "correct", "Correct"
@@ -41,6 +53,7 @@ class Status(models.TextChoices):
     INCORRECT = "incorrect", "Incorrect"
     INVALID = "invalid", "Could not be read"
     BLANK = "blank", "Not answered"
+    AWARDED = "awarded", "Marks given to all"  # it says nothing of what the student knows
 
 
 class AnswerQuerySet(models.QuerySet["Answer"]):

@@ -10,4 +10,5 @@ from quizbank.answers.models import ServedVariant
 @require_GET
 def reading(request: SignedInRequest, variant_id: int) -> HttpResponse:
     served = get_object_or_404(ServedVariant, pk=variant_id, student=request.user.pk)
-    return reading_response(served.reopen(), request.GET)
+    variant = served.as_served() if served.in_quiz else served.reopen()
+    return reading_response(variant, request.GET)

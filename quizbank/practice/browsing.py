@@ -74,6 +74,8 @@ def _outcome(served: ServedVariant) -> tuple[str, str]:
     right = sum(status == Status.CORRECT for status in last_tries.values())
     if not served.finished:
         return "Unfinished" if answers else "Not answered", ""
+    if Status.AWARDED in last_tries.values():
+        return Status.AWARDED.label, ""
     if right == len(served.published.template.parts):
         return "Correct" if right == len(answers) else "Correct on a retry", "good"
     if right:

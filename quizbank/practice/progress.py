@@ -48,4 +48,4 @@ def _settles(answer: Answer, earlier: Sequence[PartProgress]) -> bool:
         # While the slip behind it can be put right, or once it has been, so can this part.
         slips = [part for part in earlier if part.status != Status.CORRECT]
         return bool(slips) and not any(part.tries_left for part in slips)
-    return answer.status == Status.CORRECT or answer.reveals_key
+    return answer.status in (Status.CORRECT, Status.AWARDED) or answer.reveals_key

@@ -193,6 +193,7 @@ class Question(models.Model):
 
     score = FractionField(null=True)  # None until it is graded; the override, if there is one
     override = FractionField(null=True)  # an instructor's mark, whatever the answers earn
+    floor = FractionField(null=True)  # kept by a regrade that was never to lower a score
     seconds = models.PositiveIntegerField(default=0)  # copied from the sheet when it is graded
 
     class Meta:

@@ -105,6 +105,9 @@ def _losses(
         yield Loss("Marks set by your instructor", question.marks - question.override)
         return
     worth, earned = part_marks(question), part_scores(question, statuses, scheme)
+    if question.floor is not None and question.floor > sum(earned.values()):
+        yield Loss("Marks as they stood before a regrade", question.marks - question.floor)
+        return
     for part in variant.parts:
         status, diagnosis = statuses[part.name], diagnoses[part.name]
         missed = worth[part.name] - max(earned[part.name], Fraction(0))

@@ -11,7 +11,7 @@ from grading.choices import gate_penalty
 from quizbank.answers.models import Answer, Status
 from quizbank.quizzes.models import Attempt, Counting, Question, Scheme
 
-RIGHT = (Status.CORRECT, Status.FOLLOW_THROUGH)
+RIGHT = (Status.CORRECT, Status.FOLLOW_THROUGH, Status.AWARDED)
 
 
 def part_marks(question: Question) -> dict[str, Fraction]:
@@ -41,7 +41,8 @@ def part_scores(
 def question_score(question: Question, statuses: Mapping[str, str], scheme: str) -> Fraction:
     if question.override is not None:
         return question.override
-    return sum(part_scores(question, statuses, scheme).values(), Fraction())
+    earned = sum(part_scores(question, statuses, scheme).values(), Fraction())
+    return earned if question.floor is None else max(earned, question.floor)
 
 
 def logged_statuses(attempt_ids: Collection[int]) -> dict[int, dict[str, str]]:

@@ -54,7 +54,7 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 
 
 def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
-    variant = question.variant.reopen()
+    variant = question.variant.as_served()
     shown = {
         "number": question.number,
         "marks": question.marks,
