@@ -1,5 +1,6 @@
 import pytest
 
+from quizbank.engine import DrawError
 from tests.engine.writing import load_faults, marked, one_part, source, variant
 
 
@@ -45,3 +46,8 @@ def test_a_range_says_where_formulas_must_agree(ends, status):
 def test_symbols_and_ranges_are_checked(body, words):
     (fault,) = load_faults(source(body))
     assert words in fault.message
+
+
+def test_an_infinite_constant_fails_the_draw():
+    with pytest.raises(DrawError, match="finite"):
+        variant(formula("answer: K + inf"), strict=True)
