@@ -1,17 +1,143 @@
+"""A course's list of quizzes, and one quiz's overview and settings."""
+
+from random import SystemRandom
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.courses.access import taught_course
+from quizbank.courses.models import Course
+from quizbank.quizzes import releasing
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.settling import settle_quiz
+from quizbank.quizzes.starting import start_preview
+from quizbank.quizzes.teaching import building, readiness
 from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.quizzes.teaching.forms import DuplicateForm, SettingsForm, TitleForm, first_error
+from quizbank.quizzes.teaching.lines import Totals, lines_of
+from quizbank.quizzes.teaching.monitoring import head_counts
+from quizbank.quizzes.teaching.summaries import newest_first, stage_of, summarise
+from quizbank.quizzes.teaching.views.outcome import reporting_refusal
+
+PAGE_SIZE = 25
 
 
 def course_quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
-    context = {"course": course, "tab": "quizzes", "quizzes": course.quizzes.all()}
+    form = TitleForm(request.POST or None)
+    if form.is_valid():
+        quiz = building.create(course, form.cleaned_data["title"])
+        return redirect("teaching:questions", quiz.pk)
+    page = Paginator(newest_first(course), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "course": course,
+        "tab": "quizzes",
+        "form": form,
+        "page": page,
+        "summaries": summarise(page, timezone.now()),
+    }
     return render(request, "quizzes/teaching/list.html", context)
 
 
+@require_GET
 def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    context = {"quiz": taught_quiz(request.user, quiz_id), "tab": "overview"}
-    return render(request, "quizzes/teaching/base.html", context)
+    quiz, now = taught_quiz(request.user, quiz_id), timezone.now()
+    settle_quiz(quiz, now)
+    lines = lines_of(quiz)
+    courses = Course.objects.taught_by(request.user)
+    context = {
+        "quiz": quiz,
+        "tab": "overview",
+        "stage": stage_of(quiz, now),
+        "totals": Totals.of([line.item for line in lines]),
+        "faults": readiness.faults(quiz, lines, now),
+        "cautions": list(readiness.cautions(quiz, lines, now)),
+        "counts": head_counts(quiz, now),
+        "attempts": quiz.attempts.aggregate(
+            made=Count("pk"),
+            graded=Count("pk", filter=Q(score__isnull=False)),
+            with_scores=Count("pk", filter=Q(scores_released=True)),
+            with_solutions=Count("pk", filter=Q(solutions_released=True)),
+        ),
+        "copying": DuplicateForm(courses, None, initial={"course": quiz.course_id}),
+    }
+    return render(request, "quizzes/teaching/overview.html", context)
+
+
+def settings(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz, now = taught_quiz(request.user, quiz_id), timezone.now()
+    zone_name = (request.POST or request.GET).get("zone", "")
+    form = SettingsForm(quiz, request.POST or None, zone_name, now)
+    if form.is_valid():
+        try:
+            building.configure(quiz, form.cleaned_data, now)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "The settings are saved.")
+            return redirect("teaching:quiz", quiz.pk)
+    context = {"quiz": quiz, "tab": "settings", "form": form, "sat": quiz.attempts.exists()}
+    return render(request, "quizzes/teaching/settings.html", context)
+
+
+@require_POST
+def publish(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    with reporting_refusal(request):
+        building.publish(quiz, timezone.now(), SystemRandom())
+        messages.success(request, "The quiz is published.")
+    return redirect("teaching:quiz", quiz.pk)
+
+
+@require_POST
+def unpublish(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    building.unpublish(taught_quiz(request.user, quiz_id))
+    messages.success(request, "The quiz is a draft again. Any attempt under way goes on.")
+    return redirect("teaching:quiz", quiz_id)
+
+
+@require_POST
+def preview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    with reporting_refusal(request):
+        attempt = start_preview(quiz, request.user, timezone.now(), SystemRandom())
+        return redirect("quizzes:attempt", attempt.pk)
+    return redirect("teaching:quiz", quiz.pk)
+
+
+@require_POST
+def release(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    solutions = request.POST.get("what") == "solutions"
+    releasing.release(quiz, timezone.now(), solutions=solutions)
+    messages.success(request, f"Scores{' and solutions' if solutions else ''} are released.")
+    return redirect("teaching:quiz", quiz.pk)
+
+
+@require_POST
+def duplicate(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    form = DuplicateForm(Course.objects.taught_by(request.user), request.POST)
+    with reporting_refusal(request):
+        if not form.is_valid():
+            raise Refused(first_error(form))
+        copy = building.duplicate(quiz, form.cleaned_data["course"], timezone.now())
+        messages.success(request, "This is the copy: a draft with no opening or closing time.")
+        return redirect("teaching:settings", copy.pk)
+    return redirect("teaching:quiz", quiz.pk)
+
+
+@require_POST
+def delete(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    with reporting_refusal(request):
+        building.delete(quiz)
+        messages.success(request, f"“{quiz.title}” is deleted.")
+        return redirect("teaching:quizzes", quiz.course_id)
+    return redirect("teaching:quiz", quiz_id)

@@ -1,0 +1,154 @@
+"""Changing a quiz. A change that would leave a published quiz unfit to sit is refused."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from fractions import Fraction
+from random import Random
+
+from django.db import transaction
+from django.db.models import Max
+
+from quizbank.answers.models import ServedVariant
+from quizbank.bank.models import Template
+from quizbank.bank.versions import published
+from quizbank.courses.models import Course
+from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz, Release
+from quizbank.quizzes.papers import course_templates, plan_of
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.releasing import release_due
+from quizbank.quizzes.teaching.lines import Totals, lines_of
+from quizbank.quizzes.teaching.readiness import Finding, faults
+
+USUAL_MINUTES = 30
+LEAST_MARKS, MOST_MARKS = Fraction(1, 100), Fraction(100)
+
+
+def create(course: Course, title: str) -> Quiz:
+    """A draft whose solutions wait for the instructor, so that nobody can pass them on."""
+    return course.quizzes.create(title=title, minutes=USUAL_MINUTES, show_solutions=Release.HELD)
+
+
+def usual_marks(quiz: Quiz, template: Template) -> Fraction:
+    """What the author gave its parts. GATE mode serves only one of them."""
+    if quiz.gate_mode or template.current_id is None:
+        return Fraction(1)
+    marks = sum((part.marks for part in published(template.current_id).template.parts), Fraction())
+    return min(max(round(marks, 2), LEAST_MARKS), MOST_MARKS)
+
+
+def add(quiz: Quiz, item: Item, now: datetime) -> None:
+    with _editing(quiz, now):
+        last = quiz.items.aggregate(last=Max("position", default=-1))["last"]
+        item.quiz, item.position = quiz, last + 1
+        item.save()
+
+
+def change(quiz: Quiz, item_id: int, changes: Mapping[str, object], now: datetime) -> None:
+    with _editing(quiz, now):
+        quiz.items.filter(pk=item_id).update(**changes)
+
+
+def remove(quiz: Quiz, item_id: int, now: datetime) -> None:
+    with _editing(quiz, now):
+        quiz.items.filter(pk=item_id).delete()
+
+
+def move(quiz: Quiz, item_id: int, step: int) -> None:
+    """Move an item `step` places down the list, or as far as it will go."""
+    with _holding(quiz):
+        items = list(quiz.items.all())
+        for place, item in enumerate(items):
+            if item.pk == item_id:
+                items.insert(max(place + step, 0), items.pop(place))
+                break
+        for place, item in enumerate(items):
+            item.position = place
+        Item.objects.bulk_update(items, ["position"])
+
+
+def configure(quiz: Quiz, settings: Mapping[str, object], now: datetime) -> None:
+    with _editing(quiz, now):
+        Quiz.objects.filter(pk=quiz.pk).update(**settings)
+        quiz.refresh_from_db()
+    release_due(quiz, now)
+
+
+def publish(quiz: Quiz, now: datetime, rng: Random) -> None:
+    _refuse_faults(quiz, now)
+    if quiz.has_closed(now) and not quiz.attempts.exists():
+        raise Refused("The closing time has passed, so nobody could sit it. Change the settings.")
+    plan_of(quiz).draw(rng)  # the proof that a paper can be made
+    with _holding(quiz):
+        _refuse_faults(quiz, now)  # a colleague may have edited it during the draw
+        quiz.published = True
+        quiz.save(update_fields=["published"])
+
+
+def unpublish(quiz: Quiz) -> None:
+    quiz.published = False
+    quiz.save(update_fields=["published"])
+
+
+def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
+    """A draft with the same questions and settings, but no opening or closing time."""
+    items = list(quiz.items.all())
+    named = {item.template_id for item in items if item.template_id}
+    if course.pk != quiz.course_id:
+        closed = Template.objects.filter(pk__in=named).exclude(pk__in=course_templates(course.pk))
+        if template := closed.first():
+            raise Refused(f"The instructors of {course.name} cannot use “{template.title}”.")
+    copy = Quiz.objects.get(pk=quiz.pk)
+    copy.pk, copy.course, copy.created_at, copy.published = None, course, now, False
+    copy.opens_at = copy.closes_at = None
+    if course.pk == quiz.course_id:
+        copy.title = f"Copy of {quiz.title}"[: Quiz._meta.get_field("title").max_length]
+    with transaction.atomic():
+        copy.save()
+        for item in items:
+            item.pk, item.quiz = None, copy
+        Item.objects.bulk_create(items)
+    return copy
+
+
+def delete(quiz: Quiz) -> None:
+    with _holding(quiz):
+        if quiz.attempts.exists():
+            raise Refused("Students have sat this quiz, so it stays. Unpublish it to hide it.")
+        ServedVariant.objects.filter(question__attempt__preview_of=quiz).delete()
+        quiz.delete()
+
+
+def _faults(quiz: Quiz, now: datetime) -> list[Finding]:
+    return faults(quiz, lines_of(quiz), now)
+
+
+def _refuse_faults(quiz: Quiz, now: datetime) -> None:
+    if found := _faults(quiz, now):
+        raise Refused(f"The quiz is not ready. {found[0].message}")
+
+
+@contextmanager
+def _holding(quiz: Quiz) -> Iterator[None]:
+    """A transaction in which `quiz` is fresh, and nobody else edits it."""
+    with transaction.atomic():
+        quiz.refresh_from_db(from_queryset=Quiz.objects.select_for_update())
+        yield
+
+
+@contextmanager
+def _editing(quiz: Quiz, now: datetime) -> Iterator[None]:
+    """Faults that were there before, as when a pool's templates retire, do not block the repair."""
+    before = _faults(quiz, now) if quiz.published else []
+    try:
+        with _holding(quiz):
+            yield
+            if Totals.of(list(quiz.items.all())).questions > MOST_QUESTIONS:
+                raise Refused(f"A quiz can have at most {MOST_QUESTIONS} questions.")
+            if quiz.published and (new := [f for f in _faults(quiz, now) if f not in before]):
+                raise Refused(
+                    f"{new[0].message} This quiz is published, so the change was not made."
+                )
+    except Refused:
+        quiz.refresh_from_db()
+        raise

@@ -1,0 +1,62 @@
+"""An attempt's late saves, each beside the answer that it would replace."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import groupby
+
+from quizbank import engine
+from quizbank.answers.display import Verdict
+from quizbank.answers.models import Status
+from quizbank.quizzes.models import Attempt, LateSave
+from quizbank.quizzes.scoring import logged_statuses
+from quizbank.quizzes.settling import questions_of
+from quizbank.quizzes.sheet import stamp_of, typed_in
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    late: LateSave
+    part: engine.Part
+    held: str
+    held_verdict: Verdict | None  # None until the attempt is graded
+    verdict: Verdict  # what the late answer would get
+    made_after: timedelta | None  # the attempt's end; negative if before, None if it is running
+    after_results: bool  # it arrived once the student had seen their results
+    overtaken: bool  # by a later answer, so accepting it changes nothing
+
+    @property
+    def made_in_time(self) -> bool:
+        return self.made_after is not None and self.made_after <= timedelta(0)
+
+
+def comparisons(attempt: Attempt) -> list[Comparison]:
+    saves = list(attempt.late_saves.all())
+    if not saves:
+        return []
+    questions = questions_of(attempt)
+    logged = logged_statuses([attempt.pk])
+    rows = []
+    for position, of_question in groupby(saves, key=lambda late: late.position):
+        served = questions[position].variant
+        variant, statuses = served.reopen(), logged.get(served.pk, {})
+        rows += [_compare(attempt, late, variant, statuses) for late in of_question]
+    return rows
+
+
+def _compare(
+    attempt: Attempt, late: LateSave, variant: engine.Variant, statuses: dict[str, str]
+) -> Comparison:
+    entry = attempt.sheet[late.position]
+    held = typed_in(entry)
+    marks = engine.mark(variant, held | {late.part: late.typed.strip()})
+    seen = attempt.results_seen_at
+    return Comparison(
+        late,
+        next(part for part in variant.parts if part.name == late.part),
+        held[late.part],
+        Verdict(Status(statuses[late.part])) if late.part in statuses else None,
+        Verdict.of(next(mark for mark in marks if mark.part == late.part)),
+        late.made_at - attempt.ended_at if attempt.ended_at else None,
+        after_results=seen is not None and late.received_at > seen,
+        overtaken=entry["answers"][late.part][1] > stamp_of(late.made_at),
+    )

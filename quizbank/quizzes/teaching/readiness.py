@@ -1,0 +1,74 @@
+"""Faults, which keep a quiz from students, and cautions, which are the instructor's to weigh."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from quizbank.quizzes.models import MOST_QUESTIONS, Quiz, Release
+from quizbank.quizzes.teaching.lines import Line, Totals
+
+SOONEST_FIRST = (Release.AT_END, Release.AT_CLOSE, Release.HELD)
+GATE_MARKS = (1, 2)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Two findings are the same if they are about the same thing."""
+
+    message: str = field(compare=False)
+    setting: str = ""  # the one to change; without it, the questions need changing
+    item_id: int | None = None
+
+
+def faults(quiz: Quiz, lines: Sequence[Line], now: datetime) -> list[Finding]:
+    return [*_unfillable(lines), *contradictions(quiz, now)]
+
+
+def _unfillable(lines: Sequence[Line]) -> Iterator[Finding]:
+    if not lines:
+        yield Finding("A quiz needs at least one question.")
+    if Totals.of([line.item for line in lines]).questions > MOST_QUESTIONS:
+        yield Finding(f"A quiz can have at most {MOST_QUESTIONS} questions.")
+    for line in lines:
+        if line.fault:
+            yield Finding(f"“{line.name}”: {line.fault}", item_id=line.item.pk)
+
+
+def contradictions(quiz: Quiz, now: datetime) -> Iterator[Finding]:
+    if quiz.opens_at and quiz.closes_at:
+        window = quiz.closes_at - quiz.opens_at
+        if window <= timedelta(0):
+            yield Finding("The quiz must close after it opens.", "closes_at")
+        elif window < timedelta(minutes=quiz.minutes or 0) and not quiz.has_closed(now):
+            yield Finding(
+                f"The time limit is longer than the {window // timedelta(minutes=1)} min for "
+                "which the quiz is open. Shorten it, or close the quiz later.",
+                "minutes",
+            )
+    for setting, what in (("show_scores", "Scores"), ("show_solutions", "Solutions")):
+        if getattr(quiz, setting) == Release.AT_CLOSE and quiz.closes_at is None:
+            yield Finding(f"{what} wait for the quiz to close, but it has no closing time.", setting)
+    if SOONEST_FIRST.index(quiz.show_solutions) < SOONEST_FIRST.index(quiz.show_scores):
+        yield Finding("Solutions cannot appear before scores.", "show_solutions")
+
+
+def cautions(quiz: Quiz, lines: Sequence[Line], now: datetime) -> Iterator[Finding]:
+    if quiz.has_closed(now):
+        return
+    if quiz.show_solutions == quiz.show_scores == Release.AT_END:
+        yield Finding(
+            "Solutions appear as soon as an attempt ends, so early finishers can pass them on to "
+            "those still to sit the quiz. The numbers differ, but the methods do not.",
+            "show_solutions",
+        )
+    if quiz.minutes is None and quiz.closes_at is None:
+        yield Finding(
+            "With no time limit and no closing time, an attempt that is never submitted is never "
+            "graded.",
+            "minutes",
+        )
+    if quiz.gate_mode and any(line.item.marks not in GATE_MARKS for line in lines):
+        yield Finding("GATE's questions carry 1 or 2 marks, and some of these do not.")
+    for line in lines:
+        if line.caution:
+            yield Finding(f"“{line.name}”: {line.caution}", item_id=line.item.pk)

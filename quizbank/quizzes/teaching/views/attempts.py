@@ -1,0 +1,111 @@
+"""The monitor, and what an instructor can do to one attempt."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.accounts.models import User
+from quizbank.quizzes import interventions
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.settling import settle, settle_quiz
+from quizbank.quizzes.teaching import monitoring
+from quizbank.quizzes.teaching.access import taught_attempt, taught_quiz
+from quizbank.quizzes.teaching.forms import MinutesForm, MonitorForm, first_error
+from quizbank.quizzes.teaching.late import comparisons
+from quizbank.quizzes.teaching.views.outcome import reporting_refusal
+from quizbank.site.http import from_htmx, whole_number
+
+PAGE_SIZE = 50
+GRADING_SECONDS = 0.25  # the monitor asks again soon, so it need not wait for every grade
+
+
+@never_cache
+@require_GET
+def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz, now = taught_quiz(request.user, quiz_id), timezone.now()
+    ungraded = settle_quiz(quiz, now, seconds=GRADING_SECONDS)
+    search = MonitorForm(request.GET)
+    places = monitoring.roll(quiz)
+    if show := search.chosen("show"):
+        places = places.filter(monitoring.groups(quiz, now)[show])
+    if words := search.chosen("q"):
+        places = places.filter(user__in=User.objects.matching(words))
+    page = Paginator(places.by_name(), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "quiz": quiz,
+        "tab": "monitor",
+        "search": search,
+        "filtered": show or words,
+        "counts": monitoring.head_counts(quiz, now),
+        "ungraded": ungraded,
+        "page": page,
+        "rows": monitoring.rows_for(quiz, page, now),
+    }
+    name = "monitor_body" if from_htmx(request) else "monitor"
+    return render(request, f"quizzes/teaching/{name}.html", context)
+
+
+@never_cache
+@require_GET
+def detail(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    now = timezone.now()
+    attempt = settle(taught_attempt(request.user, attempt_id), now)
+    siblings = attempt.student.attempts.filter(quiz=attempt.quiz_id)
+    late = comparisons(attempt)
+    context = {
+        "quiz": attempt.quiz,
+        "tab": "monitor",
+        "attempt": attempt,
+        "running": attempt.is_running(now),
+        "progress": monitoring.Progress.of(attempt.sheet, attempt.deadline, now),
+        "siblings": siblings.defer("sheet").order_by("number"),
+        "waiting": [row for row in late if row.late.accepted_at is None],
+        "accepted": [row for row in late if row.late.accepted_at],
+        "form": MinutesForm(),
+    }
+    return render(request, "quizzes/teaching/attempt.html", context)
+
+
+@require_POST
+def extend(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    attempt = taught_attempt(request.user, attempt_id)
+    with reporting_refusal(request):
+        minutes = _minutes(request)
+        interventions.extend(attempt, minutes, timezone.now())
+        messages.success(request, f"{attempt.student.name} has {minutes} min more.")
+    return redirect("teaching:attempt", attempt.pk)
+
+
+@require_POST
+def reopen(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    attempt = taught_attempt(request.user, attempt_id)
+    with reporting_refusal(request):
+        minutes, knowingly = _minutes(request), "despite_results" in request.POST
+        interventions.reopen(attempt, minutes, timezone.now(), despite_results=knowingly)
+        messages.success(request, f"{attempt.student.name} has {minutes} min from now.")
+    return redirect("teaching:attempt", attempt.pk)
+
+
+@require_POST
+def accept(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    """Only those ticked, so a save that arrived after the page was drawn is not accepted unseen."""
+    attempt = taught_attempt(request.user, attempt_id)
+    ticked = [whole_number(each) for each in request.POST.getlist("late")]
+    if count := interventions.accept_late_saves(attempt, timezone.now(), only=ticked):
+        messages.success(request, f"Accepted {count} late save{pluralize(count)}.")
+    else:
+        messages.error(request, "Tick the late saves that you want to accept.")
+    return redirect("teaching:attempt", attempt.pk)
+
+
+def _minutes(request: SignedInRequest) -> int:
+    form = MinutesForm(request.POST)
+    if not form.is_valid():
+        raise Refused(first_error(form))
+    return form.cleaned_data["minutes"]

@@ -1,0 +1,152 @@
+"""The Questions tab: the quiz's items on one side, and the templates on offer on the other."""
+
+from collections.abc import Callable
+from random import SystemRandom
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_POST
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.answers.display import PartView
+from quizbank.bank.models import Template
+from quizbank.quizzes.models import Item, Quiz
+from quizbank.quizzes.papers import Plan, Slot, course_templates
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.teaching import building
+from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.quizzes.teaching.finding import Finder, templates_in_order
+from quizbank.quizzes.teaching.forms import ItemForm, first_error
+from quizbank.quizzes.teaching.lines import Totals, lines_of
+from quizbank.site.http import from_htmx, whole_number
+
+PAGE_SIZE = 12
+
+
+@require_GET
+def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    finder = Finder(quiz, request.GET)
+    page = Paginator(finder.found.template_ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "quiz": quiz,
+        "tab": "questions",
+        "finder": finder,
+        "page": page,
+        "templates": templates_in_order(list(page)),
+        "named": set(quiz.items.values_list("template", flat=True)),
+    }
+    if from_htmx(request):
+        return render(request, "quizzes/teaching/found.html", context)
+    context |= _paper(quiz) | {"sat": quiz.attempts.exists()}
+    return render(request, "quizzes/teaching/questions.html", context)
+
+
+@require_GET
+def sample(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpResponse:
+    """One variant as this quiz would serve it, with its keys. Nothing is stored."""
+    quiz = taught_quiz(request.user, quiz_id)
+    offered = Q(pk__in=course_templates(quiz.course_id)) | Q(pk__in=quiz.items.values("template"))
+    versions = Template.objects.filter(offered).values_list("current", flat=True)
+    version = get_object_or_404(versions.exclude(current=None), pk=template_id)
+    slot = Slot((version,), part=request.GET.get("part", ""))
+    context: dict[str, Any] = {"quiz": quiz, "tab": "questions", "in_dialog": from_htmx(request)}
+    try:
+        variant = Plan((slot,), quiz.gate_mode).draw(SystemRandom())[0].variant
+    except Refused:
+        pass  # the page says that there is no sample
+    else:
+        views = [PartView(part, locked=True, revealed=True) for part in variant.parts]
+        context |= {"variant": variant, "views": views}
+    page = "sample" if from_htmx(request) else "sample_page"
+    return render(request, f"quizzes/teaching/{page}.html", context)
+
+
+@require_POST
+def add_template(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    offered = course_templates(quiz.course_id).in_use().exclude(current=None)
+    template = get_object_or_404(offered, pk=whole_number(request.POST.get("template")))
+    item = Item(template=template, marks=building.usual_marks(quiz, template))
+    news = f"Added “{template.title}”."
+    return _edit(request, quiz, lambda: building.add(quiz, item, timezone.now()), news)
+
+
+@require_POST
+def add_pool(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+
+    def add() -> None:
+        chosen, pool = _item_values(request), Finder(quiz, request.POST).pool
+        if pool is None:
+            raise Refused("No template matches that pool.")
+        pool.count, pool.marks = chosen["count"], chosen["marks"]
+        building.add(quiz, pool, timezone.now())
+
+    return _edit(request, quiz, add, "Added the pool.")
+
+
+@require_POST
+def change(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    item = quiz.items.filter(pk=item_id).first()
+
+    def save() -> None:
+        if item is None:
+            raise Refused("That question is no longer in the quiz.")
+        changes = _item_values(request)
+        if item.template_id is None:
+            changes["part"] = ""
+        building.change(quiz, item_id, changes, timezone.now())
+
+    return _edit(request, quiz, save, "Saved.", typing_in=item and item.pk)
+
+
+@require_POST
+def move(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    step = -1 if request.POST.get("way") == "up" else 1
+    return _edit(request, quiz, lambda: building.move(quiz, item_id, step), "The order is saved.")
+
+
+@require_POST
+def remove(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    return _edit(request, quiz, lambda: building.remove(quiz, item_id, timezone.now()), "Removed.")
+
+
+def _item_values(request: SignedInRequest) -> dict[str, Any]:
+    form = ItemForm(request.POST)
+    if not form.is_valid():
+        raise Refused(first_error(form))
+    return form.cleaned_data
+
+
+def _paper(quiz: Quiz) -> dict[str, Any]:
+    lines = lines_of(quiz)
+    return {"quiz": quiz, "lines": lines, "totals": Totals.of([line.item for line in lines])}
+
+
+def _edit(
+    request: SignedInRequest,
+    quiz: Quiz,
+    action: Callable[[], None],
+    news: str,
+    typing_in: int | None = None,
+) -> HttpResponse:
+    """Act, then bring the page up to date. While someone is typing, their boxes stay put."""
+    refused = False
+    try:
+        action()
+    except Refused as refusal:
+        refused, news = True, str(refusal)
+    if not from_htmx(request):
+        (messages.error if refused else messages.success)(request, news)
+        return redirect("teaching:questions", quiz.pk)
+    context = _paper(quiz) | {"news": news, "refused": refused, "typing_in": typing_in}
+    return render(request, "quizzes/teaching/edited.html", context)
