@@ -44,7 +44,7 @@ class WallTimeField(forms.Field):
 
     def to_python(self, value: Any) -> datetime | None:
         try:
-            return datetime.strptime(value, WALL_FORMAT) if value else None
+            return datetime.strptime(value, WALL_FORMAT) if value else None  # noqa: DTZ007
         except ValueError:
             raise forms.ValidationError("Give both a date and a time, or neither.") from None
 

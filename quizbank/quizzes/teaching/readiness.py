@@ -47,7 +47,9 @@ def contradictions(quiz: Quiz, now: datetime) -> Iterator[Finding]:
             )
     for setting, what in (("show_scores", "Scores"), ("show_solutions", "Solutions")):
         if getattr(quiz, setting) == Release.AT_CLOSE and quiz.closes_at is None:
-            yield Finding(f"{what} wait for the quiz to close, but it has no closing time.", setting)
+            yield Finding(
+                f"{what} wait for the quiz to close, but it has no closing time.", setting
+            )
     if SOONEST_FIRST.index(quiz.show_solutions) < SOONEST_FIRST.index(quiz.show_scores):
         yield Finding("Solutions cannot appear before scores.", "show_solutions")
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 from quizbank.courses.models import Course
 from quizbank.quizzes.teaching.lines import DIFFICULTIES
 from quizbank.quizzes.teaching.summaries import newest_first, summarise
+from quizbank.quizzes.templatetags.quiz_pages import duration
 
 register = template.Library()
 
@@ -26,11 +27,6 @@ def difficulty(level: int) -> str:
 
 @register.filter
 def span(length: timedelta) -> str:
-    """A length of time, whatever its sign, in units that suit it."""
-    minutes, seconds = divmod(int(abs(length).total_seconds()), 60)
-    hours, minutes = divmod(minutes, 60)
-    if hours >= 48:
-        return f"{hours // 24} days"
-    if hours:
-        return f"{hours} h {minutes} min"
-    return f"{minutes} min" if minutes else f"{seconds} s"
+    """A length of time, whatever its sign."""
+    length = abs(length)
+    return f"{length.days} days" if length.days > 1 else duration(int(length.total_seconds()))

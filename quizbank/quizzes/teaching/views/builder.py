@@ -139,7 +139,10 @@ def _edit(
     news: str,
     typing_in: int | None = None,
 ) -> HttpResponse:
-    """Act, then bring the page up to date. While someone is typing, their boxes stay put."""
+    """Act, then bring the page up to date.
+
+    While someone is typing the boxes stay put, unless a refusal must restore what is stored.
+    """
     refused = False
     try:
         action()
