@@ -1,0 +1,136 @@
+"""A course's students with the answers that its instructors may see, and no others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+import numpy as np
+from django.db.models import Q, QuerySet
+from django.http import QueryDict
+from django.urls import reverse
+from numpy.typing import NDArray
+
+from quizbank.accounts.models import User
+from quizbank.answers.models import ServedVariant
+from quizbank.bank.catalogue import catalogue_for
+from quizbank.bank.models import Topic
+from quizbank.courses.models import Course, Membership
+from quizbank.dashboards import digests, totals
+from quizbank.dashboards.facts import PRACTICE, Column, Facts
+from quizbank.dashboards.filters import Filters
+from quizbank.quizzes.models import Quiz
+
+LONGEST_UNASKED = timedelta(weeks=48)
+
+
+class Student(NamedTuple):
+    id: int
+    name: str
+
+
+def enrolled(course: Course | int) -> QuerySet:
+    return Membership.objects.students().filter(course=course).values("user")
+
+
+def variants_open_to(course: Course) -> QuerySet[ServedVariant]:
+    """What templates/courses/privacy.html promises: practice, and this course's quizzes."""
+    return ServedVariant.objects.filter(
+        Q(course=None) | Q(course=course),
+        student__in=enrolled(course),
+        question__attempt__preview_of=None,
+    )
+
+
+def topics_for(reader: User, facts: Facts) -> list[Topic]:
+    """Those that the reader can practise, and any others that have been answered."""
+    answered = np.flatnonzero(np.bincount(facts[Column.TOPIC])).tolist()
+    offered = catalogue_for(reader).topics
+    return list(Topic.objects.filter(Q(pk__in=answered) | Q(slug__in=offered)).defer("note"))
+
+
+def periods_for(facts: Facts, since: date | None, until: date) -> list[totals.Period]:
+    if since is None:
+        first = totals.day_of(int(facts[Column.ANSWERED_AT].min())) if len(facts) else until
+        since = max(first, until - LONGEST_UNASKED)
+    return totals.periods_between(min(since, until), until)
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    course: Course
+    reader: User
+    students: Sequence[Student]  # by name
+    quizzes: Sequence[Quiz]
+    visible: Facts
+    behind: int  # students whose latest answers are not counted yet
+    filters: Filters
+    today: date
+
+    @classmethod
+    def load(
+        cls, course: Course, reader: User, query: QueryDict, today: date, only: int | None = None
+    ) -> "Cohort":
+        """The whole class, or `only` one student of it."""
+        places = course.memberships.students().by_name()
+        if only is not None:
+            places = places.filter(user=only)
+        students = [Student(*row) for row in places.values_list("user", "user__name")]
+        quizzes = list(course.quizzes.order_by("-pk"))
+        facts, behind = digests.load([student.id for student in students])
+        allowed = [PRACTICE, *(quiz.pk for quiz in quizzes)]
+        visible = facts.where(np.isin(facts[Column.QUIZ], allowed, kind="table"))
+        filters = Filters(query, [quiz for quiz in quizzes if quiz.published])
+        return cls(course, reader, students, quizzes, visible, behind, filters, today)
+
+    @property
+    def since(self) -> date | None:
+        return self.filters.chosen.get("since")
+
+    @property
+    def until(self) -> date:
+        return self.filters.chosen.get("until", self.today)
+
+    @property
+    def quiz_id(self) -> int | None:
+        return self.filters.chosen.get("quiz")
+
+    @cached_property
+    def chosen(self) -> Facts:
+        """The answers that pass the filters."""
+        facts = self.visible
+        if self.quiz_id is not None:
+            facts = facts.having(Column.QUIZ, self.quiz_id)
+        at = facts[Column.ANSWERED_AT]
+        start = totals.midnight(self.since) if self.since else 0
+        return facts.where((at >= start) & (at < totals.midnight(self.until) + totals.DAY))
+
+    @cached_property
+    def topics(self) -> list[Topic]:
+        if self.quiz_id:
+            asked = set(np.unique(self.chosen[Column.TOPIC]).tolist())
+            return [topic for topic in topics_for(self.reader, self.chosen) if topic.pk in asked]
+        return topics_for(self.reader, self.visible)
+
+    @property
+    def topic_ids(self) -> list[int]:
+        return [topic.pk for topic in self.topics]
+
+    @cached_property
+    def mastery(self) -> NDArray:
+        """By student and topic, as the last chosen day ended."""
+        return totals.mastery_at(self.visible, self.topic_ids, self.until)
+
+    @cached_property
+    def tally(self) -> totals.Tally:
+        return totals.by_student(self.chosen, self.topic_ids)
+
+    @cached_property
+    def _answers_path(self) -> str:
+        return reverse("dashboards:answers", args=[self.course.pk])
+
+    def answers_url(self, **narrower: object) -> str:
+        """The page that lists the answers behind a figure."""
+        return f"{self._answers_path}?{urlencode(self.filters.chosen | narrower)}"

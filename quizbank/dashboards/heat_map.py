@@ -1,0 +1,128 @@
+"""Students by topics, as mastery or as the share of right answers."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from django import forms
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+from numpy.typing import NDArray
+
+from grading.mastery import MASTERED_SCORE, SOLID_SCORE, Level
+from quizbank.accounts.forms import SearchForm
+from quizbank.bank.models import Topic
+from quizbank.dashboards.charts import known
+from quizbank.dashboards.cohort import Cohort, Student
+
+LEVELS = (Level.NOT_STARTED, Level.LEARNING, Level.SOLID, Level.MASTERED)
+
+
+def bands(scores: NDArray) -> NDArray:
+    """Each score's place in LEVELS. A topic that is due for review is still a mastered one."""
+    return (scores >= 0).astype(int) + (scores >= SOLID_SCORE) + (scores >= MASTERED_SCORE)
+
+
+class HeatMapForm(SearchForm):
+    show = forms.ChoiceField(
+        label="Students",
+        required=False,
+        choices=[("", "Everyone"), ("stuck", "Stuck"), ("inactive", "Inactive")],
+    )
+    measure = forms.ChoiceField(
+        label="Cells show", required=False, choices=[("", "Mastery"), ("right", "Share right")]
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class TopicRow:
+    """How one topic stands across the students."""
+
+    topic: Topic
+    counts: list[int]  # of students at each of LEVELS
+    mastery: float  # the mean; not started counts as 0
+    answers: int
+    share: float | None
+    url: str
+
+    @property
+    def levels(self) -> list[tuple[int, int]]:
+        """Each band with its count, the highest first."""
+        return list(enumerate(self.counts))[::-1]
+
+    @property
+    def solid_or_better(self) -> int:
+        return sum(self.counts[2:])
+
+    @property
+    def level(self) -> Level:
+        """The commonest, which for one student is their own."""
+        return LEVELS[self.counts.index(max(self.counts))]
+
+
+def topic_rows(cohort: Cohort, **narrower: int) -> list[TopicRow]:
+    tally, levels = cohort.tally.summed(0), bands(cohort.mastery)
+    return [
+        TopicRow(
+            topic,
+            np.bincount(levels[:, at], minlength=len(LEVELS)).tolist(),
+            float(np.nansum(cohort.mastery[:, at])) / len(cohort.students),
+            int(tally.answers[at]),
+            known(tally.share[at]),
+            cohort.answers_url(topic=topic.pk, **narrower),
+        )
+        for at, topic in enumerate(cohort.topics)
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    student: Student
+    overall: float | None
+    answers: int
+    url: str
+    cells: SafeString
+
+
+class HeatMap:
+    def __init__(self, cohort: Cohort, *, of_mastery: bool) -> None:
+        self.cohort = cohort
+        self.of_mastery = of_mastery
+        tally = cohort.tally
+        if of_mastery:
+            self.values = cohort.mastery
+            self.overall = np.nansum(self.values, axis=1) / max(len(cohort.topics), 1)
+        else:
+            self.values, self.overall = tally.share, tally.summed(1).share
+
+    def order(self, sort: str, among: Collection[int] | None) -> list[int]:
+        """Rows by `name`, `overall`, `answers` or a topic's id. A leading minus reverses it.
+
+        Rows with no figure come last either way.
+        """
+        cohort = self.cohort
+        keys = {str(pk): self.values[:, at] for at, pk in enumerate(cohort.topic_ids)}
+        keys |= {"overall": self.overall, "answers": cohort.tally.answers.sum(axis=1)}
+        key = keys.get(sort.removeprefix("-"), np.arange(len(cohort.students)))
+        rows = np.argsort(-key if sort.startswith("-") else key, kind="stable").tolist()
+        return [row for row in rows if among is None or cohort.students[row].id in among]
+
+    def rows(self, places: Sequence[int]) -> list[Row]:
+        return [self._row(place) for place in places]
+
+    def _row(self, place: int) -> Row:
+        """Its cells are written here, since a template takes ten times as long over them."""
+        cohort, values = self.cohort, self.values[place]
+        student, answers = cohort.students[place], cohort.tally.answers[place]
+        url = cohort.answers_url(student=student.id)
+        link = escape(url)
+        columns = (cohort.topic_ids, values.tolist(), bands(values), cohort.tally.right[place])
+        cells = [
+            f'<td class="band-{band}"><a href="{link}&amp;topic={topic}" '
+            f'title="{right} of {count} right">{100 * value:.0f}</a></td>'
+            if band
+            else "<td>–</td>"
+            for topic, value, band, right, count in zip(*columns, answers, strict=True)
+        ]
+        overall = known(self.overall[place])
+        return Row(student, overall, int(answers.sum()), url, mark_safe("".join(cells)))

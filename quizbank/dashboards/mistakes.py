@@ -1,0 +1,45 @@
+"""The named mistakes that come up most."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from quizbank.answers.models import Answer
+from quizbank.bank.models import Template
+from quizbank.bank.versions import published
+from quizbank.dashboards.facts import RIGHT, Column, Facts
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    label: str
+    template: Template
+    outcome: int
+    times: int
+    students: int
+
+
+def describe(version_id: int, part: str, diagnosis: str) -> str:
+    parts = published(version_id).template.parts
+    return next(each.describe(diagnosis) for each in parts if each.name == part)
+
+
+def commonest(facts: Facts, most: int, *, fewest_times: int = 1) -> list[Mistake]:
+    made = facts.where(facts[Column.OUTCOME] > RIGHT)
+    kinds = made[Column.TEMPLATE].astype(np.uint64) << 32 | made[Column.OUTCOME]
+    distinct, times = np.unique(kinds, return_counts=True)
+    top = [at for at in np.argsort(-times, kind="stable")[:most] if times[at] >= fewest_times]
+    groups = [made.where(kinds == distinct[at]) for at in top]
+    latest = [int(group[Column.ID].max()) for group in groups]
+    examples = Answer.objects.select_related("variant", "template__topic").in_bulk(latest)
+    return [
+        Mistake(
+            describe(example.variant.version_id, example.part, example.diagnosis),
+            example.template,
+            outcome=int(group[Column.OUTCOME][0]),
+            times=len(group),
+            students=np.count_nonzero(np.bincount(group.student)),
+        )
+        for group, example in zip(groups, map(examples.get, latest), strict=True)
+        if example
+    ]

@@ -1,0 +1,163 @@
+"""What students answered to each part of one template in a quiz."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+from quizbank import engine
+from quizbank.answers.models import Answer, Status
+from quizbank.bank.versions import published
+from quizbank.dashboards.analysis import first_attempts
+from quizbank.dashboards.mistakes import describe
+from quizbank.quizzes.models import Question, Quiz
+
+FEWEST_ALIKE = 3
+MOST_PATTERNS = 6
+
+
+class Response(NamedTuple):
+    id: int
+    part: str
+    status: str
+    value: str
+    diagnosis: str
+    version: int
+    record: dict[str, Any]
+
+    @property
+    def state(self) -> dict[str, Any]:
+        return self.record["parts"][self.part]
+
+    def reopen(self) -> engine.Part:
+        variant = engine.reopen(published(self.version).template, self.record)
+        return next(part for part in variant.parts if part.name == self.part)
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Answers that have something in common. `key` names the group in a link."""
+
+    key: int
+    label: str
+    answer_ids: list[int]
+    out_of: int
+    note: str = ""
+    is_html: bool = False
+
+    @property
+    def share(self) -> float:
+        return len(self.answer_ids) / self.out_of
+
+
+@dataclass(frozen=True, slots=True)
+class PartResponses:
+    name: str
+    ask: str  # safe HTML, on one student's numbers
+    sections: dict[str, list[Group]]  # by heading
+
+
+def responses_to(quiz: Quiz, template_id: int) -> list[PartResponses]:
+    variants = Question.objects.filter(
+        attempt__in=first_attempts(quiz), variant__version__template=template_id
+    ).values("variant")
+    rows = Answer.objects.current().filter(variant__in=variants).order_by("pk")
+    by_part = defaultdict(list)
+    for row in rows.values_list(*Response._fields[:5], "variant__version", "variant__record"):
+        response = Response(*row)
+        by_part[response.part, response.state["kind"]].append(response)
+    return [_part(responses) for responses in by_part.values()]
+
+
+def _part(responses: Sequence[Response]) -> PartResponses:
+    example = responses[-1].reopen()
+    sections = {"Results": _results(responses)}
+    if example.options:
+        sections["Options chosen, of the times that each was shown"] = _options(responses)
+    else:
+        sections["Named mistakes"] = _mistakes(responses)
+        sections["Common wrong answers that match no named mistake"] = _patterns(responses)
+    return PartResponses(example.name, example.ask, sections)
+
+
+def _group(
+    name: str, label: str, members: Sequence[Response], out_of: int, **more: Any
+) -> Group:
+    key = zlib.crc32(f"{members[0].part}/{name}".encode()) if members else 0
+    return Group(key, label, [member.id for member in members], out_of, **more)
+
+
+def _results(responses: Sequence[Response]) -> list[Group]:
+    return [
+        _group(f"status/{status}", status.label, members, len(responses))
+        for status in Status
+        if (members := [each for each in responses if each.status == status])
+    ]
+
+
+def _mistakes(responses: Sequence[Response]) -> list[Group]:
+    made = defaultdict(list)
+    for each in responses:
+        if each.diagnosis and each.status == Status.INCORRECT:
+            made[each.diagnosis].append(each)
+    return [
+        _group(f"mistake/{name}", describe(rows[-1].version, rows[-1].part, name), rows, len(responses))
+        for name, rows in sorted(made.items(), key=lambda pair: -len(pair[1]))
+    ]
+
+
+def _options(responses: Sequence[Response]) -> list[Group]:
+    """Options are matched by their source text, since each student has their own order."""
+    shown: dict[int, list[tuple[Response, int]]] = defaultdict(list)
+    for each in responses:
+        for place, fingerprint in enumerate(each.state["texts"]):
+            shown[fingerprint].append((each, place))
+    groups = []
+    for fingerprint, showings in shown.items():
+        chosen = [
+            each for each, at in showings if str(each.state["shown"][at]) in each.value.split(",")
+        ]
+        right = sum(ascii_uppercase[at] in each.state["key"] for each, at in showings)
+        note = {0: "", len(showings): "Key"}.get(right, "Key on some numbers")
+        example, place = showings[-1]
+        text = example.reopen().options[place].text
+        groups.append(
+            _group(f"option/{fingerprint}", text, chosen, len(showings), note=note, is_html=True)
+        )
+    return sorted(groups, key=lambda group: -group.share)
+
+
+def _patterns(responses: Sequence[Response]) -> list[Group]:
+    """The largest group of like answers, then the largest among the rest, and so on."""
+    alike = defaultdict(list)
+    for each in responses:
+        if each.status == Status.INCORRECT and not each.diagnosis:
+            for label in _descriptions(each):
+                alike[label].append(each)
+    groups: list[Group] = []
+    while len(groups) < MOST_PATTERNS:
+        label = max(alike, key=lambda label: len(alike[label]), default="")
+        members = alike[label]
+        if len(members) < FEWEST_ALIKE:
+            break
+        groups.append(_group(f"pattern/{label}", label, members, len(responses)))
+        taken = {member.id for member in members}
+        for other, rows in alike.items():
+            alike[other] = [each for each in rows if each.id not in taken]
+    return groups
+
+
+def _descriptions(response: Response) -> Iterator[str]:
+    """Students have different numbers, so a shared wrong method often shows only beside the key."""
+    yield f"Answered {response.value}"
+    if response.state["kind"] == "number":
+        try:
+            value, key = float(Fraction(response.value)), float(response.state["key"])
+        except (ValueError, OverflowError):  # cut short in the log, or vast
+            return
+        yield f"{abs(value - key):.3g} {'above' if value > key else 'below'} the key"
+        if key and value:
+            yield f"About {float(f'{value / key:.2g}'):g} times the key".replace("-", "−")

@@ -1,0 +1,106 @@
+"""The answers behind a figure, and one variant as its student saw it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_GET
+from numpy.typing import NDArray
+
+from quizbank import engine
+from quizbank.accounts.access import SignedInRequest
+from quizbank.answers.display import PartView, Verdict
+from quizbank.answers.models import Answer, Status
+from quizbank.courses.access import taught_course
+from quizbank.dashboards.cohort import variants_open_to
+from quizbank.dashboards.facts import RIGHT, Column
+from quizbank.dashboards.mistakes import describe
+from quizbank.dashboards.views.course import cohort_for, show
+from quizbank.quizzes.models import Question
+from quizbank.site.http import whole_number
+
+ANSWERS_A_PAGE = 40
+NARROWERS = {"topic": Column.TOPIC, "template": Column.TEMPLATE, "mistake": Column.OUTCOME}
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    answer: Answer
+    verdict: Verdict
+    mistake: str
+
+    @classmethod
+    def of(cls, answer: Answer) -> "Listed":
+        named = answer.diagnosis and answer.status == Status.INCORRECT
+        mistake = describe(answer.variant.version_id, answer.part, answer.diagnosis) if named else ""
+        return cls(answer, Verdict(Status(answer.status)), mistake)
+
+
+def listing(request: HttpRequest, ids: Sequence[int] | NDArray) -> dict[str, Any]:
+    """The context of templates/dashboards/answer_list.html."""
+    page = Paginator(np.asarray(ids), ANSWERS_A_PAGE).get_page(request.GET.get("page"))  # type: ignore[type-var,arg-type]
+    shown = [int(pk) for pk in page]
+    answers = Answer.objects.select_related("student", "variant", "template__topic")
+    found = answers.defer("variant__record", "template__topic__note").in_bulk(shown)
+    return {"page": page, "listed": [Listed.of(found[pk]) for pk in shown if pk in found]}
+
+
+@require_GET
+def answers(request: SignedInRequest, course_id: int) -> HttpResponse:
+    student_id = whole_number(request.GET.get("student")) or None
+    cohort = cohort_for(request, course_id, only=student_id)
+    facts = cohort.chosen
+    narrowed = {}
+    for name, column in NARROWERS.items():
+        if value := whole_number(request.GET.get(name)):
+            facts, narrowed[name] = facts.having(column, value), value
+    is_right = facts[Column.OUTCOME] == RIGHT
+    only_wrong = "wrong" in request.GET
+    shown = facts.where(~is_right) if only_wrong else facts
+    latest_first = np.sort(shown[Column.ANSWERED_AT].astype(np.uint64) << 32 | shown[Column.ID])[::-1]
+    return show(
+        request,
+        "answers",
+        cohort,
+        student=cohort.students[0] if student_id else None,
+        narrowed=narrowed,
+        count=len(facts),
+        right=np.count_nonzero(is_right),
+        only_wrong=only_wrong,
+        **listing(request, latest_first.astype(np.uint32)),  # the low half is the id
+    )
+
+
+@require_GET
+def variant(request: SignedInRequest, course_id: int, variant_id: int) -> HttpResponse:
+    course = taught_course(request.user, course_id)
+    served = get_object_or_404(variants_open_to(course).select_related("student"), pk=variant_id)
+    tries = list(served.answers.order_by("try_number", "pk"))
+    firsts = {each.part: each for each in tries if each.try_number == 1 and not each.replaced}
+    if not firsts:  # or an instructor could read a question that is still being worked on
+        raise Http404
+    reopened = served.reopen()
+    typed = {part: answer.typed for part, answer in firsts.items()}
+    views = [
+        PartView(
+            part,
+            typed.get(part.name, ""),
+            Verdict.of(mark, firsts[part.name].status if part.name in firsts else None),
+            locked=True,
+            revealed=True,
+        )
+        for part, mark in zip(reopened.parts, engine.mark(reopened, typed), strict=True)
+    ]
+    context = {
+        "course": course,
+        "served": served,
+        "variant": reopened,
+        "views": views,
+        "tries": tries if len(tries) > len(firsts) else [],
+        "question": Question.objects.filter(variant=served).select_related("attempt").first(),
+    }
+    return render(request, "dashboards/variant.html", context)

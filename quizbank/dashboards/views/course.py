@@ -1,0 +1,161 @@
+"""A course's dashboard: what needs attention, the heat map, trends, and one student."""
+
+from functools import partial
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_GET
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.accounts.models import User
+from quizbank.courses.access import taught_course
+from quizbank.dashboards import statistics
+from quizbank.dashboards.attention import attention
+from quizbank.dashboards.cohort import Cohort, enrolled, periods_for
+from quizbank.dashboards.heat_map import LEVELS, HeatMap, HeatMapForm, topic_rows
+from quizbank.dashboards.mistakes import commonest
+from quizbank.dashboards.trends import History
+from quizbank.quizzes.models import Attempt
+from quizbank.site.http import whole_number
+
+STUDENTS_A_PAGE = 50
+QUIZZES_A_PAGE = 30
+MOST_MISTAKES = 8
+
+
+def cohort_for(request: SignedInRequest, course_id: int, only: int | None = None) -> Cohort:
+    course = taught_course(request.user, course_id)
+    cohort = Cohort.load(course, request.user, request.GET, timezone.now().date(), only)
+    if only is not None and not cohort.students:
+        raise Http404
+    return cohort
+
+
+def show(request: SignedInRequest, name: str, cohort: Cohort, **context: Any) -> HttpResponse:
+    shared = {"course": cohort.course, "tab": "dashboard", "section": name, "cohort": cohort}
+    return render(request, f"dashboards/{name}.html", shared | context)
+
+
+@require_GET
+def summary(request: SignedInRequest, course_id: int) -> HttpResponse:
+    cohort = cohort_for(request, course_id)
+    if not len(cohort.chosen):
+        return show(request, "summary", cohort)
+    topics = topic_rows(cohort)
+    judged = [row for row in topics if row.answers >= statistics.FEWEST_FOR_A_CORRELATION]
+    whole = cohort.tally.summed(0)
+    return show(
+        request,
+        "summary",
+        cohort,
+        topics=topics,
+        levels=LEVELS,
+        hardest=min(judged, key=lambda row: row.share or 0, default=None),
+        attention=attention(cohort),
+        mistakes=commonest(cohort.chosen, MOST_MISTAKES),
+        answers=len(cohort.chosen),
+        share=whole.right.sum() / len(cohort.chosen),
+        answering=cohort.tally.answers.any(axis=1).sum(),
+    )
+
+
+@require_GET
+def heat_map(request: SignedInRequest, course_id: int) -> HttpResponse:
+    cohort = cohort_for(request, course_id)
+    search = HeatMapForm(request.GET)
+    if cohort.quiz_id:  # mastery has no part that belongs to one quiz
+        del search.fields["measure"]
+    among = None
+    if words := search.chosen("q"):
+        found = User.objects.matching(words).filter(pk__in=enrolled(course_id))
+        among = set(found.values_list("pk", flat=True))
+    if wanted := search.chosen("show"):
+        flagged = {each.student.id for each in getattr(attention(cohort), wanted)}
+        among = flagged if among is None else among & flagged
+    grid = HeatMap(cohort, of_mastery=not cohort.quiz_id and not search.chosen("measure"))
+    sort = request.GET.get("sort", "name")
+    page = Paginator(grid.order(sort, among), STUDENTS_A_PAGE).get_page(request.GET.get("page"))
+    columns = [("name", "Student"), ("overall", "All topics"), ("answers", "Answers")]
+    columns += [(str(topic.pk), topic.title) for topic in cohort.topics]
+    orders = {sort.removeprefix("-"): "descending" if sort.startswith("-") else "ascending"}
+    headings = [
+        (title, f"-{key}" if key == sort else key, orders.get(key, "")) for key, title in columns
+    ]
+    return show(
+        request,
+        "heat_map",
+        cohort,
+        search=search,
+        grid=grid,
+        headings=headings,
+        page=page,
+        rows=grid.rows(list(page)),
+    )
+
+
+@require_GET
+def trends(request: SignedInRequest, course_id: int) -> HttpResponse:
+    cohort = cohort_for(request, course_id)
+    if not len(cohort.chosen):
+        return show(request, "trends", cohort)
+    history = _history(cohort)
+    wanted = whole_number(request.GET.get("topic"))
+    topic = next((topic for topic in cohort.topics if topic.pk == wanted), None)
+    link = cohort.answers_url
+    return show(
+        request,
+        "trends",
+        cohort,
+        topic=topic,
+        trend=history.in_topic(topic, link) if topic else history.overall(link),
+        small=[
+            history.in_topic(each, url=f"?{cohort.filters.query}&topic={each.pk}")
+            for each in cohort.topics
+        ],
+    )
+
+
+@require_GET
+def quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
+    course = taught_course(request.user, course_id)
+    published = course.quizzes.filter(published=True).order_by("-pk")
+    page = Paginator(published, QUIZZES_A_PAGE).get_page(request.GET.get("page"))
+    attempts = Attempt.objects.graded().filter(quiz__in=list(page), student__in=enrolled(course))
+    shares: dict[int, list[float]] = {quiz.pk: [] for quiz in page}
+    alike = attempts.filter(number=1).values_list("quiz", "score", "out_of").annotate(Count("pk"))
+    for quiz_id, score, out_of, count in alike:
+        shares[quiz_id] += [float(score / out_of)] * count
+    context = {
+        "course": course,
+        "tab": "dashboard",
+        "section": "quizzes",
+        "page": page,
+        "rows": [(quiz, len(shares[quiz.pk]), statistics.median(shares[quiz.pk])) for quiz in page],
+    }
+    return render(request, "dashboards/quizzes.html", context)
+
+
+@require_GET
+def one_student(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
+    cohort = cohort_for(request, course_id, only=user_id)
+    attempts = Attempt.objects.graded().filter(student=user_id, quiz__course=course_id)
+    attempts = attempts.defer("sheet").order_by("-ended_at", "-pk")
+    return show(
+        request,
+        "one_student",
+        cohort,
+        student=cohort.students[0],
+        topics=topic_rows(cohort, student=user_id),
+        trend=_history(cohort).overall(partial(cohort.answers_url, student=user_id)),
+        mistakes=commonest(cohort.chosen, MOST_MISTAKES),
+        page=Paginator(attempts, QUIZZES_A_PAGE).get_page(request.GET.get("page")),
+    )
+
+
+def _history(cohort: Cohort) -> History:
+    periods = periods_for(cohort.chosen, cohort.since, cohort.until)
+    return History.of(cohort.visible, cohort.chosen, cohort.topics, periods)

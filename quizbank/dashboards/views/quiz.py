@@ -1,0 +1,92 @@
+"""The analysis of one quiz, and of one template in it."""
+
+from itertools import chain
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.http import require_GET
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.courses.models import Course
+from quizbank.dashboards import analysis, statistics
+from quizbank.dashboards.responses import responses_to
+from quizbank.dashboards.views.answers import listing
+from quizbank.quizzes.models import Quiz
+from quizbank.quizzes.settling import settle_quiz
+
+ATTEMPTS_A_PAGE = 50
+
+
+def _settled_quiz(request: SignedInRequest, quiz_id: int) -> tuple[Quiz, dict[str, Any]]:
+    """The quiz, with what each of its pages needs."""
+    taught = Quiz.objects.filter(course__in=Course.objects.taught_by(request.user))
+    quiz = get_object_or_404(taught.select_related("course"), pk=quiz_id)
+    return quiz, {
+        "quiz": quiz,
+        "course": quiz.course,
+        "tab": "dashboard",
+        "section": "quizzes",
+        "ungraded": settle_quiz(quiz, timezone.now()),
+        "fewest": statistics.FEWEST_FOR_A_MEAN,
+        "fewest_to_correlate": statistics.FEWEST_FOR_A_CORRELATION,
+    }
+
+
+@require_GET
+def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz, context = _settled_quiz(request, quiz_id)
+    counted, papers = analysis.counted_attempts(quiz), analysis.papers_of(quiz)
+    bands = analysis.distribution(counted)
+    shares = [float(attempt.share or 0) for attempt in counted]
+    times = analysis.first_attempts(quiz).values_list("started_at", "ended_at")
+    taken = [(end - start).total_seconds() for start, end in times if end]
+    reliability, sample = analysis.reliability(papers)
+    context |= {
+        "finished": len(counted),
+        "enrolled": quiz.course.memberships.students().count(),
+        "median": statistics.median(shares),
+        "seconds": statistics.median(taken),
+        "reliability": reliability,
+        "reliability_sample": sample,
+        "bands": bands,
+        "tallest": max(len(band.attempts) for band in bands),
+        "questions": analysis.question_figures(papers),
+    }
+    return render(request, "dashboards/quiz.html", context)
+
+
+@require_GET
+def band(request: SignedInRequest, quiz_id: int, number: int) -> HttpResponse:
+    quiz, context = _settled_quiz(request, quiz_id)
+    if number >= analysis.BANDS:
+        raise Http404
+    band = analysis.distribution(analysis.counted_attempts(quiz))[number]
+    attempts = quiz.attempts.filter(pk__in=[attempt.pk for attempt in band.attempts])
+    attempts = attempts.select_related("student").defer("sheet").order_by("student__name", "pk")
+    page = Paginator(attempts, ATTEMPTS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "dashboards/band.html", context | {"band": band, "page": page})
+
+
+@require_GET
+def question(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpResponse:
+    quiz, context = _settled_quiz(request, quiz_id)
+    figures = analysis.question_figures(analysis.papers_of(quiz), only=template_id)
+    if not figures:
+        raise Http404
+    context |= {"figures": figures[0], "parts": responses_to(quiz, template_id)}
+    return render(request, "dashboards/question.html", context)
+
+
+@require_GET
+def group(request: SignedInRequest, quiz_id: int, template_id: int, key: int) -> HttpResponse:
+    quiz, context = _settled_quiz(request, quiz_id)
+    for part in responses_to(quiz, template_id):
+        for group in chain.from_iterable(part.sections.values()):
+            if group.key == key:
+                context |= {"template_id": template_id, "part": part, "group": group}
+                context |= listing(request, group.answer_ids)
+                return render(request, "dashboards/group.html", context)
+    raise Http404

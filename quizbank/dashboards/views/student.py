@@ -1,0 +1,56 @@
+"""A student's own progress. Nothing here may give away a result that is not released."""
+
+from datetime import timedelta
+
+import numpy as np
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_GET
+
+from grading.mastery import Level, standing
+from quizbank.accounts.access import SignedInRequest
+from quizbank.answers.mastery import learner_of
+from quizbank.bank.catalogue import catalogue_for
+from quizbank.dashboards import digests, totals
+from quizbank.dashboards.cohort import periods_for, topics_for
+from quizbank.dashboards.facts import Column
+from quizbank.dashboards.mistakes import commonest
+from quizbank.dashboards.today import tasks_for
+from quizbank.dashboards.trends import History
+from quizbank.quizzes.releasing import answers_open_to
+from quizbank.quizzes.settling import settle_student
+
+MOST_MISTAKES = 5
+MISTAKES_LAST = timedelta(days=60)
+ATTEMPTS_A_PAGE = 10
+
+
+@require_GET
+def progress(request: SignedInRequest) -> HttpResponse:
+    student, now = request.user, timezone.now()
+    settle_student(student, now)
+    facts, _ = digests.load([student.pk])
+    explained = np.isin(facts[Column.ID], list(answers_open_to(student).values_list("pk", flat=True)))
+    released = facts.where(explained | (facts[Column.STEP] > 0))
+    lately = facts[Column.ANSWERED_AT] >= totals.midnight(now.date() - MISTAKES_LAST)
+    mistakes = commonest(facts.where(explained & lately), MOST_MISTAKES, fewest_times=2)
+
+    learner, catalogue = learner_of(student.pk), catalogue_for(student)
+    topics = topics_for(student, released)
+    standings = [(topic, standing(learner, topic.slug, now.timestamp())) for topic in topics]
+    history = History.of(released, released, topics, periods_for(released, None, now.date()))
+    attempts = student.attempts.without_previews().graded().defer("sheet").order_by("-ended_at", "-pk")
+    context = {
+        "tasks": tasks_for(student, learner, catalogue, mistakes, now),
+        "answers": len(released),
+        "mastered": sum(found.due_at is not None for _, found in standings),
+        "standings": standings,
+        "levels": list(Level),
+        "catalogue": catalogue,
+        "trend": history.overall(),
+        "mistakes": mistakes,
+        "page": Paginator(attempts, ATTEMPTS_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "dashboards/progress.html", context)
