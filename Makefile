@@ -2,10 +2,13 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint setup
+.PHONY: run demo test lint setup
 
 run: .venv/.runtime
 	$(BIN)/python manage.py serve --port $(PORT)
+
+demo: .venv/.runtime
+	$(BIN)/python -m quizbank.dashboards.demo --port $(PORT)
 
 test: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4

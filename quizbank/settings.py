@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "quizbank.authoring",
     "quizbank.exchange",
     "quizbank.regrading",
+    "quizbank.dashboards",
     "quizbank.operations",
 ]
 

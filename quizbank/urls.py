@@ -8,6 +8,7 @@ urlpatterns = [
     path("teach/", include("quizbank.quizzes.teaching.urls")),
     path("bank/", include("quizbank.authoring.urls")),
     path("", include("quizbank.regrading.urls")),
+    path("", include("quizbank.dashboards.urls")),
     path("answers/", include("quizbank.answers.urls")),
     path("account/", include("quizbank.accounts.urls")),
     path("courses/", include("quizbank.courses.urls")),

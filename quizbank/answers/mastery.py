@@ -65,6 +65,7 @@ def rebuild_mastery(student_id: int) -> Change:
     Answer.objects.bulk_update(moved, ["score", "evidence"], batch_size=200)
     mastery.state = after.dump()
     mastery.steps = max((answer.step or 0 for answer in history), default=0)
+    mastery.replays += 1
     mastery.save()
     return Change(before, after)
 

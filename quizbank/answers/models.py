@@ -99,7 +99,10 @@ class Answer(models.Model):
                 name="one_answer_a_try",
             )
         ]
-        indexes = [models.Index(fields=["id"], condition=Q(awaits_fold=True), name="awaiting_fold")]
+        indexes = [
+            models.Index(fields=["id"], condition=Q(awaits_fold=True), name="awaiting_fold"),
+            models.Index(fields=["student"], condition=Q(replaced=True), name="replaced_answers"),
+        ]
 
 
 class Mastery(models.Model):
@@ -108,6 +111,7 @@ class Mastery(models.Model):
     student = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="mastery")
     state = models.JSONField()
     steps = models.PositiveIntegerField(default=0)
+    replays = models.PositiveIntegerField(default=0)  # tells readers that old scores may have moved
 
 
 class SharedTerm(models.Model):

@@ -62,7 +62,7 @@ class QuestionFigures:
     students: int
     facility: float | None
     discrimination: float | None
-    seconds: float | None
+    seconds: int | None
     doubts: list[str]  # about its key
 
     @property
@@ -156,7 +156,7 @@ def question_figures(papers: Papers, only: int | None = None) -> list[QuestionFi
                 len(shares[template.pk]),
                 statistics.facility(shares[template.pk]),
                 correlation,
-                statistics.median(seconds[template.pk]),
+                statistics.median_seconds(seconds[template.pk]),
                 doubts[template.pk],
             )
         )

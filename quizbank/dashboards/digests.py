@@ -49,7 +49,7 @@ class Logged:
 
 def load(student_ids: Sequence[int]) -> tuple[Facts, int]:
     """These students' answers, and how many of the students are still to be brought up to date."""
-    behind = refresh(student_ids, seconds=PAGE_SECONDS)
+    behind = refresh(student_ids, seconds=PAGE_SECONDS, batch=STUDENTS_A_BATCH)
     packed = dict(Digest.objects.filter(student__in=student_ids).values_list("student", "packed"))
     return Facts.of([packed.get(student, b"") for student in student_ids]), behind
 

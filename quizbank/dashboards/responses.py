@@ -83,9 +83,7 @@ def _part(responses: Sequence[Response]) -> PartResponses:
     return PartResponses(example.name, example.ask, sections)
 
 
-def _group(
-    name: str, label: str, members: Sequence[Response], out_of: int, **more: Any
-) -> Group:
+def _group(name: str, label: str, members: Sequence[Response], out_of: int, **more: Any) -> Group:
     key = zlib.crc32(f"{members[0].part}/{name}".encode()) if members else 0
     return Group(key, label, [member.id for member in members], out_of, **more)
 
@@ -104,7 +102,9 @@ def _mistakes(responses: Sequence[Response]) -> list[Group]:
         if each.diagnosis and each.status == Status.INCORRECT:
             made[each.diagnosis].append(each)
     return [
-        _group(f"mistake/{name}", describe(rows[-1].version, rows[-1].part, name), rows, len(responses))
+        _group(
+            f"mistake/{name}", describe(rows[-1].version, rows[-1].part, name), rows, len(responses)
+        )
         for name, rows in sorted(made.items(), key=lambda pair: -len(pair[1]))
     ]
 

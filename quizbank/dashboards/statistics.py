@@ -23,6 +23,11 @@ def median(values: Sequence[float]) -> float | None:
     return float(np.median(values)) if len(values) >= FEWEST_FOR_A_MEAN else None
 
 
+def median_seconds(times: Sequence[float]) -> int | None:
+    middle = median(times)
+    return None if middle is None else round(middle)
+
+
 def discrimination(shares: Sequence[float], rest: Sequence[float]) -> float | None:
     """Pearson's correlation of a question's marks with those for the rest of the paper."""
     if len(shares) < FEWEST_FOR_A_CORRELATION or min(np.var(shares), np.var(rest)) < NO_SPREAD:

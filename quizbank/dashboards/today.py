@@ -37,7 +37,11 @@ class Task:
 
 
 def tasks_for(
-    student: User, learner: Learner, catalogue: Catalogue, mistakes: Sequence[Mistake], now: datetime
+    student: User,
+    learner: Learner,
+    catalogue: Catalogue,
+    mistakes: Sequence[Mistake],
+    now: datetime,
 ) -> list[Task]:
     topics = list(_topic_tasks(learner, catalogue, now.timestamp()))
     slips = [
@@ -75,5 +79,11 @@ def _topic_tasks(learner: Learner, catalogue: Catalogue, now: float) -> Iterator
     for level, verb in _VERBS.items():
         if level in first:
             found = standing(learner, first[level], now)
-            why = f"{level.label}. {found.evidence}" if found.answers else "A topic that is new to you."
-            yield Task(catalogue.topics[first[level]].title, why, verb, field="topic", value=first[level])
+            why = (
+                f"{level.label}. {found.evidence}"
+                if found.answers
+                else "A topic that is new to you."
+            )
+            yield Task(
+                catalogue.topics[first[level]].title, why, verb, field="topic", value=first[level]
+            )

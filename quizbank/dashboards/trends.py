@@ -35,7 +35,9 @@ class History:
         urls = self._urls(link) if link else []
         return Trend.of("All topics", self.periods, mastery, self.tally.summed(1), urls)
 
-    def in_topic(self, topic: Topic, link: Callable[..., str] | None = None, url: str = "") -> Trend:
+    def in_topic(
+        self, topic: Topic, link: Callable[..., str] | None = None, url: str = ""
+    ) -> Trend:
         at = self.topics.index(topic)
         tally = totals.Tally(self.tally.answers[:, at], self.tally.right[:, at])
         urls = self._urls(link, topic=topic.pk) if link else []

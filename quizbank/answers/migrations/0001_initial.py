@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
                 ),
                 ("state", models.JSONField()),
                 ("steps", models.PositiveIntegerField(default=0)),
+                ("replays", models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -164,7 +165,12 @@ class Migration(migrations.Migration):
                         condition=models.Q(("awaits_fold", True)),
                         fields=["id"],
                         name="awaiting_fold",
-                    )
+                    ),
+                    models.Index(
+                        condition=models.Q(("replaced", True)),
+                        fields=["student"],
+                        name="replaced_answers",
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(

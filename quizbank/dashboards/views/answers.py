@@ -36,7 +36,9 @@ class Listed:
     @classmethod
     def of(cls, answer: Answer) -> "Listed":
         named = answer.diagnosis and answer.status == Status.INCORRECT
-        mistake = describe(answer.variant.version_id, answer.part, answer.diagnosis) if named else ""
+        mistake = (
+            describe(answer.variant.version_id, answer.part, answer.diagnosis) if named else ""
+        )
         return cls(answer, Verdict(Status(answer.status)), mistake)
 
 
@@ -61,7 +63,9 @@ def answers(request: SignedInRequest, course_id: int) -> HttpResponse:
     is_right = facts[Column.OUTCOME] == RIGHT
     only_wrong = "wrong" in request.GET
     shown = facts.where(~is_right) if only_wrong else facts
-    latest_first = np.sort(shown[Column.ANSWERED_AT].astype(np.uint64) << 32 | shown[Column.ID])[::-1]
+    latest_first = np.sort(shown[Column.ANSWERED_AT].astype(np.uint64) << 32 | shown[Column.ID])[
+        ::-1
+    ]
     return show(
         request,
         "answers",

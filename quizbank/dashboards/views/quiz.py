@@ -5,30 +5,29 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from quizbank.accounts.access import SignedInRequest
-from quizbank.courses.models import Course
+from quizbank.bank.models import Template
 from quizbank.dashboards import analysis, statistics
 from quizbank.dashboards.responses import responses_to
 from quizbank.dashboards.views.answers import listing
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.settling import settle_quiz
+from quizbank.quizzes.teaching.access import taught_quiz
 
 ATTEMPTS_A_PAGE = 50
 
 
 def _settled_quiz(request: SignedInRequest, quiz_id: int) -> tuple[Quiz, dict[str, Any]]:
     """The quiz, with what each of its pages needs."""
-    taught = Quiz.objects.filter(course__in=Course.objects.taught_by(request.user))
-    quiz = get_object_or_404(taught.select_related("course"), pk=quiz_id)
+    quiz = taught_quiz(request.user, quiz_id)
     return quiz, {
         "quiz": quiz,
         "course": quiz.course,
-        "tab": "dashboard",
-        "section": "quizzes",
+        "tab": "analysis",
         "ungraded": settle_quiz(quiz, timezone.now()),
         "fewest": statistics.FEWEST_FOR_A_MEAN,
         "fewest_to_correlate": statistics.FEWEST_FOR_A_CORRELATION,
@@ -48,7 +47,7 @@ def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         "finished": len(counted),
         "enrolled": quiz.course.memberships.students().count(),
         "median": statistics.median(shares),
-        "seconds": statistics.median(taken),
+        "seconds": statistics.median_seconds(taken),
         "reliability": reliability,
         "reliability_sample": sample,
         "bands": bands,
@@ -76,7 +75,11 @@ def question(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpRe
     figures = analysis.question_figures(analysis.papers_of(quiz), only=template_id)
     if not figures:
         raise Http404
-    context |= {"figures": figures[0], "parts": responses_to(quiz, template_id)}
+    context |= {
+        "figures": figures[0],
+        "parts": responses_to(quiz, template_id),
+        "may_open": Template.objects.visible_to(request.user).filter(pk=template_id).exists(),
+    }
     return render(request, "dashboards/question.html", context)
 
 

@@ -32,7 +32,9 @@ def progress(request: SignedInRequest) -> HttpResponse:
     student, now = request.user, timezone.now()
     settle_student(student, now)
     facts, _ = digests.load([student.pk])
-    explained = np.isin(facts[Column.ID], list(answers_open_to(student).values_list("pk", flat=True)))
+    explained = np.isin(
+        facts[Column.ID], list(answers_open_to(student).values_list("pk", flat=True))
+    )
     released = facts.where(explained | (facts[Column.STEP] > 0))
     lately = facts[Column.ANSWERED_AT] >= totals.midnight(now.date() - MISTAKES_LAST)
     mistakes = commonest(facts.where(explained & lately), MOST_MISTAKES, fewest_times=2)
@@ -41,7 +43,9 @@ def progress(request: SignedInRequest) -> HttpResponse:
     topics = topics_for(student, released)
     standings = [(topic, standing(learner, topic.slug, now.timestamp())) for topic in topics]
     history = History.of(released, released, topics, periods_for(released, None, now.date()))
-    attempts = student.attempts.without_previews().graded().defer("sheet").order_by("-ended_at", "-pk")
+    attempts = (
+        student.attempts.without_previews().graded().defer("sheet").order_by("-ended_at", "-pk")
+    )
     context = {
         "tasks": tasks_for(student, learner, catalogue, mistakes, now),
         "answers": len(released),

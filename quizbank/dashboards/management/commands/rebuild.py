@@ -1,9 +1,12 @@
 from typing import Any
 
 from django.core.management.base import BaseCommand
+from django.db import transaction
 
+from grading.mastery import Learner
 from quizbank.accounts.models import User
 from quizbank.answers.mastery import rebuild_mastery
+from quizbank.answers.models import Mastery
 from quizbank.answers.terms import rebuild_terms
 from quizbank.dashboards import digests
 from quizbank.dashboards.models import Digest
@@ -15,8 +18,11 @@ class Command(BaseCommand):
     def handle(self, **_: Any) -> None:
         students = list(User.objects.order_by("pk").values_list("pk", flat=True))
         for student in students:
-            rebuild_mastery(student)
-            Digest.objects.filter(student=student).delete()
+            with transaction.atomic():
+                # What is stored may be in a format that this release cannot read.
+                Mastery.objects.filter(student=student).update(state=Learner().dump())
+                rebuild_mastery(student)
+                Digest.objects.filter(student=student).delete()
             digests.refresh([student])
         rebuild_terms()
         self.stdout.write(f"Rebuilt from the answers of {len(students)} people.")

@@ -1,0 +1,67 @@
+"""Serve a simulated class from ./demo-data, which is made afresh on every run."""
+
+import argparse
+import fcntl
+import os
+import secrets
+import sys
+from pathlib import Path
+from random import Random
+
+import django
+from django.conf import settings
+from django.core.management import call_command, execute_from_command_line
+from django.utils import timezone
+
+STUDENTS = 60
+ANSWERS = 15_000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--port", default="8000")
+    port = parser.parse_args().port
+    os.environ["DJANGO_SETTINGS_MODULE"] = "quizbank.dashboards.demo.settings"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _claim(settings.DATA_DIR)
+    django.setup()
+    print("Simulating a term's work…", flush=True)
+    _populate()
+    execute_from_command_line(["quizbank", "serve", "--port", port])
+
+
+def _claim(folder: Path) -> None:
+    """Empty the database, unless a demo is using it. The server inherits the lock."""
+    lock = os.open(folder / "lock", os.O_CREAT | os.O_RDWR)
+    os.set_inheritable(lock, True)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        sys.exit("A demo is already running from this folder. Stop it first.")
+    for file in folder.glob("quizbank.sqlite3*"):
+        file.unlink()
+
+
+def _populate() -> None:
+    from quizbank.accounts.models import Role, User
+    from quizbank.bank.built_in import load_built_in_bank
+    from quizbank.dashboards.demo.term import simulate_term
+
+    call_command("migrate", verbosity=0)
+    load_built_in_bank(settings.FIXTURES_DIR)
+    instructor = User.objects.create(
+        name="Simulated Instructor", email="instructor@example.org", role=Role.ADMINISTRATOR
+    )
+    course = simulate_term(instructor, STUDENTS, ANSWERS, timezone.now(), Random(1))
+    student = course.memberships.students().earliest("pk").user
+    print("\nEveryone in this demo is simulated. Sign in as:")
+    for person, way in ((instructor, "Courses, then Dashboard"), (student, "Progress")):
+        password = secrets.token_hex(6)
+        person.set_password(password)
+        person.save()
+        print(f"  {person.email:<24} password {password}   and open {way}")
+    print(flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+import subprocess
+import sys
+
+from django.conf import settings
+
+from grading.mastery import Learner
+from quizbank.answers.mastery import history_of, replay
+from quizbank.answers.models import Answer, Mastery
+from quizbank.quizzes.models import Attempt
+from quizbank.quizzes.scoring import rescore
+
+
+def test_the_demo_ignores_the_real_sites_settings(tmp_path):
+    real = {
+        "DJANGO_SETTINGS_MODULE": "quizbank.dashboards.demo.settings",
+        "PYTHONPATH": settings.ASSETS_DIR,
+        "DATABASE_URL": f"sqlite:///{tmp_path}/real.sqlite3",
+        "QUIZBANK_DATA_DIR": tmp_path / "real",
+        "EMAIL_URL": "consolemail://",
+    }
+    show = "from django.conf import settings as s\n"
+    show += "print(s.DATABASES['default']['NAME'], s.EMAIL_ENABLED)"
+    said = subprocess.check_output([sys.executable, "-c", show], env=real, cwd=tmp_path, text=True)
+    assert said == f"{tmp_path}/demo-data/quizbank.sqlite3 False\n"
+    assert [each.name for each in tmp_path.iterdir()] == ["demo-data"]
+
+
+def test_the_simulated_log_is_one_that_the_product_could_have_written(term):
+    assert Answer.objects.count() == 1600
+    for mastery in Mastery.objects.all()[:3]:
+        assert replay(history_of(mastery.student_id)) == Learner.load(mastery.state)
+    scores = dict(Attempt.objects.values_list("pk", "score"))
+    rescore(scores)
+    assert dict(Attempt.objects.values_list("pk", "score")) == scores

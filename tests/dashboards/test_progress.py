@@ -1,0 +1,51 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
+from grading.mastery import Learner
+from grading.mastery.learner import TopicRecord
+from quizbank.bank.catalogue import catalogue_for
+from quizbank.dashboards.today import tasks_for
+from tests.dashboards.support import page, practise
+from tests.quizzes.sitting import make_quiz, sit
+
+
+def tasks(student):
+    return [(task.verb, task.title) for task in page(student, "student").context["tasks"]]
+
+
+def test_a_newcomer_is_told_where_to_start(outsider, small_bank):
+    assert tasks(outsider) == [("Start", "Gini impurity")]
+
+
+def test_an_open_quiz_comes_first_until_it_is_done(course, student, product):
+    quiz = make_quiz(course, [product])
+    make_quiz(course, [product], title="Later", opens_at=timezone.now() + timedelta(days=1))
+    assert [task for task in tasks(student) if task[0] == "Open"] == [("Open", "Week 3")]
+    assert tasks(student)[0] == ("Open", "Week 3")
+    sit(quiz, student, right=[0])
+    assert tasks(student)[0] == ("Practise", "Gini impurity")
+
+
+def test_a_review_that_is_due_comes_before_a_weak_topic(student, small_bank):
+    now = timezone.now()
+    rows = {
+        "gini": TopicRecord(score=0.1, answers=3, right=1),
+        "entropy": TopicRecord(score=0.9, answers=9, right=9, due_at=now.timestamp() - 1),
+    }
+    found = tasks_for(student, Learner(topic_rows=rows), catalogue_for(student), [], now)
+    assert [(task.verb, task.value) for task in found] == [
+        ("Review", "entropy"),
+        ("Practise", "gini"),
+        ("Start", "f1"),
+    ]
+
+
+def test_a_mistake_is_listed_once_it_recurs_with_a_way_to_practise_it(student, product):
+    button = f'name="template" value="{product.pk}"'
+    practise(student, product, right=False)
+    assert button not in page(student, "student").text
+    practise(student, product, right=False)
+    text = page(student, "student").text
+    assert "2 times in A product" in text
+    assert button in text
