@@ -1,10 +1,38 @@
 from django.urls import path
-from django.views.generic import RedirectView
+
+from quizbank.authoring.views import bank, editor, previews, template, transfer
+
+TEMPLATE = "templates/<int:template_id>"
+VERSION = f"{TEMPLATE}/versions/<int:number>"
+DRAFT = "drafts/<int:draft_id>"
 
 app_name = "authoring"
-front = RedirectView.as_view(url="/")
 urlpatterns = [
-    path("", front, name="bank"),
-    path("templates/<int:template_id>/", front, name="template"),
-    path("drafts/<int:draft_id>/", front, name="edit"),
+    path("", bank.bank, name="bank"),
+    path("drafts/", bank.drafts, name="drafts"),
+    path("topics/", bank.topics, name="topics"),
+    path("topics/<slug:slug>/remove", bank.remove_topic, name="remove-topic"),
+    path("reference/", bank.reference, name="reference"),
+    path("templates.zip", transfer.download_zip, name="download-zip"),
+    path("upload/", transfer.upload_page, name="upload"),
+    path("upload/files", transfer.upload, name="upload-files"),
+    path(f"{TEMPLATE}/", template.page, name="template"),
+    path(f"{TEMPLATE}/revise", template.revise, name="revise"),
+    path(f"{TEMPLATE}/copy", template.copy, name="copy"),
+    path(f"{TEMPLATE}/audience", template.set_audience, name="audience"),
+    path(f"{TEMPLATE}/retire", template.retire, name="retire"),
+    path(f"{VERSION}/", template.version, name="version"),
+    path(f"{VERSION}/restore", template.restore, name="restore"),
+    path(f"{VERSION}/download", transfer.download, name="download"),
+    path("versions/<int:version_id>/preview", previews.version_preview, name="preview"),
+    path("versions/<int:version_id>/reading/<int:seed>", previews.version_reading, name="reading"),
+    path("new/", editor.new, name="new"),
+    path("drafts/set-aside", editor.set_aside, name="set-aside"),
+    path(f"{DRAFT}/", editor.edit, name="edit"),
+    path(f"{DRAFT}/save", editor.save, name="save"),
+    path(f"{DRAFT}/check", editor.check, name="check"),
+    path(f"{DRAFT}/publish", editor.publish, name="publish"),
+    path(f"{DRAFT}/discard", editor.discard, name="discard"),
+    path(f"{DRAFT}/preview", previews.draft_preview, name="draft-preview"),
+    path(f"{DRAFT}/reading/<int:seed>", previews.draft_reading, name="draft-reading"),
 ]

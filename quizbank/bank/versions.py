@@ -29,12 +29,18 @@ def published(version_id: int) -> Published:
     return Published(version.pk, version.template_id, version.topic, compiled)
 
 
-def publish(source: str, *, owner: User | None, author: User | None = None) -> Version:
+def publish(
+    source: str,
+    *,
+    owner: User | None,
+    author: User | None = None,
+    compiled: engine.Template | None = None,
+) -> Version:
     """Make `source` the current version of the owner's template with its id.
 
     The caller has run the publish check. An unchanged source makes no new version.
     """
-    compiled = engine.load_template(source)
+    compiled = compiled or engine.load_template(source)
     topic = Topic.objects.get(slug=compiled.topic)
     summary = {
         "title": compiled.title,

@@ -1,0 +1,88 @@
+"""What stands between a source and the bank: its own faults, its topic and its id."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from quizbank import engine
+from quizbank.bank.models import Draft, Template, Topic
+from quizbank.engine.expressions import did_you_mean
+
+CHECK_SECONDS = 25
+
+# A check keeps a thread busy for seconds, and the other threads have students to serve.
+_checks_at_once = threading.BoundedSemaphore(2)
+
+
+class Refused(Exception):
+    """Nothing was changed. The message is for the instructor."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    template: engine.Template | None = None  # None when the source does not load
+    faults: tuple[engine.Fault, ...] = ()
+    unknown_topic: str = ""
+    report: engine.Report | None = None
+
+    def plus(self, *faults: engine.Fault) -> "Findings":
+        return replace(self, faults=engine.TemplateError([*self.faults, *faults]).faults)
+
+
+def inspect(source: str) -> Findings:
+    """The faults that show without a draw."""
+    try:
+        template = engine.load_template(source)
+    except engine.TemplateError as error:
+        return Findings(faults=error.faults)
+    topics = list(Topic.objects.values_list("slug", flat=True))
+    if template.topic in topics:
+        return Findings(template)
+    message = (
+        f"There is no topic `{template.topic}`.{did_you_mean(template.topic, topics)} "
+        "The bank's Topics page lists them, and adds new ones."
+    )
+    return Findings(template, (engine.Fault(template.topic_line, message),), template.topic)
+
+
+def inspect_draft(draft: Draft, source: str) -> Findings:
+    findings = inspect(source)
+    if findings.template and (problem := id_problem(draft, findings.template.id)):
+        return findings.plus(engine.Fault(findings.template.id_line, problem))
+    return findings
+
+
+def id_problem(draft: Draft, slug: str) -> str:
+    """The id says which template a source belongs to, so a wrong one would replace another."""
+    if draft.template:
+        if slug == draft.template.slug:
+            return ""
+        return (
+            f"A published template keeps its id, so put `{draft.template.slug}` back. "
+            "To make a separate template, choose Copy on this one's page."
+        )
+    if taken := Template.objects.filter(owner=draft.owner_id, slug=slug).first():
+        return (
+            f"The id `{slug}` belongs to “{taken.title}”. Choose another id, or edit that template."
+        )
+    return ""
+
+
+def with_full_check(findings: Findings, seconds: float | None = CHECK_SECONDS) -> Findings:
+    """Add the publish check. It is slow, so never call it inside a transaction."""
+    if findings.template is None:
+        return findings
+    with _turn_to_check():
+        report = engine.check_template(findings.template, seconds=seconds)
+    return replace(findings.plus(*report.faults), report=report)
+
+
+@contextmanager
+def _turn_to_check() -> Iterator[None]:
+    if not _checks_at_once.acquire(blocking=False):
+        raise Refused("The server is busy checking other templates. Try again in a few seconds.")
+    try:
+        yield
+    finally:
+        _checks_at_once.release()

@@ -1,0 +1,49 @@
+import re
+
+from django import template
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from quizbank.authoring.drafting import KINDS, title_in
+from quizbank.authoring.forms import DIFFICULTIES
+from quizbank.engine.check.report import Bar
+
+register = template.Library()
+register.filter("draft_title", title_in)
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    """Plain text, with what stands in `backticks` set as code."""
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.filter
+def unwrapped(docstring: str) -> str:
+    """Join the lines of each paragraph and of each list item."""
+    return re.sub(r"(?<!\n)\n(?!\n|- ) *", " ", docstring)
+
+
+@register.filter
+def kind_names(kinds: list[str]) -> str:
+    return ", ".join(KINDS[kind][0] for kind in dict.fromkeys(kinds)).capitalize()
+
+
+@register.filter
+def difficulty_name(difficulty: int) -> str:
+    return DIFFICULTIES[difficulty]
+
+
+@register.filter
+def tallest(bars: tuple[Bar, ...]) -> int:
+    return max(bar.count for bar in bars)
+
+
+@register.filter
+def fine_percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+@register.filter
+def as_title(slug: str) -> str:
+    return slug.replace("-", " ").capitalize()
