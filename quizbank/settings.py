@@ -120,7 +120,7 @@ LOGIN_REDIRECT_URL = "practice:topics"
 LOGOUT_REDIRECT_URL = "practice:front"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    "quizbank.accounts.sessions.PasswordBackend",
 ]
 PASSWORD_HASHERS = ["quizbank.accounts.hashers.Argon2idHasher"]
 _VALIDATORS = "django.contrib.auth.password_validation"
@@ -134,6 +134,7 @@ AUTH_PASSWORD_VALIDATORS = [
     },
 ]
 PASSWORD_RESET_TIMEOUT = 24 * 3600
+SESSION_ENGINE = "quizbank.accounts.sessions"
 SESSION_COOKIE_AGE = 180 * 24 * 3600  # longer than a term
 
 # One account from one address, never the address alone: a classroom shares it.

@@ -33,7 +33,7 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class PartView:
-    """The context, called `view`, of templates/parts/<kind>.html."""
+    """The context, called `view`, of the kind's fragment in templates/parts/."""
 
     part: engine.Part
     typed: str = ""
@@ -45,7 +45,7 @@ class PartView:
 
     @property
     def fragment(self) -> str:
-        return f"parts/{self.part.kind}.html"
+        return f"parts/{self.part.template.fragment}.html"
 
     @property
     def field(self) -> str:

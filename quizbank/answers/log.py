@@ -6,6 +6,7 @@ from datetime import datetime
 from quizbank import engine
 from quizbank.answers.mastery import Change, rebuild_mastery, take_effect
 from quizbank.answers.models import Answer, ServedVariant
+from quizbank.site import rows
 
 
 def marked_answers(
@@ -37,7 +38,7 @@ def append(answers: Sequence[Answer], *, counted: Sequence[Answer], now: datetim
     Call it in a transaction that has first claimed the variant or attempt.
     """
     change = take_effect(counted[0].student_id, counted, now) if counted else None
-    Answer.objects.bulk_create(answers)
+    rows.insert_all(Answer, answers)
     return change
 
 

@@ -10,6 +10,7 @@ from grading.mastery import Learner, Observation, Shared, observe, standing
 from quizbank.answers.evidence import Evidence
 from quizbank.answers.models import Answer, Mastery, Status
 from quizbank.answers.terms import recent_terms
+from quizbank.site import rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +20,8 @@ class Change:
 
 
 def learner_of(student_id: int) -> Learner:
-    states = Mastery.objects.filter(student=student_id).values_list("state", flat=True)
-    return next((Learner.load(state) for state in states), Learner())
+    mastery = rows.fetch(Mastery, student_id)
+    return Learner.load(mastery.state) if mastery else Learner()
 
 
 def take_effect(student_id: int, answers: Sequence[Answer], now: datetime) -> Change:
@@ -36,8 +37,7 @@ def take_effect(student_id: int, answers: Sequence[Answer], now: datetime) -> Ch
         mastery.steps += 1
         answer.step, answer.effective_at, answer.awaits_fold = mastery.steps, now, True
         learner = _apply(learner, answer, version.topic.slug, terms.shared(version, answer.part))
-    mastery.state = learner.dump()
-    mastery.save(update_fields=["state", "steps"])
+    rows.update(mastery, {"state": learner.dump(), "steps": mastery.steps})
     return Change(before, learner)
 
 
@@ -71,8 +71,10 @@ def rebuild_mastery(student_id: int) -> Change:
 
 
 def _locked_mastery(student_id: int) -> Mastery:
-    rows = Mastery.objects.select_for_update()
-    return rows.get_or_create(student_id=student_id, defaults={"state": Learner().dump()})[0]
+    if mastery := rows.fetch(Mastery, student_id, lock=True):
+        return mastery
+    locking = Mastery.objects.select_for_update()
+    return locking.get_or_create(student_id=student_id, defaults={"state": Learner().dump()})[0]
 
 
 def _apply(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Learner:

@@ -11,6 +11,7 @@ from quizbank.answers import log
 from quizbank.answers.mastery import Change
 from quizbank.answers.models import Answer, ServedVariant, Status
 from quizbank.practice.progress import PartProgress, progress_of
+from quizbank.site import rows
 
 
 class OvertakenError(Exception):
@@ -83,11 +84,5 @@ class Question:
         )
 
     def _claim(self, **changes: int) -> None:
-        served = self.served
-        changes["revision"] = served.revision + 1
-        if not ServedVariant.objects.filter(pk=served.pk, revision=served.revision).update(
-            **changes
-        ):
+        if not rows.claim(self.served, **changes):
             raise OvertakenError
-        for name, value in changes.items():
-            setattr(served, name, value)

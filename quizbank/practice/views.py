@@ -4,14 +4,15 @@ from random import SystemRandom
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from quizbank.accounts.access import SignedInRequest
+from quizbank.answers.access import own_variant
 from quizbank.answers.display import typed_answers
 from quizbank.answers.mastery import learner_of
 from quizbank.answers.models import ServedVariant
@@ -20,6 +21,7 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.versions import published
 from quizbank.practice.page import question_context
 from quizbank.practice.question import OvertakenError, Question
+from quizbank.site import rows
 from quizbank.site.http import from_htmx, go_to, whole_number
 
 
@@ -39,7 +41,7 @@ def next_question(request: SignedInRequest) -> HttpResponse:
         choice = choose_template(learner, catalogue, now=now, rng=rng, topic=topic, avoid=avoid)
         entry, reason = choice.entry, "" if topic else choice.reason
     variant = draw_variant(published(entry.version_id), rng)
-    served = ServedVariant.objects.create(
+    served = ServedVariant(
         student_id=request.user.pk,
         version_id=entry.version_id,
         record=variant.record(),
@@ -47,7 +49,7 @@ def next_question(request: SignedInRequest) -> HttpResponse:
         reason=reason,
         stays_in_topic=bool(topic),
     )
-    url = reverse("practice:question", args=[served.pk])
+    url = reverse("practice:question", args=[rows.insert(served).pk])
     if not from_htmx(request):
         return redirect(url)
     response = _render(request, question_context(Question(served, variant), now, typed={}))
@@ -60,9 +62,9 @@ def next_question(request: SignedInRequest) -> HttpResponse:
 def question(request: SignedInRequest, variant_id: int) -> HttpResponse:
     now = timezone.now()
     while True:  # a question changes only so many times, so this ends
-        served = get_object_or_404(
-            ServedVariant, pk=variant_id, student=request.user.pk, in_quiz=False
-        )
+        served = own_variant(request.user, variant_id)
+        if served.in_quiz:
+            raise Http404
         question = Question.load(served)
         typed = typed_answers(question.variant, request.POST)
         checked, change = False, None

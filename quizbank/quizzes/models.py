@@ -9,6 +9,7 @@ from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template, Topic
 from quizbank.courses.models import Course
+from quizbank.site import rows
 from quizbank.site.fields import FractionField
 
 GRACE = timedelta(seconds=10)  # after the deadline, for saves that were on their way
@@ -173,12 +174,7 @@ class Attempt(models.Model):
 
     def claim(self, **changes: object) -> bool:
         """Write these changes, unless someone else has written since this copy was read."""
-        changes["revision"] = self.revision + 1
-        if not Attempt.objects.filter(pk=self.pk, revision=self.revision).update(**changes):
-            return False
-        for name, value in changes.items():
-            setattr(self, name, value)
-        return True
+        return rows.claim(self, **changes)
 
 
 class Question(models.Model):

@@ -17,7 +17,7 @@ from quizbank.accounts.models import User
 from quizbank.site.http import error_page
 from quizbank.site.throttle import throttle
 
-BACKEND = "django.contrib.auth.backends.ModelBackend"
+BACKEND = "quizbank.accounts.sessions.PasswordBackend"
 CLASSROOM = 1200  # 300 students at one address, each loading a form and sending it three times
 
 

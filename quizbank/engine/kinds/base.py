@@ -59,6 +59,7 @@ class PartTemplate(ABC):
     """A part as the author wrote it. Nothing changes it once it is loaded."""
 
     kind: ClassVar[str]
+    fragment: ClassVar[str] = "typed"  # the HTML in templates/parts/ that takes its answer
     exam_type: ClassVar[str | None] = None
     mistake_count = 0
     can_be_guessed = False  # whether the check should look for a fixed number that is often right

@@ -53,6 +53,7 @@ def _load_entry(fields: Fields, names: Names) -> PoolEntry:
 
 
 class OptionsTemplate(PartTemplate):
+    fragment = "options"
     several: ClassVar[bool]
     instruction: ClassVar[str]
 
