@@ -1,10 +1,11 @@
 """Each student's stored mastery: moved by answers as they take effect, or replayed from the log."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from grading.mastery import Learner, Observation, Shared, observe, standing
 from quizbank.answers.evidence import Evidence
@@ -71,10 +72,10 @@ def rebuild_mastery(student_id: int) -> Change:
 
 
 def _locked_mastery(student_id: int) -> Mastery:
-    if mastery := rows.fetch(Mastery, student_id, lock=True):
-        return mastery
-    locking = Mastery.objects.select_for_update()
-    return locking.get_or_create(student_id=student_id, defaults={"state": Learner().dump()})[0]
+    while (mastery := rows.fetch(Mastery, student_id, lock=True)) is None:
+        with suppress(IntegrityError), transaction.atomic():  # another request may make it first
+            return Mastery.objects.create(student_id=student_id, state=Learner().dump())
+    return mastery
 
 
 def _apply(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Learner:

@@ -1,0 +1,154 @@
+"""A student's first visit. Every answer here is worked out from the page, without mlcore."""
+
+import math
+import re
+
+from playwright.sync_api import expect
+
+from quizbank.bank.models import Template
+from quizbank.site import memo
+from tests.support.cast import PASSWORD
+
+NUMBER = r"-?\d+(?:\.\d+)?"
+
+
+def text_of(page, selector):
+    return " ".join(page.locator(selector).first.text_content().replace("−", "-").split())
+
+
+def numbers_in(text):
+    return [float(found) for found in re.findall(NUMBER, text)]
+
+
+def question_numbers(page):
+    return numbers_in(text_of(page, "article > .prose"))
+
+
+def table_numbers(page):
+    cells = page.locator("article > .prose td").all_text_contents()
+    return [number for cell in cells for number in numbers_in(cell.replace("−", "-"))]
+
+
+def gini(page):
+    total, first = question_numbers(page)
+    return [f"1 - ({first:g}/{total:g})^2 - ({total - first:g}/{total:g})^2"]
+
+
+def entropy(page):
+    counts = table_numbers(page)
+    return [f"{-sum(n / sum(counts) * math.log2(n / sum(counts)) for n in counts):.3f}"]
+
+
+def inspection(page):
+    total, positives, flagged, caught = map(int, question_numbers(page))
+    true_negatives = total - positives - (flagged - caught)
+    accuracy = (caught + true_negatives) / total
+    return [f"{true_negatives}/{total - positives}", f"{100 * accuracy:.1f}%"]
+
+
+def parameter_count(page):
+    classes, features, *_ = question_numbers(page)
+    return [f"{classes * features + classes - 1:g}"]
+
+
+def posterior(page):
+    prior, hit, false_alarm = (percent / 100 for percent in question_numbers(page))
+    return [f"{prior * hit / (prior * hit + (1 - prior) * false_alarm):.3f}"]
+
+
+def odds(page):
+    chance, first, second = question_numbers(page)
+    in_favour = second if "against" in text_of(page, "article > .prose") else first
+    return [f"{chance / (1 - chance):.2f}", f"{in_favour / (first + second):.2f}"]
+
+
+def penalised_loss(page):
+    given = numbers_in(text_of(page, "article > .prose").split("The weights are")[1])
+    size = (len(given) - 2) // 2
+    w, lam, x, y = given[:size], given[size], given[size + 1 : -1], given[-1]
+    error = abs(y - sum(a * b for a, b in zip(w, x, strict=True)))
+    return [f"{error + lam * sum(a * a for a in w):.2f}"]
+
+
+def network_size(page):
+    inputs, first, second, outputs = question_numbers(page)
+    bias = "No unit has a bias" not in text_of(page, "article > .prose")
+    return [f"{(inputs + bias) * first + (first + bias) * second + (second + bias) * outputs:g}"]
+
+
+SOLVERS = {
+    "gini-of-a-two-class-node": gini,
+    "entropy-from-class-counts": entropy,
+    "accuracy-and-specificity-of-an-inspection": inspection,
+    "nb-count-yes-no-features": parameter_count,
+    "bayes-after-an-alarm": posterior,
+    "odds-to-and-from-a-probability": odds,
+    "absolute-error-with-an-l2-penalty": penalised_loss,
+    "relu-network-parameter-total": network_size,
+}
+
+
+def type_answers(page, answers):
+    page.wait_for_load_state()
+    expect(page.locator(".part input").first).to_be_focused()
+    for answer in answers:
+        page.keyboard.type(answer)
+        page.keyboard.press("Enter")
+
+
+def test_a_new_student_is_marked_right_in_each_core_topic_and_sees_mastery_rise(whole_bank, visit):
+    Template.objects.exclude(slug__in=SOLVERS).update(retired=True)
+    memo.forget_all()
+    core = dict(
+        Template.objects.in_use().filter(topic__core=True).values_list("topic__slug", "slug")
+    )
+    assert len(core) == 8
+
+    page = visit("/")
+    page.get_by_role("link", name="Sign up").first.click()
+    page.fill("[name=name]", "Student")
+    page.fill("[name=email]", "student@example.org")
+    page.fill("[name=password]", PASSWORD)
+    page.keyboard.press("Enter")
+
+    for topic, template in core.items():
+        row = page.locator(f"[data-topic={topic}]")
+        expect(row).to_contain_text("Not started")
+        row.get_by_role("button").click()
+        expect(page.locator("article")).to_have_attribute("data-template", template)
+        answers = SOLVERS[template](page)
+        type_answers(page, answers)
+        expect(page.locator(".verdict strong")).to_have_text(["Correct."] * len(answers))
+        expect(page.locator(".solution")).to_be_visible()
+        expect(page.locator(".mastery .badge")).to_contain_text("up")
+        page.get_by_role("link", name="Practice", exact=True).click()
+        expect(row.locator("[data-score]")).to_have_text(re.compile(r"^[1-9]\d?%$"))
+
+
+def test_by_keyboard_a_wrong_answer_is_marked_wrong_and_enter_moves_on(small_bank, student, visit):
+    page = visit("/practice/", student)
+    page.get_by_role("button", name="Gini impurity").click()
+    a, b = question_numbers(page)
+    first = page.url
+
+    page.wait_for_load_state()
+    page.keyboard.type("1/2")
+    expect(page.locator(".reading mfrac")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict strong")).to_have_text("Incorrect.")
+
+    page.context.set_offline(True)
+    expect(page.locator(".part input")).to_be_focused()
+    page.keyboard.press("ControlOrMeta+a")
+    type_answers(page, [f"{a:g}*{b:g}"])
+    expect(page.get_by_role("alert")).to_contain_text("still here")
+    page.context.set_offline(False)
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict strong")).to_have_text("Correct.")
+
+    expect(page.get_by_role("button", name="Next question")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page).not_to_have_url(first)
+    expect(page.locator(".part input")).to_be_focused()
+    page.go_back()
+    expect(page.locator(".verdict strong")).to_have_text("Correct.")

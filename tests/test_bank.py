@@ -1,0 +1,77 @@
+"""What the built-in bank promises as a whole. `quizbank check_templates` checks each template."""
+
+import json
+from collections import Counter
+
+import pytest
+import yaml
+from django.conf import settings
+
+from quizbank import engine
+
+TOPICS = yaml.safe_load((settings.FIXTURES_DIR / "topics.yaml").read_bytes())
+each_topic = pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic["slug"])
+
+
+@pytest.fixture(scope="module")
+def bank():
+    paths = sorted(settings.FIXTURES_DIR.glob("questions/*/*.yaml"))
+    return {path: engine.load_template(path.read_text("utf-8")) for path in paths}
+
+
+def is_numeric(template):
+    return any(part.kind == "number" for part in template.parts)
+
+
+def test_the_bank_is_as_large_as_promised(bank):
+    assert len({template.id for template in bank.values()}) == len(bank) >= 140
+    assert sum(map(is_numeric, bank.values())) >= 90
+    assert sum(len(topic["tags"]) for topic in TOPICS) == 126
+
+
+def test_each_file_is_named_after_its_topic_and_id(bank):
+    for path, template in bank.items():
+        assert (path.parent.name, path.stem) == (template.topic, template.id)
+
+
+@each_topic
+def test_a_topic_covers_its_tags_at_three_levels(bank, topic):
+    own = [template for template in bank.values() if template.topic == topic["slug"]]
+    assert len(own) >= (8 if topic["core"] else 4)
+    assert {tag for template in own for tag in template.tags} == set(topic["tags"])
+    assert {template.difficulty for template in own} == {1, 2, 3}
+
+
+def test_every_topic_has_a_revision_note(whole_bank, client, student):
+    client.force_login(student)
+    for topic in TOPICS:
+        page = client.get(f"/practice/notes/{topic['slug']}/").text
+        for heading in ("Idea", "Formulas", "Worked example", "Traps"):
+            assert f">{heading}</h" in page, topic["slug"]
+
+
+def test_every_template_has_a_hint_and_a_solution_and_reopens_the_same(bank):
+    for template in bank.values():
+        drawn = engine.draw(template, 7)
+        reopened = engine.reopen(template, json.loads(json.dumps(drawn.record())))
+        assert template.hint_count, template.id
+        assert reopened.question() == drawn.question(), template.id
+        assert reopened.solution() == drawn.solution() != "", template.id
+
+
+def test_every_numeric_template_names_a_mistake(bank):
+    for template in filter(is_numeric, bank.values()):
+        assert any(getattr(part, "mistakes", ()) for part in template.parts), template.id
+
+
+def test_the_longest_option_is_right_no_more_often_than_any_other(bank):
+    tally = Counter()
+    for template in bank.values():
+        if any(part.exam_type in ("MCQ", "MSQ") for part in template.parts):
+            for part in (part for seed in range(10) for part in engine.draw(template, seed).parts):
+                if options := part.options:
+                    lengths = [len(option.text) for option in options]
+                    longest = [option for option in options if len(option.text) == max(lengths)]
+                    tally["longest"] += sum(option.correct for option in longest) / len(longest)
+                    tally["any"] += sum(option.correct for option in options) / len(options)
+    assert tally["longest"] < 1.1 * tally["any"]
