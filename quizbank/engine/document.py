@@ -8,8 +8,8 @@ import re
 from dataclasses import dataclass, field
 
 import yaml
-from charset_normalizer import from_bytes
 
+from quizbank.decoding import text_of
 from quizbank.engine.faults import Fault, TemplateError
 
 MAX_CHARACTERS = 100_000
@@ -68,10 +68,9 @@ def decode(data: bytes) -> str:
     """The text of a template file, whichever common encoding it was saved in."""
     if len(data) > 4 * MAX_CHARACTERS:
         raise TemplateError([_too_long()])
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    if (text := text_of(data)) is None:
         raise TemplateError([Fault(1, "This is not a text file. Save it as UTF-8.")])
-    return _normalised(str(match))
+    return _normalised(text)
 
 
 def parse(source: str, faults: list[Fault]) -> Node:
