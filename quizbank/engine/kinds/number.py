@@ -102,7 +102,12 @@ class NumberPart(NumericPart):
     def shown_key(self) -> str:
         shown = key_latex(self.key, self.tolerance)
         fraction = simple_fraction(self.key)
-        if fraction is not None and fraction.denominator != 1:
+        # 2726/625 says less than 4.3616 does, and nobody writes a percentage as a fraction.
+        if (
+            fraction
+            and not self.form.percent
+            and (fraction != self.key or fraction.denominator < 65)
+        ):
             sign = "-" if fraction < 0 else ""
             shown = rf"{sign}\frac{{{abs(fraction.numerator)}}}{{{fraction.denominator}}} = {shown}"
         unit = self.unit if self.form.percent else f" {self.unit}".rstrip()

@@ -21,14 +21,20 @@ def moment(value: datetime | None) -> str:
 
 
 @register.filter
+def minus(text: object) -> str:
+    """True minus signs in place of hyphens."""
+    return str(text).replace("-", "−")
+
+
+@register.filter
 def marks(value: Fraction | float) -> str:
     """At most two decimals, with a true minus sign."""
-    return f"{float(value):z.2f}".rstrip("0").rstrip(".").replace("-", "−")
+    return minus(f"{float(value):z.2f}".rstrip("0").rstrip("."))
 
 
 @register.filter
 def percent(share: Fraction | float) -> str:
-    return f"{float(share):z.0%}".replace("-", "−")
+    return minus(f"{float(share):z.0%}")
 
 
 @register.simple_tag
