@@ -1,6 +1,6 @@
 """One variant as a student would meet it, with what only its author sees."""
 
-from textwrap import shorten
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -32,28 +32,37 @@ def preview_html(
         "nothing_sent": "check" in form and not tried,
         "finished": any(view.revealed for view in views),
         "hints": [variant.hint(index) for index in range(template.hint_count)],
-        "values": [
-            (name, shorten(written(value), _LONGEST_VALUE, placeholder=" …"))
-            for name, value in variant.values.items()
-        ],
+        "values": [(name, written(value)) for name, value in variant.values.items()],
         "reading_url": reading_url,
     }
     return render_to_string("authoring/variant.html", context)
 
 
 def written(value: Any) -> str:
-    """A drawn value, as its author would write it in an expression."""
+    """A drawn value as its author would write it in an expression, cut short if it is long."""
+    text = ""
+    for piece in _pieces(value):
+        text += piece
+        if len(text) > _LONGEST_VALUE:
+            return f"{text[:_LONGEST_VALUE]}…"
+    return text
+
+
+def _pieces(value: Any) -> Iterator[str]:
     match value:
         case np.ndarray() | np.generic():
-            return written(value.tolist())
+            yield from _pieces(value.tolist())
         case list() | tuple():
-            return f"[{', '.join(map(written, value))}]"
-        case bool():
-            return str(value).lower()
+            yield "["
+            for place, item in enumerate(value):
+                yield ", " if place else ""
+                yield from _pieces(item)
+            yield "]"
+        case bool() | int():
+            yield str(value).lower()
         case float():
-            return f"{value:z.12g}"
-        case int():
-            return str(value)
+            yield f"{value:z.12g}"
         case str():
-            return f'"{value}"'
-    return f"(a {type(value).__name__.lower()})"
+            yield f'"{value}"'
+        case _:
+            yield f"(a {type(value).__name__.lower()})"

@@ -91,3 +91,7 @@ def test_markup_in_a_template_stays_text(author, draft, action, old, new):
 def test_values_are_written_as_in_an_expression():
     value = [np.array([[0.1 + 0.2, -0.0]]), True, "spam", np.int64(3)]
     assert written(value) == '[[[0.3, 0]], true, "spam", 3]'
+
+
+def test_a_long_value_is_cut_short():
+    assert written(["x" * 9000] * 9000) == '["' + "x" * 298 + "…"
