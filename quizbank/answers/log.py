@@ -10,9 +10,16 @@ from quizbank.site import rows
 
 
 def marked_answers(
-    served: ServedVariant, variant: engine.Variant, typed: Mapping[str, str], now: datetime
+    served: ServedVariant,
+    variant: engine.Variant,
+    typed: Mapping[str, str],
+    now: datetime,
+    marks: Sequence[engine.Mark] = (),
 ) -> list[Answer]:
-    """Mark what was typed: one unsaved first try for each part. Do this outside a transaction."""
+    """Mark what was typed: one unsaved first try for each part. Do this outside a transaction.
+
+    Pass `marks` if the engine has already given them.
+    """
     return [
         Answer(
             variant=served,
@@ -28,7 +35,7 @@ def marked_answers(
             diagnosis=mark.diagnosis,
             reveals_key=mark.reveals_key,
         )
-        for part, mark in zip(variant.parts, engine.mark(variant, typed), strict=True)
+        for part, mark in zip(variant.parts, marks or engine.mark(variant, typed), strict=True)
     ]
 
 

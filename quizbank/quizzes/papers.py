@@ -1,9 +1,11 @@
 """From a quiz's named templates and pools to one drawn paper. Nothing here is stored."""
 
+import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from random import Random
 
 from quizbank import engine
@@ -13,6 +15,13 @@ from quizbank.bank.versions import Published, published
 from quizbank.courses.models import Membership
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz
 from quizbank.quizzes.refusal import Refused
+from quizbank.site.memo import fresh_for
+
+log = logging.getLogger(__name__)
+
+TRIES = 5
+
+PoolRow = tuple[int, int, int, list[str]]  # version, topic, difficulty and tags
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +41,7 @@ class Drawn:
     variant: engine.Variant
     marks: Fraction
     item_id: int | None
+    text: str  # the question, as safe HTML
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,17 +67,20 @@ class Plan:
         return [each for each in slot.versions if self._servings(published(each), slot)]
 
     def _fill(self, slot: Slot, uses: Counter[int], rng: Random) -> Drawn:
-        order = Random(rng.getrandbits(64)).sample(slot.versions, len(slot.versions))
-        for version in map(published, sorted(order, key=uses.__getitem__)):
+        for version in map(published, _least_used_first(slot.versions, uses, rng)):
             if servings := self._servings(version, slot):
-                only = rng.choice(servings)
-                try:
-                    variant = draw_variant(version, rng, only=only, plain=self.gate_mode)
-                except engine.DrawError:
-                    continue
-                uses[version.version_id] += 1
-                marks = slot.marks or sum((part.marks for part in variant.parts), Fraction())
-                return Drawn(version, variant, marks, slot.item_id)
+                for _ in range(TRIES):
+                    try:
+                        variant = draw_variant(
+                            version, rng, only=rng.choice(servings), plain=self.gate_mode
+                        )
+                        text = _rendered(variant)
+                    except engine.DrawError as error:
+                        log.warning("%s was not fit to serve: %s", version.template.id, error)
+                        continue
+                    uses[version.version_id] += 1
+                    marks = slot.marks or sum((part.marks for part in variant.parts), Fraction())
+                    return Drawn(version, variant, marks, slot.item_id, text)
         raise Refused("One of this quiz's questions has no template that can be served.")
 
     def _servings(self, version: Published, slot: Slot) -> Sequence[str | None]:
@@ -79,6 +92,21 @@ class Plan:
         if slot.part:
             return [p.name for p in template.parts if p.name == slot.part and p.stands_alone]
         return [None]
+
+
+def _rendered(variant: engine.Variant) -> str:
+    """Once stored, a variant that cannot be shown would spoil its whole paper, so try it now."""
+    for part in variant.parts:
+        _ = part.ask, [option.text for option in part.options]
+    return variant.question()
+
+
+def _least_used_first(versions: Sequence[int], uses: Counter[int], rng: Random) -> Iterator[int]:
+    """Ties come in a random order, picked one by one since the first is nearly always taken."""
+    for count in sorted({0, *uses.values()}):
+        tied = [version for version in versions if uses.get(version, 0) == count]
+        while tied:
+            yield tied.pop(rng.randrange(len(tied)))
 
 
 def gate_parts(template: engine.Template, exam_type: str = "") -> list[str]:
@@ -98,13 +126,21 @@ def course_templates(course_id: int) -> TemplateQuerySet:
     return templates
 
 
-def plan_of(quiz: Quiz) -> Plan:
+def _pool(course_id: int) -> list[PoolRow]:
+    templates = course_templates(course_id).in_use().order_by("pk")
+    return list(templates.values_list("current", "topic", "difficulty", "tags"))
+
+
+@fresh_for(seconds=10)
+def recent_pool() -> Callable[[int], list[PoolRow]]:
+    """So that a whole class starting at once reads the bank only now and then."""
+    return cache(_pool)
+
+
+def plan_of(quiz: Quiz, pool: Callable[[int], list[PoolRow]] = _pool) -> Plan:
     """Read the quiz once, then call `draw` for each paper."""
     items = list(quiz.items.select_related("template"))
-    pooled = []
-    if any(item.template is None for item in items):
-        templates = course_templates(quiz.course_id).in_use().order_by("pk")
-        pooled = list(templates.values_list("current", "topic", "difficulty", "tags"))
+    pooled = pool(quiz.course_id) if any(item.template is None for item in items) else []
     slots = []
     for item in items:
         versions = _versions(item, pooled)
@@ -112,7 +148,7 @@ def plan_of(quiz: Quiz) -> Plan:
     return Plan(tuple(slots), quiz.gate_mode, quiz.shuffled)
 
 
-def _versions(item: Item, pooled: Iterable[tuple[int, int, int, list[str]]]) -> tuple[int, ...]:
+def _versions(item: Item, pooled: Iterable[PoolRow]) -> tuple[int, ...]:
     if item.template is not None:
         return (item.template.current_id,) if item.template.current_id else ()
     return tuple(

@@ -8,6 +8,7 @@ from fractions import Fraction
 from quizbank import engine
 from quizbank.answers.display import PartView, Verdict
 from quizbank.answers.models import Answer, Status
+from quizbank.quizzes import recent
 from quizbank.quizzes.models import Attempt, Question
 from quizbank.quizzes.scoring import RIGHT, part_marks, part_scores
 from quizbank.quizzes.settling import questions_of
@@ -31,6 +32,12 @@ class Reviewed:
     topic: str
     views: list[PartView]
     losses: list[Loss]  # they add up to the question's marks less its score
+
+    def solution(self) -> str:
+        try:
+            return self.variant.solution()
+        except engine.DrawError:
+            return "<p>The solution cannot be shown for these numbers.</p>"
 
     @property
     def outcome(self) -> tuple[str, str]:
@@ -76,10 +83,10 @@ def reviewed_questions(attempt: Attempt, *, solutions: bool) -> list[Reviewed]:
 def _reviewed(
     attempt: Attempt, question: Question, logged: dict[str, tuple[str, str]], solutions: bool
 ) -> Reviewed:
-    variant = question.variant.reopen()
+    variant = recent.variant_of(question.variant)
     typed = typed_in(attempt.sheet[question.position])
     views, statuses, diagnoses = [], {}, {}
-    for part, mark in zip(variant.parts, engine.mark(variant, typed), strict=True):
+    for part, mark in zip(variant.parts, recent.marks_of(question.variant, typed), strict=True):
         status, diagnosis = logged.get(part.name, (mark.status, mark.diagnosis))  # a preview's
         statuses[part.name], diagnoses[part.name] = status, diagnosis if solutions else ""
         verdict = Verdict.of(mark, status) if solutions else Verdict(Status(status))

@@ -15,7 +15,7 @@ from django.utils import timezone
 from quizbank.accounts.models import User
 from quizbank.answers import log
 from quizbank.answers.models import Answer
-from quizbank.quizzes import releasing
+from quizbank.quizzes import recent, releasing
 from quizbank.quizzes.models import Attempt, AttemptQuerySet, Question, Quiz
 from quizbank.quizzes.scoring import question_score, store_scores
 from quizbank.quizzes.sheet import stamp_of, typed_in
@@ -108,7 +108,9 @@ def _grade(attempt: Attempt, released: dict[str, bool], now: datetime) -> bool:
     answers: list[Answer] = []
     for question in ungraded:
         entry, served = attempt.sheet[question.position], question.variant
-        marked = log.marked_answers(served, served.reopen(), typed_in(entry), ended_at)
+        typed = typed_in(entry)
+        marks = recent.marks_of(served, typed)
+        marked = log.marked_answers(served, recent.variant_of(served), typed, ended_at, marks)
         statuses = {answer.part: answer.status for answer in marked}
         question.score = question_score(question, statuses, attempt.scheme)
         question.seconds = entry["seconds"]

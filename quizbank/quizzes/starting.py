@@ -10,8 +10,9 @@ from django.db import IntegrityError, transaction
 from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
 from quizbank.courses.models import Membership
+from quizbank.quizzes import recent
 from quizbank.quizzes.models import Attempt, Question, Quiz, Scheme
-from quizbank.quizzes.papers import Drawn, Plan, plan_of
+from quizbank.quizzes.papers import Drawn, Plan, plan_of, recent_pool
 from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
@@ -50,7 +51,7 @@ def start(quiz: Quiz, student: User, now: datetime, rng: Random) -> Attempt:
     attempt = _attempt_like(quiz, student, now, deadline_for(quiz, place.time_factor, now))
     attempt.quiz, attempt.number = quiz, len(earlier) + 1
     try:
-        return _store(attempt, plan_of(quiz).draw(rng), quiz.course_id)
+        return _store(attempt, plan_of(quiz, recent_pool()).draw(rng), quiz.course_id)
     except IntegrityError:  # a second click got there first
         return own.latest("number")
 
@@ -132,4 +133,6 @@ def _store(attempt: Attempt, paper: Sequence[Drawn], course_id: int | None = Non
         attempt.save(force_insert=True)
         ServedVariant.objects.bulk_create([question.variant for question in questions])
         Question.objects.bulk_create(questions)
+    for question, drawn in zip(questions, paper, strict=True):
+        recent.remember(question.variant, drawn.variant, drawn.text)
     return attempt

@@ -19,7 +19,7 @@ from tests.support.cast import PASSWORD, signed_in
 
 SKEWED_CLOCK = """{
     const trueNow = Date.now;
-    Date.now = () => trueNow() + 3_600_000 * Number(localStorage.hoursOut ?? %d);
+    Date.now = () => trueNow() + 3_600_000 * Number(localStorage.hoursOut ?? %s);
 }"""
 
 
@@ -121,8 +121,14 @@ def test_answers_survive_reloads_while_offline_or_the_server_is_down(paper, monk
         expect(page.locator("#saved")).to_have_text("Not saved yet")
         expect(page.get_by_role("timer")).to_contain_text("29:")
         press(page, "Next")
+
+    page.add_init_script(SKEWED_CLOCK % 0.25)  # with no server to ask, the page has to believe it
+    page.reload()
+    expect(page.get_by_role("timer")).to_contain_text("14:")
+    page.locator("input[value=C]").check()
     monkeypatch.undo()
-    assert saved(page) == {"product": "41", "total": "42"}
+    assert saved(page) == {"product": "41", "total": "42", "even": "C"}
+    expect(page.get_by_role("timer")).to_contain_text("29:")
 
 
 def test_answers_wait_through_a_new_sign_in_but_the_paper_is_not_kept_for_others(paper, student):

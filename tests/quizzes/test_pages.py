@@ -7,6 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from quizbank.bank.versions import publish
 from quizbank.courses.models import Membership
 from quizbank.quizzes.models import Attempt, Quiz, Release
 from quizbank.quizzes.releasing import release
@@ -14,6 +15,7 @@ from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.starting import start, start_preview
 from tests.quizzes.sitting import at, change, make_quiz, right_answers, sit
+from tests.support.bank import PRODUCT
 from tests.support.cast import make_user, signed_in
 
 SOLUTION_TEXT = [
@@ -138,3 +140,14 @@ def test_query_counts_do_not_grow_with_the_paper(course, small_bank, student, le
     save(attempt, [], timezone.now(), submit=True)
     counts += [queries(client.get, review_url(attempt)) for _ in range(2)]
     assert counts == [9, 4, 14, 6]  # starting, the paper, grading with the review, the review
+
+
+def test_a_draw_that_cannot_be_shown_spoils_neither_the_paper_nor_the_review(
+    course, topics, student
+):
+    source = PRODUCT.replace("{{ b }}.", "{{ b }} and {{ 1 / (a % 9) }}.")
+    source = source.replace("{{ product }}", "{{ 1 / (a - a) }}")
+    quiz = make_quiz(course, [publish(source, owner=None).template] * 40)
+    attempt = sit(quiz, student)
+    assert all(question.variant.reopen().values["a"] % 9 for question in questions_of(attempt))
+    assert signed_in(student).get(review_url(attempt)).text.count("cannot be shown") == 40

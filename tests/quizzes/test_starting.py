@@ -30,7 +30,7 @@ def test_starting_again_resumes_the_same_numbers_and_deadline(quiz, student):
 
 
 def test_of_two_starts_at_once_both_get_the_one_attempt(quiz, student, monkeypatch):
-    def overtaken(quiz):
+    def overtaken(quiz, pool):
         monkeypatch.undo()
         start(quiz, student, NOON, Random(2))
         return plan_of(quiz)

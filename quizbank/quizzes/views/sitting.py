@@ -11,15 +11,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET, require_POST
 from pydantic import BaseModel, Field, ValidationError
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import PartView
-from quizbank.quizzes import saving
+from quizbank.answers.models import Status
+from quizbank.quizzes import recent, saving
 from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Scheme
 from quizbank.quizzes.refusal import Refused
-from quizbank.quizzes.scoring import part_marks, part_scores
+from quizbank.quizzes.scoring import part_scores
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
 
@@ -29,6 +31,7 @@ class Save(BaseModel):
     submit: bool = False
 
 
+@gzip_page
 @never_cache
 @require_GET
 def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
@@ -54,17 +57,17 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 
 
 def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
-    variant = question.variant.as_served()
+    variant, text = recent.as_served(question.variant)
     shown = {
         "number": question.number,
         "marks": question.marks,
-        "text": variant.question(),
+        "text": text,
         "views": [PartView(part, prefix=f"q{question.number}") for part in variant.parts],
         "reading_url": reverse("answers:reading", args=[question.variant_id]),
         "exam_type": variant.parts[0].exam_type if attempt.gate_mode else "",
     }
     if attempt.scheme == Scheme.NEGATIVE:
-        all_wrong = dict.fromkeys(part_marks(question), "incorrect")
+        all_wrong = dict.fromkeys(question.parts, Status.INCORRECT)
         shown["penalty"] = -sum(part_scores(question, all_wrong, attempt.scheme).values())
     return shown
 

@@ -1,0 +1,60 @@
+"""Variants that this process has just worked on.
+
+The paper follows the start, and the review follows grading, so half of the engine's work would
+otherwise be done twice. Entries are found by their content, so none can be out of date.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from quizbank import engine
+from quizbank.answers.models import ServedVariant
+from quizbank.site.memo import fresh_for
+
+Marks = tuple[engine.Mark, ...]
+
+
+@dataclass(slots=True)
+class _Held:
+    variant: engine.Variant | None = None
+    text: str = ""
+    marked: tuple[Mapping[str, str], Marks] | None = None
+
+
+@fresh_for(seconds=60)
+def _places() -> Callable[[int, str], _Held]:
+    return lru_cache(maxsize=1000)(lambda version_id, record: _Held())
+
+
+def _held(served: ServedVariant) -> _Held:
+    return _places()(served.version_id, json.dumps(served.record, sort_keys=True))
+
+
+def remember(served: ServedVariant, variant: engine.Variant, text: str) -> None:
+    held = _held(served)
+    held.variant, held.text = variant, text
+
+
+def as_served(served: ServedVariant) -> tuple[engine.Variant, str]:
+    """The variant for the paper, with its question's text. A repair does not change it."""
+    held = _held(served)
+    if held.variant and held.text and not served.original:
+        return held.variant, held.text
+    variant = served.as_served()
+    return variant, variant.question()
+
+
+def variant_of(served: ServedVariant) -> engine.Variant:
+    held = _held(served)
+    variant = held.variant = held.variant or served.reopen()
+    return variant
+
+
+def marks_of(served: ServedVariant, typed: Mapping[str, str]) -> Marks:
+    held = _held(served)
+    marked = held.marked
+    if marked is None or marked[0] != typed:
+        marked = held.marked = typed, engine.mark(variant_of(served), typed)
+    return marked[1]
