@@ -193,12 +193,13 @@ def measure(students: int) -> dict[str, Any]:
     if copies := students // SIMULATED - 1:
         copy_class(course, copies)
     enrolled = list(course.memberships.students().values_list("user", flat=True))
-    began = time.perf_counter()
+    began = time.process_time()
     digests.refresh(enrolled)
+    rebuilding = time.process_time() - began
     figures: dict[str, Any] = {
         "students": len(enrolled),
         "answers": Answer.objects.count(),
-        "digests_from_nothing_s": time.perf_counter() - began,
+        "digests_from_nothing_cpu_s": rebuilding,
         "baseline_log_scan_ms": log_scan_ms(),
         "most_queries": count_queries(pages, reader),
         f"most_queries_with_{SIMULATED}_students": queries_when_small,

@@ -4,6 +4,7 @@ Scores are those of the attempts that count. Questions are judged on first attem
 student who has seen the solutions says little about them.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import QuerySet, TextField
+from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from quizbank.answers.models import Answer, Status
@@ -127,22 +128,22 @@ def reliability(papers: Papers) -> tuple[float | None, int]:
 
 def question_figures(papers: Papers, only: int | None = None) -> list[QuestionFigures]:
     """A row a template, from just the students who were given it, in the quiz's order."""
-    shares, seconds, pairs = defaultdict(list), defaultdict(list), defaultdict(list)
+    shares, pairs = defaultdict(list), defaultdict(list)
+    seconds: dict[int, list[int]] = defaultdict(list)
     places: dict[int, int] = {}
     for paper in papers.values():
         total, out_of = _totals(paper)
-        own: dict[int, list[Marked]] = {}
+        own = defaultdict(list)
         for question in paper:
-            own.setdefault(question.template, []).append(question)
-            places.setdefault(question.template, question.item)
-            if question.seconds:
-                seconds[question.template].append(question.seconds)
+            if only is None or only == question.template:
+                own[question.template].append(question)
         for template, questions in own.items():
-            if only in (None, template):
-                score, marks = _totals(questions)
-                shares[template].append(score / marks)
-                if len(questions) < len(paper):
-                    pairs[template].append((score / marks, (total - score) / (out_of - marks)))
+            places.setdefault(template, questions[0].item)
+            seconds[template] += [question.seconds for question in questions if question.seconds]
+            score, marks = _totals(questions)
+            shares[template].append(score / marks)
+            if len(questions) < len(paper):
+                pairs[template].append((score / marks, (total - score) / (out_of - marks)))
     doubts = _doubts(papers, only)
     figures = []
     for template in Template.objects.filter(pk__in=shares).select_related("topic"):
@@ -171,12 +172,6 @@ def _totals(questions: Sequence[Marked]) -> tuple[float, float]:
     return score, marks
 
 
-def answers_in(attempts: AttemptQuerySet | Sequence[int]) -> QuerySet[Answer]:
-    # Starting from the questions keeps the database from walking a template's whole practice log.
-    variants = Question.objects.filter(attempt__in=attempts).values("variant")
-    return Answer.objects.current().filter(variant__in=variants)
-
-
 def _doubts(papers: Papers, only: int | None) -> dict[int, list[str]]:
     """By template, what the answers of the top third of the class say against its keys."""
     doubts: dict[int, list[str]] = defaultdict(list)
@@ -184,7 +179,11 @@ def _doubts(papers: Papers, only: int | None) -> dict[int, list[str]]:
         return doubts
     totals = {attempt: _totals(paper) for attempt, paper in papers.items()}
     ranked = sorted(totals, key=lambda attempt: (-totals[attempt][0] / totals[attempt][1], attempt))
-    strongest = answers_in(ranked[: -(-len(ranked) // 3)])
+    # Starting from the questions keeps the database from walking a template's whole practice log.
+    questions = Question.objects.filter(attempt__in=ranked[: math.ceil(len(ranked) / 3)])
+    if only is not None:
+        questions = questions.filter(variant__version__template=only)
+    strongest = Answer.objects.current().filter(variant__in=questions.values("variant"))
     right: Counter[tuple[int, str]] = Counter()
     wrong = defaultdict(list)
     for template, part, status, diagnosis, value in strongest.values_list(
@@ -192,7 +191,7 @@ def _doubts(papers: Papers, only: int | None) -> dict[int, list[str]]:
     ):
         if status in RIGHT:
             right[template, part] += 1
-        elif status == Status.INCORRECT and only in (None, template):
+        elif status == Status.INCORRECT:
             wrong[template, part].append(diagnosis or value)
     for (template, part), names in sorted(wrong.items()):
         if doubt := statistics.doubt_about_key(right[template, part], names):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from quizbank.dashboards.statistics import FEWEST_FOR_A_MEAN
 from quizbank.dashboards.totals import Period, Tally
 
 
@@ -62,11 +63,16 @@ class Trend:
 
     @property
     def share_line(self) -> str:
-        return _path([point.share for point in self.points], joined=True)
+        return _path(self._shares, joined=True)
 
     @property
     def share_dots(self) -> str:
-        return _path([point.share for point in self.points], joined=False)
+        return _path(self._shares, joined=False)
+
+    @property
+    def _shares(self) -> list[float | None]:
+        """A share of very few answers is noise, so only the table gives it, beside its count."""
+        return [each.share if each.answers >= FEWEST_FOR_A_MEAN else None for each in self.points]
 
 
 def _path(shares: Sequence[float | None], *, joined: bool) -> str:

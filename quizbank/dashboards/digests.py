@@ -25,7 +25,7 @@ from quizbank.dashboards.facts import Column, Facts
 from quizbank.dashboards.models import Digest
 
 PAGE_SECONDS = 2.0
-STUDENTS_A_BATCH = 100
+STUDENTS_A_BATCH = 50
 CHORE_SECONDS = 0.05
 STUDENTS_A_CHORE = 250
 STUDENTS_A_CHORE_BATCH = 10
@@ -129,7 +129,7 @@ def _read(answers: QuerySet[Answer]) -> dict[int, list[Logged]]:
     rows = answers.values_list(
         *("student", "pk", "replaced", "try_number", "variant__in_quiz"),
         *("answered_at", "variant__question__attempt__quiz", "topic", "template"),
-        *("step", "effective_at", "score", "status", "part", "diagnosis"),
+        *("step", "effective_at", "score", "status", "diagnosis"),
     )
     logs = defaultdict(list)
     for student, pk, replaced, try_number, in_quiz, *rest in rows:

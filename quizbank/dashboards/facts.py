@@ -28,11 +28,11 @@ class Column(IntEnum):
     SCORE = 8
 
 
-def outcome_of(status: str, part: str, diagnosis: str) -> int:
+def outcome_of(status: str, diagnosis: str) -> int:
     """A mistake's number need only be distinct within its template."""
     if status in RIGHT_STATUSES:
         return RIGHT
-    return max(zlib.crc32(f"{part}/{diagnosis}".encode()), RIGHT + 1) if diagnosis else WRONG
+    return max(zlib.crc32(diagnosis.encode()), RIGHT + 1) if diagnosis else WRONG
 
 
 def unpack(packed: bytes | memoryview) -> NDArray:

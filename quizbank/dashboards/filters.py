@@ -34,7 +34,7 @@ class Filters(forms.Form):
     def __init__(self, query: QueryDict, quizzes: Sequence[Quiz]) -> None:
         super().__init__(query, label_suffix="")
         self.fields["quiz"].choices = [  # type: ignore[attr-defined]
-            ("", "Practice and quizzes"),
+            ("", "Everything"),
             (PRACTICE, "Practice only"),
             *((quiz.pk, quiz.title) for quiz in quizzes),
         ]

@@ -61,13 +61,15 @@ class PartResponses:
 
 
 def responses_to(quiz: Quiz, template_id: int) -> list[PartResponses]:
-    variants = Question.objects.filter(
+    questions = Question.objects.filter(
         attempt__in=first_attempts(quiz), variant__version__template=template_id
-    ).values("variant")
+    )
+    served = questions.order_by().values_list("variant", "variant__version", "variant__record")
+    variants = {pk: rest for pk, *rest in served}
     rows = Answer.objects.current().filter(variant__in=variants).order_by("pk")
     by_part = defaultdict(list)
-    for row in rows.values_list(*Response._fields[:5], "variant__version", "variant__record"):
-        response = Response(*row)
+    for variant, *row in rows.values_list("variant", "pk", "part", "status", "value", "diagnosis"):
+        response = Response(*row, *variants[variant])
         by_part[response.part, response.state["kind"]].append(response)
     return [_part(responses) for responses in by_part.values()]
 
