@@ -63,7 +63,10 @@ def draw_variant(
     for _ in range(SEEDS_TRIED):
         seed = rng.getrandbits(128)
         try:
-            return engine.draw(version.template, seed, only=only, plain=plain)
+            variant = engine.draw(version.template, seed, only=only, plain=plain)
+            # Rendered now, and remembered, so that a variant that cannot be shown is never stored.
+            _ = variant.question(), [part.ask for part in variant.parts]
+            return variant
         except engine.DrawError as error:
             log.warning("%s failed on seed %d: %s", version.template.id, seed, error)
     raise engine.DrawError(f"{version.template.id} failed on {SEEDS_TRIED} seeds in a row")

@@ -35,6 +35,7 @@ def draw(
     failure = None
     for outcome in tries(template, seed, only=only, plain=plain):
         if isinstance(outcome, Variant):
+            outcome.strict = strict
             return outcome
         if isinstance(outcome, DrawError):
             if strict or isinstance(outcome, OverBudgetError):

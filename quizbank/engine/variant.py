@@ -1,5 +1,6 @@
 """A variant: one draw of a template, and the record from which it reopens."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -12,6 +13,9 @@ from quizbank.engine.template import Template
 from quizbank.engine.values import Values
 
 RECORD_FORMAT = 1
+UNSHOWABLE = "<p>This could not be worked out for your numbers. Please report the problem.</p>"
+
+logger = logging.getLogger(__name__)
 
 Record = Mapping[str, Any]
 Samples = dict[str, list[Any]]  # by variable: what each of its sampler calls gave
@@ -19,6 +23,8 @@ Samples = dict[str, list[Any]]  # by variable: what each of its sampler calls ga
 
 class Variant:
     """Rendering returns safe HTML, or raises `DrawError`."""
+
+    strict = False  # an author wants to see a hint or solution fail; a student must keep the page
 
     def __init__(
         self,
@@ -35,6 +41,7 @@ class Variant:
         self.only = only
         self.plain = plain
         self._values = values
+        self._question: str | None = None
         self._all_parts = tuple(all_parts)  # the solution names even those that are not served
         self.parts = tuple(part for part in self._all_parts if only in (None, part.name))
 
@@ -48,14 +55,24 @@ class Variant:
         return {variable.name: self.scope[variable.name] for variable in self.template.variables}
 
     def question(self) -> str:
-        return self.template.question.html(self.scope)
+        if self._question is None:
+            self._question = self.template.question.html(self.scope)
+        return self._question
 
     def hint(self, index: int) -> str:
-        return self.template.hints[index].html(self.scope)
+        return self._explanation(self.template.hints[index])
 
     def solution(self) -> str:
-        solution = self.template.solution
-        return solution.html(self.scope_for(solution)) if solution else ""
+        return self._explanation(self.template.solution) if self.template.solution else ""
+
+    def _explanation(self, passage: Passage) -> str:
+        try:
+            return passage.html(self.scope_for(passage))
+        except DrawError as error:
+            if self.strict:
+                raise
+            logger.warning("%s:%d: %s", self.template.id, error.line, error)
+            return UNSHOWABLE
 
     def scope_for(self, passage: Passage) -> Mapping[str, Any]:
         """The scope, with each key that `passage` names in the form that is fit to show."""

@@ -2,7 +2,8 @@ import random
 
 from quizbank.answers.serving import draw_variant
 from quizbank.bank.versions import publish, published
-from tests.support.bank import PRODUCT
+from tests.support.bank import PRODUCT, Practising
+from tests.support.cast import signed_in
 
 
 def test_a_draw_that_fails_is_logged_and_redrawn(topics, caplog):
@@ -11,3 +12,19 @@ def test_a_draw_that_fails_is_logged_and_redrawn(topics, caplog):
     rng = random.Random(1)
     assert all(draw_variant(version, rng).values["a"] % 5 for _ in range(30))
     assert "This divides by zero" in caplog.text
+
+
+def test_a_variant_whose_question_cannot_be_shown_is_never_served(topics, caplog):
+    fragile = PRODUCT.replace("Take {{ a }}", "Take {{ 1 / (a % 10) }}")
+    version = published(publish(fragile, owner=None).pk)
+    rng = random.Random(1)
+    assert all(draw_variant(version, rng).values["a"] % 10 for _ in range(60))
+    assert "product failed on seed" in caplog.text
+
+
+def test_a_solution_that_fails_does_not_take_the_verdict_with_it(topics, student):
+    broken = publish(PRODUCT.replace("{{ product }}", "{{ 1 / (a - a) }}"), owner=None)
+    question = Practising(signed_in(student), broken.template)
+    page = question.answer(product=question.values["a"] * question.values["b"])
+    assert "Correct." in page
+    assert "could not be worked out" in page
