@@ -43,6 +43,7 @@ def test_an_instructor_builds_schedules_and_publishes_a_quiz(visit, instructor, 
     expect(up).to_be_focused()
     page.get_by_role("button", name="Remove A sum, tripled").click()
     expect(page.get_by_role("heading", name="In this quiz")).to_be_focused()
+    expect(page.locator("[data-added]:visible")).to_have_count(0)
 
     for typed in ("2090-07-01T09:00", None):  # the second time round, it is only saved again
         page.get_by_role("navigation", name="Quiz").get_by_role("link", name="Settings").click()

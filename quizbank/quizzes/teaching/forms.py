@@ -1,5 +1,5 @@
 from copy import copy
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -19,6 +19,7 @@ from quizbank.quizzes.teaching.readiness import contradictions
 MOST_MINUTES = 7 * 24 * 60
 MOST_ATTEMPTS = 100
 WALL_FORMAT = "%Y-%m-%dT%H:%M"
+ABOUT_NOW = timedelta(minutes=10)
 TIMES = ("opens_at", "closes_at")
 
 
@@ -113,6 +114,7 @@ class SettingsForm(forms.Form):
         settings = self.cleaned_data
         if zone := wall_clock.zone_named(settings.pop("zone", "")):
             self._place_times_in(zone)
+            self._refuse_a_past_close()
         else:
             self.add_error(None, "Your time zone was not recognised. Check the times, now in UTC.")
         if not self.errors:
@@ -130,6 +132,14 @@ class SettingsForm(forms.Form):
                     self.cleaned_data[name] = wall_clock.instant_of(wall, zone, stored)
                 except forms.ValidationError as error:
                     self.add_error(name, error)
+
+    def _refuse_a_past_close(self) -> None:
+        """A slip of the day or hour would shut students out, and might release the solutions."""
+        closes_at = self.cleaned_data.get("closes_at")
+        if closes_at and closes_at != self.quiz.closes_at and closes_at < self.now - ABOUT_NOW:
+            self.add_error(
+                "closes_at", "That time has passed. To close now, give the present time."
+            )
 
 
 class CourseChoice(forms.ModelChoiceField):

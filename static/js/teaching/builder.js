@@ -8,17 +8,22 @@ function markAdded() {
   }
 }
 
-let focused = null;
+// htmx gives the focus back to an element with the same id. This is for when there is none.
+function catchFocus(id) {
+  if (!focused.isConnected && document.activeElement === document.body) {
+    document.getElementById(id).focus({ preventScroll: true });
+  }
+}
+
+let focused = document.body;
 document.addEventListener("htmx:beforeSwap", () => { focused = document.activeElement; });
 
-document.addEventListener("htmx:afterSettle", ({ target }) => {
-  if (target.id === "sample" && !peek.open) peek.showModal();
+new MutationObserver(() => {
   markAdded();
-  if (!focused.isConnected && document.activeElement === document.body) {
-    const fallback = target.id === "found" ? "matches" : "chosen";
-    document.getElementById(fallback).focus({ preventScroll: true });
-  }
-});
+  catchFocus("chosen");
+}).observe(document.getElementById("lines"), { childList: true });
+document.getElementById("found").addEventListener("htmx:afterSwap", () => catchFocus("matches"));
+document.getElementById("sample").addEventListener("htmx:afterSwap", () => peek.open || peek.showModal());
 
 peek.addEventListener("click", ({ target, clientX, clientY }) => {
   const { left, right, top, bottom } = peek.getBoundingClientRect();

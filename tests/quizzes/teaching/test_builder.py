@@ -118,4 +118,4 @@ def test_an_item_is_reached_only_through_its_own_quiz(teacher, quiz, draft):
     item = quiz.items.first()
     for name in ("change-item", "move-item", "remove-item"):
         teacher.post(name, draft.pk, item.pk, count=9, marks=9)
-    assert [(each.pk, each.count) for each in quiz.items.all()][0] == (item.pk, 1)
+    assert quiz.items.values_list("pk", "count").first() == (item.pk, 1)

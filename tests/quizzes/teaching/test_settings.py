@@ -74,6 +74,7 @@ def test_a_time_is_read_and_shown_in_the_instructors_zone(teacher, draft, zone, 
         ({"opens_at": "2031-01-01"}, "both a date and a time"),
         ({"opens_at": "2090-01-01T09:00", "closes_at": "2090-01-01T09:00"}, "close after it opens"),
         ({"opens_at": "2090-01-01T09:00", "closes_at": "2090-01-01T09:20"}, "than the 20 min"),
+        ({"closes_at": "2020-01-01T09:00"}, "That time has passed"),
         ({"show_solutions": "close"}, "no closing time"),
         ({"show_scores": "held", "show_solutions": "end"}, "before scores"),
         ({"minutes": "0"}, "greater than or equal to 1"),
@@ -103,6 +104,13 @@ def test_saving_again_keeps_either_instant_of_a_repeated_hour(teacher, draft, ho
 def test_no_time_shifts_on_its_way_through_the_form(quarters, name):
     stored = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(minutes=15 * quarters, seconds=7)
     assert instant_of(wall_time(stored, ZoneInfo(name)), ZoneInfo(name), stored) == stored
+
+
+def test_an_open_quiz_can_be_closed_at_once(teacher, quiz):
+    now = datetime.now(UTC)
+    opened = now - timedelta(minutes=5)
+    save(teacher, quiz, opens_at=f"{opened:%Y-%m-%dT%H:%M}", closes_at=f"{now:%Y-%m-%dT%H:%M}")
+    assert quiz.has_closed(now)
 
 
 def test_gate_mode_is_refused_for_a_published_quiz_that_it_cannot_fill(teacher, course, formula):

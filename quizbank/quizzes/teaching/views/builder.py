@@ -10,11 +10,12 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import PartView
-from quizbank.bank.models import Template
+from quizbank.bank.models import Template, Version
 from quizbank.quizzes.models import Item, Quiz
 from quizbank.quizzes.papers import Plan, Slot, course_templates
 from quizbank.quizzes.refusal import Refused
@@ -28,6 +29,7 @@ from quizbank.site.http import from_htmx, whole_number
 PAGE_SIZE = 12
 
 
+@never_cache
 @require_GET
 def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id)
@@ -47,14 +49,15 @@ def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     return render(request, "quizzes/teaching/questions.html", context)
 
 
+@never_cache
 @require_GET
 def sample(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpResponse:
     """One variant as this quiz would serve it, with its keys. Nothing is stored."""
     quiz = taught_quiz(request.user, quiz_id)
     offered = Q(pk__in=course_templates(quiz.course_id)) | Q(pk__in=quiz.items.values("template"))
-    versions = Template.objects.filter(offered).values_list("current", flat=True)
-    version = get_object_or_404(versions.exclude(current=None), pk=template_id)
-    slot = Slot((version,), part=request.GET.get("part", ""))
+    current = Template.objects.filter(offered, pk=template_id).values("current")
+    version = get_object_or_404(Version.objects.only("pk"), pk__in=current)
+    slot = Slot((version.pk,), part=request.GET.get("part", ""))
     context: dict[str, Any] = {"quiz": quiz, "tab": "questions", "in_dialog": from_htmx(request)}
     try:
         variant = Plan((slot,), quiz.gate_mode).draw(SystemRandom())[0].variant
@@ -104,7 +107,7 @@ def change(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse
             changes["part"] = ""
         building.change(quiz, item_id, changes, timezone.now())
 
-    return _edit(request, quiz, save, "Saved.", typing_in=item and item.pk)
+    return _edit(request, quiz, save, "Saved.", typing_in=item_id if item else None)
 
 
 @require_POST
