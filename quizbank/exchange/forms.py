@@ -1,0 +1,84 @@
+from typing import Any
+
+from django import forms
+from django.core import signing
+
+from quizbank.accounts.forms import SearchForm, password_field
+from quizbank.accounts.models import User
+from quizbank.courses.models import Course
+from quizbank.exchange.rosters.reading import read_file, read_text
+from quizbank.exchange.rosters.roster import MOST_BYTES, MOST_MEGABYTES, MOST_ROWS, Roster, Row
+
+PREVIEW_SECONDS = 24 * 3600
+
+
+class RosterForm(forms.Form):
+    file = forms.FileField(
+        label="A file",
+        required=False,
+        help_text=f"CSV, text or .xlsx, up to {MOST_MEGABYTES} MB and {MOST_ROWS:,} rows. "
+        "Exports from Moodle, Canvas and Google work as they are.",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
+    )
+    pasted = forms.CharField(
+        label="Or paste a list",
+        required=False,
+        strip=False,
+        help_text="Cells from a spreadsheet, or the recipients of an email.",
+        widget=forms.Textarea({"rows": 5, "spellcheck": "false"}),
+    )
+
+    def clean(self) -> None:
+        given = [self.cleaned_data.get("file"), self.cleaned_data.get("pasted", "").strip()]
+        if all(given):
+            raise forms.ValidationError("Give a file or a pasted list, not both.")
+        if not any(given) and not self.errors:
+            raise forms.ValidationError("Choose a file, or paste a list.")
+
+    def read(self) -> Roster:
+        """The sheet and the column are asked for only when the roster is ambiguous."""
+        sheet, column = self.data.get("sheet", ""), self.data.get("column", "")
+        if file := self.cleaned_data["file"]:
+            return read_file(file.read(MOST_BYTES + 1), sheet=sheet, column=column)
+        return read_text(self.cleaned_data["pasted"], column=column)
+
+
+def sealed(rows: list[Row], course: Course) -> str:
+    """The preview carries its own people to the import, so the server keeps nothing meanwhile."""
+    people = [(row.email, row.name) for row in rows]
+    return signing.dumps(people, salt=f"roster {course.pk}", compress=True)
+
+
+def unsealed(seal: str, course: Course) -> list[tuple[str, str]]:
+    """Raises BadSignature."""
+    people = signing.loads(seal, salt=f"roster {course.pk}", max_age=PREVIEW_SECONDS)
+    return [(email, name) for email, name in people]
+
+
+class InvitationSearchForm(SearchForm):
+    show = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "All"),
+            ("unused", "Unused"),
+            ("taken", "Taken"),
+            ("other", "Taken with another address"),
+            ("dead", "Expired or revoked"),
+        ],
+    )
+
+
+class DeleteAccountForm(forms.Form):
+    close_courses = forms.BooleanField(label="Close the courses that only I teach")
+    understood = forms.BooleanField(label="I understand that this cannot be undone")
+    password = password_field("Your password", new=False)
+
+    def __init__(self, user: User, *args: Any, has_courses_to_close: bool) -> None:
+        super().__init__(*args)
+        self.user = user
+        if not has_courses_to_close:
+            del self.fields["close_courses"]
+
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")

@@ -1,0 +1,58 @@
+"""What a roster does to a course: it makes invitations, and nothing else.
+
+Addresses are not verified, so an import never looks at the site's accounts. It enrols nobody,
+and what it reports depends only on what the course's instructors can already see.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+
+from django.db import transaction
+
+from quizbank.courses.models import Course
+from quizbank.exchange.models import LIFETIME, Invitation
+from quizbank.exchange.rosters.mailing import first_mail_due
+from quizbank.exchange.rosters.roster import Outcome, Roster, RosterError, Row
+
+MOST_INVITATIONS = 20_000  # in one course
+
+
+def compare(roster: Roster, course: Course, now: datetime) -> Roster:
+    """The roster, less those whom the course already has, who are marked as such."""
+    known: dict[str, tuple[Outcome, str]] = {}
+    for email, removed_at in course.memberships.values_list("user__email", "removed_at"):
+        where = "was in the course, and is now out" if removed_at else "is in the course"
+        known[email] = Outcome.ENROLLED, f"An account with this address {where}."
+    for invitation in course.invitations.only(
+        "course", "email", "expires_at", "revoked", "taken_by"
+    ):
+        known[invitation.email] = Outcome.INVITED, f"Their link is {invitation.state(now)}."
+
+    def compared(row: Row) -> Row:
+        if row.outcome != Outcome.NEW or row.email not in known:
+            return row
+        outcome, reason = known[row.email]
+        return replace(row, outcome=outcome, reason=reason)
+
+    return replace(roster, rows=[compared(row) for row in roster.rows])
+
+
+def invite(course: Course, people: Iterable[tuple[str, str]], site_url: str, now: datetime) -> int:
+    """Invite each (address, name) that has no invitation yet. Returns how many that was."""
+    shared = {
+        "site_url": site_url,
+        "expires_at": now + LIFETIME,
+        "mail_due_at": first_mail_due(now),
+    }
+    names = dict(people)
+    wanted = [Invitation(course=course, email=each, name=names[each], **shared) for each in names]
+    with transaction.atomic():
+        # The lock makes a form that is sent twice count its invitations once.
+        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+        invited = set(course.invitations.values_list("email", flat=True))
+        new = [invitation for invitation in wanted if invitation.email not in invited]
+        if len(invited) + len(new) > MOST_INVITATIONS:
+            raise RosterError(f"A course may have at most {MOST_INVITATIONS:,} invitations.")
+        Invitation.objects.bulk_create(new, batch_size=1000)
+    return len(new)

@@ -1,0 +1,35 @@
+"""Sending a file as it is made."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.http import StreamingHttpResponse
+from django.utils.cache import add_never_cache_headers
+from django.utils.text import slugify
+
+from quizbank.exchange.sheets.csv_file import csv_chunks
+from quizbank.exchange.sheets.table import Table
+from quizbank.exchange.sheets.xlsx_file import xlsx_chunks
+
+FORMATS = {"csv": csv_chunks, "xlsx": xlsx_chunks}
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "json": "application/json",
+}
+
+
+def download(
+    chunks: Iterator[bytes], name: str, ending: str, now: datetime
+) -> StreamingHttpResponse:
+    filename = f"{slugify(name)[-80:].strip('-_')}-{now:%Y-%m-%d}.{ending}"
+    response = StreamingHttpResponse(chunks, CONTENT_TYPES[ending])
+    response["Content-Disposition"] = f'attachment; filename="{filename}"'
+    add_never_cache_headers(response)
+    return response
+
+
+def table_download(
+    table: Table, course_name: str, ending: str, now: datetime
+) -> StreamingHttpResponse:
+    return download(FORMATS[ending](table), f"{course_name[:60]} {table.title}", ending, now)

@@ -1,0 +1,31 @@
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+Cell = str | int | float | datetime | None  # times are in UTC
+
+ROWS_A_CHUNK = 500
+LONGEST_TEXT = 32_000  # a cell in Excel holds 32,767 characters
+
+_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """`rows` is read once, as it is sent."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Iterable[Sequence[Cell]]
+
+    def chunks(self) -> Iterator[list[Sequence[Cell]]]:
+        rows = iter(self.rows)
+        while chunk := list(islice(rows, ROWS_A_CHUNK)):
+            yield chunk
+
+
+def printable(text: str) -> str:
+    """Control characters would make an xlsx file unreadable, so each is shown as a mark."""
+    return _UNPRINTABLE.sub("\ufffd", text[:LONGEST_TEXT])

@@ -1,0 +1,113 @@
+import io
+
+import openpyxl
+import pytest
+from django.db import connection
+
+from quizbank.answers.mastery import learner_of
+from quizbank.courses import enrolment
+from quizbank.exchange import batches
+from quizbank.exchange.models import Invitation
+from quizbank.exchange.rosters import importing, invitations
+from quizbank.exchange.sheets import contents
+from tests.quizzes.sitting import NOON, at, make_quiz, sit
+from tests.support.bank import Practising
+from tests.support.cast import signed_in
+
+
+@pytest.fixture
+def export(course, instructor):
+    def export(what):
+        data = signed_in(instructor).get(f"/courses/{course.pk}/exports/{what}.xlsx").getvalue()
+        headings, *rows = openpyxl.load_workbook(io.BytesIO(data)).active.values
+        return [dict(zip(headings, row, strict=True)) for row in rows]
+
+    return export
+
+
+@pytest.mark.parametrize(
+    ("counting", "attempt", "marks"), [("first", 1, 2), ("best", 2, 6), ("last", 3, 4)]
+)
+def test_the_gradebook_has_the_attempt_that_counts(
+    export, course, student, small_bank, counting, attempt, marks
+):
+    quiz = make_quiz(course, small_bank.values(), attempts_allowed=3, counting=counting)
+    for minute, right in enumerate([[0], [0, 1, 2], [0, 1]]):
+        sit(quiz, student, right, now=at(minute))
+    absent, row = export("gradebook")
+    assert (absent["Name"], absent["Week 3: marks"], absent["Total marks"]) == (
+        "Classmate",
+        None,
+        None,
+    )
+    assert [row[f"Week 3: {x}"] for x in ("marks", "out of", "attempt")] == [marks, 6, attempt]
+
+
+def test_an_abandoned_attempt_is_graded_and_negative_marks_are_numbers(
+    export, course, student, small_bank
+):
+    quiz = make_quiz(course, [small_bank["pick"]], scheme="negative", show_scores="held")
+    sit(quiz, student, wrong=[0], submit=False)
+    row = export("gradebook")[1]
+    assert (row["Week 3: marks"], row["Week 3: %"], row["Total marks"]) == (
+        -0.6667,
+        -33.33,
+        -0.6667,
+    )
+
+
+def test_the_gradebook_says_which_line_of_the_roster_an_account_took(export, course, student):
+    importing.invite(course, [("s17@example.edu", "Asha Rao")], "", NOON)
+    invitations.take(Invitation.objects.get(), student, NOON)
+    assert [row["Email on the roster"] for row in export("gradebook")] == [None, "s17@example.edu"]
+
+
+def test_exports_hold_practice_and_this_courses_quizzes_only(
+    export, course, student, outsider, colleague, small_bank, monkeypatch
+):
+    monkeypatch.setattr(batches, "ROWS_A_QUERY", 2)
+    other = enrolment.create_course("Other", colleague)
+    enrolment.join(other, student)
+    sit(make_quiz(other, [small_bank["pick"]], title="Secret"), student, right=[0])
+    sit(make_quiz(course, [small_bank["chain"]]), student, wrong=[0])
+    for user in (student, outsider):
+        Practising(signed_in(user), small_bank["product"]).answer(product="4/2")
+
+    assert [(a["Name"], a["Quiz title"], a["Part"], a["Typed"]) for a in export("answers")] == [
+        ("Student", "Week 3", "total", "7"),
+        ("Student", "Week 3", "triple", "7"),
+        ("Student", None, "product", "4/2"),
+    ]
+    started = {heading for heading, score in export("mastery")[1].items() if score is not None}
+    titles = {f"{small_bank[name].topic.title} (%)" for name in ("chain", "product")}
+    assert started == {"Name", "Email", *titles}
+    assert "Secret" not in str(export("gradebook"))
+
+
+def test_mastery_is_the_score_that_the_student_has(export, student, small_bank):
+    for _ in range(2):
+        question = Practising(signed_in(student), small_bank["product"])
+        question.answer(product=str(question.values["a"] * question.values["b"]))
+    score = export("mastery")[1][f"{small_bank['product'].topic.title} (%)"]
+    assert 0 < score == pytest.approx(100 * learner_of(student.pk).topic_rows["gini"][0], abs=0.05)
+
+
+def test_one_who_has_left_shares_only_their_quizzes(export, course, student, classmate, small_bank):
+    sit(make_quiz(course, [small_bank["product"]]), student, right=[0])
+    Practising(signed_in(student), small_bank["product"]).answer(product="7")
+    for user in (student, classmate):
+        enrolment.leave(course, user, NOON)
+    assert [(row["Status"], row["Total marks"]) for row in export("gradebook")] == [("Left", 2)]
+    assert [row["Practice or quiz"] for row in export("answers")] == ["Quiz"]
+    assert export("mastery") == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_paused_download_holds_nothing_open(course, student, instructor, small_bank, monkeypatch):
+    monkeypatch.setattr(batches, "ROWS_A_QUERY", 3)
+    sit(make_quiz(course, small_bank.values()), student)
+    rows = iter(contents.answers(course, instructor, NOON).rows)
+    next(rows)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM")  # both databases refuse this amid a query or a transaction
+    assert len(list(rows)) == 3
