@@ -37,7 +37,7 @@ def take_effect(student_id: int, answers: Sequence[Answer], now: datetime) -> Ch
         version = answer.variant.published
         mastery.steps += 1
         answer.step, answer.effective_at, answer.awaits_fold = mastery.steps, now, True
-        learner = _apply(learner, answer, version.topic.slug, terms.shared(version, answer.part))
+        learner = advance(learner, answer, version.topic.slug, terms.shared(version, answer.part))
     rows.update(mastery, {"state": learner.dump(), "steps": mastery.steps})
     return Change(before, learner)
 
@@ -52,7 +52,7 @@ def replay(history: Iterable[Answer]) -> Learner:
     """The state that a history leads to. Refreshes each answer's derived fields, unsaved."""
     learner = Learner()
     for answer in history:
-        learner = _apply(learner, answer, answer.topic.slug, Evidence.load(answer.evidence).shared)
+        learner = advance(learner, answer, answer.topic.slug, Evidence.load(answer.evidence).shared)
     return learner
 
 
@@ -78,8 +78,11 @@ def _locked_mastery(student_id: int) -> Mastery:
     return mastery
 
 
-def _apply(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Learner:
-    """Follow-through, blank, unreadable and awarded answers say nothing either way."""
+def advance(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Learner:
+    """Take in one answer, and fill in its evidence and score.
+
+    Follow-through, blank, unreadable and awarded answers say nothing either way.
+    """
     assert answer.effective_at is not None
     at = answer.effective_at.timestamp()
     evidence = Evidence(shared)

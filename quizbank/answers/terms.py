@@ -4,15 +4,16 @@ Requests read a recent copy and never write them. A chore folds the logged evide
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from grading.mastery import TOPIC_PRIOR, Belief, Pull, Shared, item_prior
 from quizbank.answers.evidence import Evidence
 from quizbank.answers.models import Answer, SharedTerm
+from quizbank.bank.models import Topic
 from quizbank.bank.versions import Published
 from quizbank.site.memo import fresh_for
 
@@ -60,8 +61,8 @@ def fold_waiting() -> int:
     pulls: dict[str, Pull] = defaultdict(Pull)
     for start in range(0, len(ids), IDS_A_QUERY):
         answers = Answer.objects.filter(pk__in=ids[start : start + IDS_A_QUERY])
-        for key, used, pull in _pulls(answers.current()):
-            beliefs.setdefault(key, used)
+        for key, prior, pull in _pulls(answers.current()):
+            beliefs.setdefault(key, prior)
             pulls[key] += pull
         answers.update(awaits_fold=False)
     stored = SharedTerm.objects.filter(key__in=pulls).order_by("key").select_for_update()
@@ -73,21 +74,42 @@ def fold_waiting() -> int:
 @transaction.atomic
 def rebuild_terms() -> None:
     """Work every term out again from the log, one answer at a time."""
-    beliefs: dict[str, Belief] = {}
-    folded = Answer.objects.current().filter(step__isnull=False, awaits_fold=False)
-    for key, used, pull in _pulls(folded):
-        beliefs[key] = beliefs.get(key, used).absorb(pull)
+    beliefs = _learnt(Answer.objects.all())
     SharedTerm.objects.all().delete()
     _store(beliefs)
 
 
+def relearn_terms(template_ids: Collection[int], topic_ids: Collection[int]) -> None:
+    """Do the same for a few templates and topics, after a regrade. It reads with no lock held."""
+    items = tuple(_item_key(template_id, "") for template_id in template_ids)
+    slugs = Topic.objects.filter(pk__in=topic_ids).values_list("slug", flat=True)
+    topics = {_topic_key(slug) for slug in slugs}
+    learnt = _learnt(Answer.objects.filter(Q(template__in=template_ids) | Q(topic__in=topic_ids)))
+    with transaction.atomic():
+        for prefix in items:
+            SharedTerm.objects.filter(key__startswith=prefix).delete()
+        SharedTerm.objects.filter(key__in=topics).delete()
+        _store({key: learnt[key] for key in learnt if key in topics or key.startswith(items)})
+    recent_terms.forget()
+
+
+def _learnt(answers: QuerySet[Answer]) -> dict[str, Belief]:
+    beliefs: dict[str, Belief] = {}
+    folded = answers.filter(replaced=False, step__isnull=False, awaits_fold=False)
+    for key, prior, pull in _pulls(folded):
+        beliefs[key] = beliefs.get(key, prior).absorb(pull)
+    return beliefs
+
+
 def _pulls(answers: QuerySet[Answer]) -> Iterator[tuple[str, Belief, Pull]]:
-    """Each pull, with the term as its answer used it: for a term's first answer, the prior."""
-    rows = answers.order_by("pk").values_list("template", "part", "topic__slug", "evidence")
-    for template_id, part, topic, stored in rows.iterator():
+    """Each pull, with its term's prior. A regraded answer keeps its place in the order."""
+    rows = answers.order_by("effective_at", "pk").values_list(
+        "template", "template__difficulty", "part", "topic__slug", "evidence"
+    )
+    for template_id, difficulty, part, topic, stored in rows.iterator():
         evidence = Evidence.load(stored)
-        yield _item_key(template_id, part), evidence.shared.item, evidence.item_pull
-        yield _topic_key(topic), evidence.shared.topic, evidence.topic_pull
+        yield _item_key(template_id, part), item_prior(difficulty), evidence.item_pull
+        yield _topic_key(topic), TOPIC_PRIOR, evidence.topic_pull
 
 
 def _store(beliefs: Mapping[str, Belief]) -> None:

@@ -1,7 +1,7 @@
 from django.db import models
 from django.db.models import Q
 
-from quizbank.accounts.models import User
+from quizbank.accounts.models import Role, User
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template, Version
 from quizbank.courses.models import Course
@@ -15,11 +15,17 @@ class ReportQuerySet(models.QuerySet["Report"]):
             return self.none()
         theirs = Q(course__in=Course.objects.taught_by(user)) | Q(owner=user)
         if user.is_administrator:
-            theirs |= Q(course=None) & (Q(owner=None) | Q(owner__role="student"))
+            theirs |= Q(course=None) & (Q(owner=None) | Q(owner__role=Role.STUDENT))
         return self.filter(theirs)
 
     def waiting(self) -> "ReportQuerySet":
         return self.filter(replied_at=None)
+
+    def for_lists(self) -> "ReportQuerySet":
+        attempt, version = "variant__question__attempt", "variant__version"
+        return self.select_related(
+            attempt, f"{version}__template", "student", "course", "replied_by"
+        ).defer(f"{attempt}__sheet", f"{version}__source")
 
     def with_open_replies(self) -> "ReportQuerySet":
         """A reply may well state the key, so it waits for a quiz's solutions unless sent early."""
@@ -58,6 +64,11 @@ class Report(models.Model):
             )
         ]
 
+    @property
+    def sender(self) -> str:
+        """A shared template's owner does not teach the student, so is not told who it is."""
+        return "A student" if self.owner_id else self.student.name
+
 
 class Repair(models.Model):
     """The log of repairs: who did what, where and why."""
@@ -81,7 +92,6 @@ class Repaired(models.Model):
     repair = models.ForeignKey(Repair, models.CASCADE, related_name="repaired")
     variant = models.ForeignKey(ServedVariant, models.CASCADE, related_name="repairs")
     old_version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
-    old_keys = models.TextField()
-    new_keys = models.TextField()
+    old_record = models.JSONField()
     old_score = FractionField(null=True)  # None in practice, and in an attempt under way
     new_score = FractionField(null=True)

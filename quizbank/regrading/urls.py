@@ -1,14 +1,20 @@
 from django.urls import path
-from django.views.generic import RedirectView
+
+from quizbank.regrading.views import choosing, handling, repairing, reporting
 
 app_name = "regrading"
-front = RedirectView.as_view(url="/")
 urlpatterns = [
-    path("reports/", front, name="reports"),
-    path("reports/new/<int:variant_id>/", front, name="report"),
-    path("courses/<int:course_id>/reports/", front, name="course"),
-    path("regrade/quizzes/<int:quiz_id>/", front, name="quiz"),
-    path("regrade/templates/<int:template_id>/", front, name="template"),
-    path("courses/<int:course_id>/regrade/<int:template_id>/", front, name="repair"),
-    path("regrade/questions/<int:question_id>/", front, name="override"),
+    path("reports/", reporting.own_reports, name="reports"),
+    path("reports/new/<int:variant_id>/", reporting.report, name="report"),
+    path("reports/received/", handling.inbox, name="inbox"),
+    path("reports/<int:report_id>/", handling.handle, name="handle"),
+    path("courses/<int:course_id>/reports/", handling.course_reports, name="course"),
+    path("courses/<int:course_id>/regrade/", choosing.in_course, name="course-regrades"),
+    path("courses/<int:course_id>/regrade/<int:template_id>/", repairing.in_course, name="repair"),
+    path("regrade/quizzes/<int:quiz_id>/", choosing.in_quiz, name="quiz"),
+    path("regrade/templates/<int:template_id>/", choosing.of_template, name="template"),
+    path("regrade/questions/<int:question_id>/", repairing.override, name="override"),
+    path("regrade/practice/", choosing.in_practice, name="site"),
+    path("regrade/practice/<int:template_id>/", repairing.in_practice, name="site-repair"),
+    path("regrade/log/<int:repair_id>/", choosing.logged, name="logged"),
 ]

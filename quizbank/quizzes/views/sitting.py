@@ -60,6 +60,7 @@ def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
     variant, text = recent.as_served(question.variant)
     shown = {
         "number": question.number,
+        "variant_id": question.variant_id,
         "marks": question.marks,
         "text": text,
         "views": [PartView(part, prefix=f"q{question.number}") for part in variant.parts],

@@ -1,0 +1,57 @@
+"""One student's variant and answers, laid out for an instructor."""
+
+from dataclasses import dataclass
+from html import escape
+
+from quizbank import engine
+from quizbank.answers.display import PartView, Verdict
+from quizbank.answers.models import Answer, ServedVariant
+from quizbank.quizzes.models import Question
+from quizbank.quizzes.sheet import typed_in
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    served: ServedVariant
+    variant: engine.Variant
+    question: Question | None
+    views: list[PartView]
+    tries: list[Answer]
+
+    @property
+    def solution(self) -> str:
+        """A solution that fails on these numbers may be the very thing reported."""
+        try:
+            return self.variant.solution()
+        except engine.DrawError as error:
+            return escape(f"Line {error.line} fails on these numbers. {error.message}")
+
+    @property
+    def was_retried(self) -> bool:
+        return any(answer.try_number > 1 for answer in self.tries)
+
+    @property
+    def was_reworded(self) -> bool:
+        return self.served.as_served().question() != self.variant.question()
+
+
+def exhibit_of(served: ServedVariant) -> Exhibit:
+    """In an attempt under way, the answers are those saved so far."""
+    variant = served.reopen()
+    question = Question.objects.filter(variant=served).select_related("attempt").first()
+    tries = list(served.answers.current().order_by("try_number", "pk"))
+    typed = {answer.part: answer.typed for answer in tries}
+    if question:
+        typed = typed_in(question.attempt.sheet[question.position])
+    logged = {answer.part: answer.status for answer in tries}
+    views = [
+        PartView(
+            part,
+            typed.get(part.name, ""),
+            Verdict.of(mark, logged.get(part.name, served.status_of(mark))),
+            locked=True,
+            revealed=True,
+        )
+        for part, mark in zip(variant.parts, engine.mark(variant, typed), strict=True)
+    ]
+    return Exhibit(served, variant, question, views, tries)

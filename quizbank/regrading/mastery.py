@@ -1,0 +1,103 @@
+"""Replaying students' histories as a repair would leave them, with nothing written."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby, starmap
+from operator import attrgetter
+from typing import cast
+
+from grading.mastery import Learner, Standing, standing
+from quizbank.answers.evidence import Evidence
+from quizbank.answers.mastery import advance
+from quizbank.answers.models import Answer, Mastery
+from quizbank.bank.models import Topic
+from quizbank.regrading.remarking import Rewrite
+
+STUDENTS_A_QUERY = 100
+
+
+@dataclass(slots=True)
+class Counted:
+    """As much of an answer as a replay needs."""
+
+    id: int
+    student_id: int
+    template_id: int
+    topic_id: int
+    part: str
+    status: str
+    diagnosis: str
+    guess_chance: float
+    effective_at: datetime
+    evidence: list[float]
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    topic: Topic
+    before: Standing
+    after: Standing
+
+    @property
+    def points(self) -> int:
+        return round(100 * self.after.score) - round(100 * self.before.score)
+
+
+@dataclass(frozen=True, slots=True)
+class Replayed:
+    mastery: Mastery  # as it was
+    learner: Learner
+    moves: list[Move]
+    shifted: list[Counted]  # answers that stand, but after which the score is now another
+
+
+def replay_all(rewrites: Sequence[Rewrite], now: datetime, *, whole: bool) -> list[Replayed]:
+    """Fills in the new rows' evidence and score.
+
+    A topic's score rests on that topic's answers alone, so a preview does not need the `whole`.
+    """
+    by_student: dict[int, dict[int, Rewrite]] = defaultdict(dict)
+    touched = set()
+    for rewrite in rewrites:
+        if rewrite.old.step is not None:
+            by_student[rewrite.old.student_id][rewrite.old.id] = rewrite
+            touched |= {row.topic_id for row in (rewrite.old, rewrite.new) if row}
+    topics = Topic.objects.defer("note").in_bulk()
+    replayed = []
+    for mastery, history in _histories(sorted(by_student), None if whole else touched):
+        learner, shifted = Learner(), []
+        for answer in history:
+            rewrite = by_student[answer.student_id].get(answer.id)
+            if row := rewrite.new if rewrite else answer:
+                logged, shared = row.score, Evidence.load(answer.evidence).shared
+                learner = advance(learner, cast(Answer, row), topics[row.topic_id].slug, shared)
+                if not rewrite and row.score != logged:
+                    shifted.append(answer)
+        moves = _moves(Learner.load(mastery.state), learner, [topics[pk] for pk in touched], now)
+        replayed.append(Replayed(mastery, learner, moves, shifted))
+    return replayed
+
+
+def _histories(
+    students: Sequence[int], topics: Collection[int] | None
+) -> Iterator[tuple[Mastery, Iterator[Counted]]]:
+    counted = Answer.objects.current().filter(step__isnull=False).order_by("student", "step")
+    if topics is not None:
+        counted = counted.filter(topic__in=topics)
+    for start in range(0, len(students), STUDENTS_A_QUERY):
+        masteries = Mastery.objects.in_bulk(students[start : start + STUDENTS_A_QUERY])
+        rows = counted.filter(student__in=masteries).values_list(*Counted.__slots__)
+        for student, history in groupby(starmap(Counted, rows), attrgetter("student_id")):
+            yield masteries[student], history
+
+
+def _moves(before: Learner, after: Learner, topics: list[Topic], now: datetime) -> list[Move]:
+    at = now.timestamp()
+    moves = [
+        Move(topic, standing(before, topic.slug, at), standing(after, topic.slug, at))
+        for topic in sorted(topics, key=attrgetter("pk"))
+    ]
+    return [move for move in moves if move.points or move.before.level != move.after.level]

@@ -1,0 +1,147 @@
+"""Working a repair out in full, unsaved: the preview shows it, and applying stores it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from fractions import Fraction
+from operator import attrgetter
+from typing import Any, cast
+
+from django.db.models import Q, QuerySet
+
+from quizbank import engine
+from quizbank.answers.models import Answer, ServedVariant
+from quizbank.practice.progress import progress_of
+from quizbank.quizzes.models import Attempt, Item, Question
+from quizbank.quizzes.scoring import question_score
+from quizbank.quizzes.settling import settle
+from quizbank.regrading.reach import Reach
+from quizbank.regrading.remarking import Rewrite, Row, remark, rows_of, standing_rows
+from quizbank.regrading.remedies import Correction, Remedy
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    reach: Reach
+    remedy: Remedy
+    never_lower: bool = False
+
+    @property
+    def copy_id(self) -> int | None:
+        """The template that takes this one's place, when it is corrected by a copy."""
+        if not isinstance(self.remedy, Correction):
+            return None
+        template_id = self.remedy.version.template_id
+        return None if template_id == self.reach.template.pk else template_id
+
+    def items_to_switch(self) -> QuerySet[Item]:
+        """The quiz lines that would otherwise go on serving the faulty template."""
+        items = Item.objects.filter(quiz__in=self.reach.quizzes(), template=self.reach.template)
+        return items if self.copy_id else items.none()
+
+
+@dataclass(frozen=True, slots=True)
+class Mended:
+    """One variant, with its question if it is in a quiz, as the repair leaves them."""
+
+    served: ServedVariant
+    question: Question | None
+    rewrites: Sequence[Rewrite]
+    old_version_id: int
+    old_record: Mapping[str, Any]
+    old_score: Fraction | None
+    was_spared: bool  # its score would have fallen
+
+    @property
+    def new_score(self) -> Fraction | None:
+        return self.question.score if self.question else None
+
+    @property
+    def gain(self) -> Fraction:
+        return (self.new_score or Fraction(0)) - (self.old_score or 0)
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    served: ServedVariant
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    proposal: Proposal
+    attempts: Mapping[int, Attempt]  # as they were
+    mended: list[Mended] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+
+    @property
+    def rewrites(self) -> list[Rewrite]:
+        return [rewrite for each in self.mended for rewrite in each.rewrites]
+
+    def gains(self) -> dict[int, Fraction]:
+        """By attempt, for every attempt that the repair touches."""
+        gains: dict[int, Fraction] = defaultdict(Fraction)
+        for each in self.mended:
+            if each.question:
+                gains[each.question.attempt_id] += each.gain
+        return gains
+
+
+def make_plan(proposal: Proposal, now: datetime) -> Plan:
+    """Revisions are read before the rows that they guard, so applying notices any later write."""
+    variants = proposal.reach.variants()
+    questions = Question.objects.filter(variant__in=variants)
+    attempts = Attempt.objects.filter(pk__in=questions.values("attempt"))
+    _settle_all(attempts, now)
+    plan = Plan(proposal, {attempt.pk: attempt for attempt in attempts.defer("sheet")})
+    served_variants = list(variants.order_by("pk"))
+    question_of = {question.variant_id: question for question in questions}
+    rows = defaultdict(list)
+    for row in rows_of(Answer.objects.current().filter(variant__in=variants)):
+        rows[row.variant_id].append(row)
+    for served in served_variants:
+        question = question_of.get(served.pk)
+        if served.in_quiz and (question is None or question.attempt_id not in plan.attempts):
+            continue  # its attempt began, or was deleted, while these were being read
+        try:
+            if mended := _mend(plan, served, question, rows[served.pk]):
+                plan.mended.append(mended)
+        except engine.DrawError as error:
+            plan.left_out.append(LeftOut(served, error.message))
+    return plan
+
+
+def _settle_all(attempts: QuerySet[Attempt], now: datetime) -> None:
+    """Otherwise the chore would grade them between the preview and its applying."""
+    unsettled = Q(score=None) | Q(awaits_mastery=True, scores_released=True)
+    for attempt in attempts.filter(unsettled).select_related("quiz"):
+        settle(attempt, now)
+
+
+def _mend(
+    plan: Plan, served: ServedVariant, question: Question | None, rows: Sequence[Row]
+) -> Mended | None:
+    old_version_id, old_record = served.version_id, served.record
+    variant = plan.proposal.remedy.mend(served, question)
+    if variant is None:
+        return None
+    served.original = served.original or [old_version_id, old_record]
+    rewrites = remark(served, variant, rows)
+    standing = standing_rows(rows, rewrites)
+    old_score, spared = question.score if question else None, False
+    if question is None:
+        served.finished = served.finished or _has_no_tries_left(variant, standing)
+    elif old_score is not None and standing:
+        statuses = {row.part: row.status for row in standing}
+        question.score = question_score(
+            question, statuses, plan.attempts[question.attempt_id].scheme
+        )
+        if spared := plan.proposal.never_lower and question.score < old_score:
+            question.score = question.floor = old_score
+    return Mended(served, question, rewrites, old_version_id, old_record, old_score, spared)
+
+
+def _has_no_tries_left(variant: engine.Variant, rows: Sequence[Row]) -> bool:
+    tries = cast(list[Answer], sorted(rows, key=attrgetter("try_number")))
+    return not any(part.tries_left for part in progress_of(variant, tries))

@@ -1,0 +1,109 @@
+"""The four ways to repair a question."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grading import write_decimal
+from quizbank import engine
+from quizbank.answers.models import ServedVariant
+from quizbank.bank.models import Version
+from quizbank.bank.versions import published
+from quizbank.quizzes.models import Question
+from quizbank.site.templatetags.page import marks
+
+
+class Remedy(ABC):
+    @property
+    @abstractmethod
+    def description(self) -> str: ...
+
+    @abstractmethod
+    def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
+        """Change these two, unsaved, and give the variant by which to mark the answers.
+
+        None means that there is nothing to change here, and `DrawError` that it cannot be done.
+        """
+
+
+@dataclass(frozen=True)
+class Correction(Remedy):
+    """The stored samples under a corrected version, which may be that of a copy."""
+
+    version: Version
+
+    @property
+    def description(self) -> str:
+        return f"Regraded with version {self.version.number} of {self.version.template.slug}"
+
+    def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
+        if served.version_id == self.version.pk:
+            return None
+        variant = engine.rederive(published(self.version.pk).template, served.record)
+        _rehearse(variant)
+        served.version_id, served.record = self.version.pk, variant.record()
+        return variant
+
+
+def _rehearse(variant: engine.Variant) -> None:
+    """The publish check may never have met these numbers, and the student's page must open."""
+    variant.question()
+    variant.solution()
+    for index in range(variant.template.hint_count):
+        variant.hint(index)
+    for part in variant.parts:
+        _ = part.ask, [option.text for option in part.options]
+
+
+@dataclass(frozen=True)
+class Widening(Remedy):
+    part: str
+    tolerance: Fraction
+
+    @property
+    def description(self) -> str:
+        return f"Range of “{self.part}” widened to ± {write_decimal(self.tolerance)}"
+
+    def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
+        variant = served.reopen()
+        if not any(part.name == self.part and part.key_ranges for part in variant.parts):
+            return None
+        wider = variant.widened(self.part, self.tolerance)
+        if (record := wider.record()) == served.record:
+            return None
+        served.record = record
+        return wider
+
+
+@dataclass(frozen=True)
+class Award(Remedy):
+    part: str = ""  # or else the whole question
+
+    @property
+    def description(self) -> str:
+        return f"Marks for “{self.part}” given to all" if self.part else "Marks given to all"
+
+    def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
+        variant, already = served.reopen(), set(served.awarded or ())
+        parts = {part.name for part in variant.parts if self.part in ("", part.name)}
+        if parts <= already:
+            return None
+        served.awarded = sorted(parts | already)
+        return variant
+
+
+@dataclass(frozen=True)
+class Override(Remedy):
+    marks: Fraction | None  # None takes an earlier override back
+
+    @property
+    def description(self) -> str:
+        if self.marks is None:
+            return "Mark set back to what the answers earn"
+        return f"Mark set to {marks(self.marks)}"
+
+    def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
+        if question is None or question.override == self.marks:
+            return None
+        question.override = self.marks
+        return served.reopen()

@@ -1,0 +1,82 @@
+"""A handler's side: the reports that wait, and one report with all that is needed to judge it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import F, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods
+
+from quizbank.accounts.access import SignedInRequest, require_instructor
+from quizbank.bank.models import Template
+from quizbank.courses.access import taught_course
+from quizbank.regrading import reports
+from quizbank.regrading.exhibit import exhibit_of
+from quizbank.regrading.forms import ReplyForm
+from quizbank.regrading.models import Report
+from quizbank.regrading.near_misses import answers_beside, near_misses, tallies
+
+PAGE_SIZE = 30
+
+
+def _listing(request: SignedInRequest, handled: QuerySet[Report]) -> dict[str, Any]:
+    waiting_first = handled.order_by(F("replied_at").desc(nulls_first=True), "pk")
+    return {"page": Paginator(waiting_first, PAGE_SIZE).get_page(request.GET.get("page"))}
+
+
+@require_GET
+def inbox(request: SignedInRequest) -> HttpResponse:
+    require_instructor(request.user)
+    context = _listing(request, Report.objects.handled_by(request.user).for_lists())
+    return render(request, "regrading/inbox.html", context)
+
+
+@require_GET
+def course_reports(request: SignedInRequest, course_id: int) -> HttpResponse:
+    course = taught_course(request.user, course_id)
+    context = _listing(request, Report.objects.filter(course=course).for_lists())
+    return render(request, "regrading/course.html", context | {"course": course, "tab": "reports"})
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def handle(request: SignedInRequest, report_id: int) -> HttpResponse:
+    handled = Report.objects.handled_by(request.user)
+    report = get_object_or_404(handled, pk=report_id)
+    served = report.variant
+    template = served.version.template
+    others = handled.waiting().filter(course=report.course, variant__version__template=template)
+    others = others.exclude(pk=report.pk)
+    exhibit = exhibit_of(served)
+    attempt = exhibit.question.attempt if exhibit.question else None
+    form = ReplyForm(
+        request.POST if request.method == "POST" else None,
+        initial={"reply": report.reply, "early": report.reply_is_early},
+        others=others.count(),
+        may_wait=attempt is not None and not attempt.solutions_released,
+    )
+    if form.is_valid():
+        data = form.cleaned_data
+        chosen = Q(pk=report.pk) | Q(pk__in=others if data.get("to_all") else [])
+        early, now = data.get("early", False), timezone.now()
+        sent = reports.reply(handled.filter(chosen), request.user, data["reply"], now, early=early)
+        messages.success(request, "Your reply is saved." if sent == 1 else f"{sent} replies saved.")
+        if report.course_id:
+            return redirect("regrading:course", report.course_id)
+        return redirect("regrading:inbox")
+    answers = answers_beside(report, request.user)
+    context = {
+        "report": report,
+        "template": template,
+        "may_open": Template.objects.visible_to(request.user).filter(pk=template.pk).exists(),
+        "exhibit": exhibit,
+        "attempt": attempt,
+        "form": form,
+        "tallies": tallies(answers, exhibit.variant.template),
+        "near_misses": near_misses(answers.exclude(variant=served)),
+    }
+    return render(request, "regrading/handle.html", context)

@@ -1,0 +1,63 @@
+"""A student's side: reporting a question, and reading the replies."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.quizzes.models import Attempt
+from quizbank.quizzes.refusal import Refused
+from quizbank.regrading import reports
+from quizbank.regrading.forms import ReportForm
+from quizbank.regrading.notes import notes_for
+
+PAGE_SIZE = 20
+REGRADES_SHOWN = 10
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def report(request: SignedInRequest, variant_id: int) -> HttpResponse:
+    """It shows the question's text and nothing of its marking."""
+    own = request.user.variants.filter(question__attempt__preview_of=None)
+    served = get_object_or_404(own, pk=variant_id)
+    now = timezone.now()
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            reports.send(served, form.cleaned_data["message"], now)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "Your report is sent. Thank you.")
+            return redirect("regrading:report", served.pk)
+    attempt = Attempt.objects.filter(questions__variant=served).defer("sheet").first()
+    context = {
+        "served": served,
+        "variant": served.as_served(),
+        "to": reports.addressed(served),
+        "waiting": request.user.reports.waiting().filter(variant=served).first(),
+        "attempt": attempt,
+        "attempt_runs": attempt is not None and attempt.is_running(now),
+        "form": form,
+    }
+    return render(request, "regrading/report.html", context)
+
+
+@never_cache
+@require_GET
+def own_reports(request: SignedInRequest) -> HttpResponse:
+    own = request.user.reports.all()
+    listed = own.for_lists().order_by("-pk")
+    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    opened = own.with_open_replies().filter(pk__in=[each.pk for each in page])
+    read = dict(opened.values_list("pk", "reply_read"))
+    if not all(read.values()):
+        opened.update(reply_read=True)
+    notes = notes_for(request.user).order_by("-pk")[:REGRADES_SHOWN]
+    context = {"page": page, "opened": read.keys(), "notes": notes}
+    return render(request, "regrading/own_reports.html", context)
