@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from quizbank import engine
 from quizbank.answers.display import PartView, marked_views, typed_answers
 from quizbank.bank.models import Topic
+from quizbank.engine.check.rehearsal import Rehearsal
 
 _LONGEST_VALUE = 300
 
@@ -18,8 +19,11 @@ _LONGEST_VALUE = 300
 def preview_html(
     template: engine.Template, seed: int, form: QueryDict, *, reading_url: str
 ) -> SafeString:
-    """Raises `engine.DrawError`. Texts are rendered lazily, so it can come from any of them."""
+    """Raises `engine.DrawError`."""
     variant = engine.draw(template, seed, strict=True)
+    # This finds a fault in feedback that is not on show, and bounds the work of all texts together.
+    if failure := next(Rehearsal().text_failures(variant), None):
+        raise failure
     typed = typed_answers(variant, form)
     tried = any(typed.values())
     views = marked_views(variant, typed) if tried else [PartView(part) for part in variant.parts]

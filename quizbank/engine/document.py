@@ -22,6 +22,13 @@ _LATEX_READ_AS_ESCAPE = re.compile(
     r"|[abefrtvLNP][a-zA-Z]*))"
 )
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+# What copying from a web page or a chat leaves behind. No sound template has either.
+_PASTING_MARKS = {
+    re.compile(r"^(?:\w+:)?\xa0", re.MULTILINE): (
+        "This line has a no-break space, as text copied from a web page does. Type an ordinary one."
+    ),
+    re.compile(r"^```", re.MULTILINE): "Remove the lines of backticks around the template.",
+}
 _HASH_IN_TEXT = re.compile(r" +#[^\s#]")
 _QUOTE_IT = "Put the text in single quotes, or write `|` and start it on the next line."
 _TOO_DEEP = f"A template may not be nested more than {MAX_NESTING} levels deep."
@@ -79,8 +86,10 @@ def parse(source: str, faults: list[Fault]) -> Node:
     if len(source) > MAX_CHARACTERS:
         raise TemplateError([_too_long()])
     if found := _UNPRINTABLE.search(source):
-        line = source.count("\n", 0, found.start()) + 1
-        raise TemplateError([Fault(line, _unprintable(found[0]))])
+        raise TemplateError([Fault(_line_of(found), _unprintable(found[0]))])
+    for mark, advice in _PASTING_MARKS.items():
+        if found := mark.search(source):
+            raise TemplateError([Fault(_line_of(found), advice)])
     try:
         return _TreeBuilder(source, faults).document()
     except yaml.MarkedYAMLError as error:
@@ -107,6 +116,10 @@ def _syntax_fault(error: yaml.MarkedYAMLError, source: str) -> Fault:
     mark = error.context_mark if opened_earlier else error.problem_mark
     line = min(mark.line, source.rstrip().count("\n")) + 1 if mark else 1
     return Fault(line, f"This is not valid YAML ({problem}). {advice}")
+
+
+def _line_of(found: re.Match[str]) -> int:
+    return found.string.count("\n", 0, found.start()) + 1
 
 
 def _line(event: yaml.Event) -> int:

@@ -12,7 +12,8 @@ from quizbank.authoring.files import SourceFile
 from quizbank.authoring.importing import IN_THE_BROWSER, import_files
 from quizbank.authoring.publishing import Audience
 from quizbank.bank.models import Template, Version
-from quizbank.bank.versions import publish
+from quizbank.bank.versions import publish, published
+from quizbank.engine.preview import as_data
 from tests.authoring.steps import sources, words
 from tests.support.bank import CHAIN, PICK, PRODUCT
 
@@ -187,3 +188,18 @@ def test_the_command_needs_an_instructor_and_a_folder(instructor, student, tmp_p
     ]:
         with pytest.raises(CommandError, match=expected):
             call_command("import_templates", folder, "--owner", owner.email)
+
+
+def test_files_saved_by_other_editors_ask_the_same_question(author):
+    resavings = {
+        "marker": f"---\n{PRODUCT}",
+        "spaces": PRODUCT.replace("\n", "  \n"),
+        "comment": PRODUCT.replace("decimals: 0", "decimals: 0  # exact"),
+        "quoted": PRODUCT.replace("difficulty: 1", 'difficulty: "1"'),
+        "mixed": PRODUCT.replace("\n", "\r\n", 5),
+    }
+    files = {f"{n}.yaml": text.replace("id: product", f"id: {n}") for n, text in resavings.items()}
+    assert "5 published" in upload(author, files)
+    expected = as_data(engine.draw(engine.load_template(PRODUCT), 3))
+    for version in Version.objects.all():
+        assert as_data(engine.draw(published(version.pk).template, 3)) == expected

@@ -9,6 +9,7 @@ from tests.support.bank import PRODUCT, Practising
 from tests.support.cast import signed_in
 
 FIXED = PRODUCT.replace("integer(101, 199)", "120").replace("integer(11, 49)", "30")
+COSTLY_HINT = "\n  - Try {{ sum([sum([i * j for i in range(300)]) for j in range(200)]) }}."
 
 
 def test_the_preview_shows_values_key_range_hints_and_solution(author, draft):
@@ -54,6 +55,8 @@ def test_typing_is_read_back(author, draft):
         ("a * b", "a / (b - 30)", r"Line 12 .*zero.*Open seed 7"),
         ("their product?", "{{ 1 / (b - 30) }}?", r"Line 11 .*zero"),
         ("gives {{ product }}", "{{ 1 / (b - 30) }}", r"Line 21 .*zero"),
+        ("You added them.", "Not {{ 1 / (b - 30) }}.", r"Line 17 .*zero"),
+        ("hints:", "hints:" + COSTLY_HINT * 8, r"Line 2\d This takes too much work"),
         ("a * b", "9 ** 9 ** 9", r"Line 12 "),
         ("a * b", "sum([1 for i in range(9999) for j in range(9999)])", r"Line 12 "),
         ("a * b", '__import__("os")', r"Line 12 "),

@@ -106,6 +106,20 @@ def test_text_survives_a_lost_reply_a_lost_connection_and_a_reload(visit, draft,
     assert stored(draft) == PRODUCT + "# one\n# two\n# three\n"
 
 
+def test_text_outlives_a_draft_that_someone_else_ended(visit, draft, instructor):
+    page = visit(f"/bank/drafts/{draft.pk}/", instructor)
+    page.on("dialog", lambda dialog: dialog.accept())
+    draft.delete()
+    append(page, "# late")
+    expect(page.locator("#save-notice")).to_contain_text("published or discarded this draft")
+
+    visit("/bank/")
+    press(page, "Keep it as a new draft")
+
+    expect(page.locator(".pce-textarea")).to_have_value(PRODUCT + "# late")
+    assert Draft.objects.get().source == PRODUCT + "# late"
+
+
 @pytest.mark.parametrize(
     ("choice", "winner", "loser"),
     [("text here", "mine", "theirs"), ("saved text", "theirs", "mine")],

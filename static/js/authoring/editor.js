@@ -3,7 +3,7 @@
 import { codeBox } from "./code.js";
 import { newNumbers, refresh, showSeed } from "./preview.js";
 import "./reference.js";
-import { post, Saver } from "./saver.js";
+import { Saver, setAside } from "./saver.js";
 
 const PREVIEW_PAUSE_MS = 300;
 const byId = (id) => document.getElementById(id);
@@ -37,9 +37,7 @@ async function resolve(button) {
   const choice = button.dataset.resolve;
   const source = choice === "mine" ? theirs.source : textarea.value;
   button.disabled = textarea.readOnly = true;
-  const url = await post(textarea.dataset.asideUrl, { source })
-    .then(async (response) => (await response.json()).url)
-    .catch(() => null);
+  const url = await setAside(textarea.dataset.asideUrl, source);
   button.disabled = textarea.readOnly = false;
   if (!url) return showState("Not saved. That did not go through: try again.", true);
   if (choice === "anew") {

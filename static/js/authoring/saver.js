@@ -6,7 +6,7 @@ const PAUSE_MS = 500;
 const RETRY_MS = 3000;
 const GIVE_UP_MS = 15000;
 
-export function post(url, fields) {
+function post(url, fields) {
   return fetch(url, {
     method: "POST",
     headers: { "HX-Request": "true", "X-CSRFToken": csrfToken() },
@@ -14,6 +14,10 @@ export function post(url, fields) {
     signal: AbortSignal.timeout(GIVE_UP_MS),
   });
 }
+
+// Stores a text as a draft of its own. Resolves to that draft's address, or to null.
+export const setAside = (url, source) =>
+  post(url, { source }).then(async (response) => (await response.json()).url).catch(() => null);
 
 export class Saver {
   #saved; // the text that the server has at `revision`
