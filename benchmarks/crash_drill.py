@@ -92,10 +92,11 @@ def kill_while_saving(server: harness.Server, students: list[Student], seconds: 
     stop = threading.Event()
     with ThreadPoolExecutor(len(students)) as pool:
         savers = [pool.submit(student.keep_saving, server.port, stop) for student in students]
-        while not any(student.unchecked for student in students) and not savers[0].done():
-            if any(student.errors for student in students):
-                break
-            time.sleep(0.01)
+        while not all(
+            student.unchecked or student.errors or saver.done()
+            for student, saver in zip(students, savers, strict=True)
+        ):
+            time.sleep(0.01)  # until everyone is being answered
         time.sleep(seconds)
         server.kill()
         stop.set()

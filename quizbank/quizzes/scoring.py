@@ -66,12 +66,12 @@ def rescore(attempt_ids: Collection[int]) -> None:
     """Work these attempts' scores out again from the log and the overrides, after a regrade."""
     attempts = Attempt.objects.without_previews().filter(pk__in=attempt_ids)
     attempts.update(revision=F("revision") + 1)  # locks them, and sends any grading round again
-    held = {pk: rest for pk, *rest in attempts.values_list("pk", "scheme", "score")}
+    held = {row[0]: row for row in attempts.values_list("pk", "scheme", "score")}
     statuses = logged_statuses(held)
     totals: dict[int, Fraction] = defaultdict(Fraction)
     moved = []
     for question in Question.objects.filter(attempt__in=held, score__isnull=False):
-        scheme = held[question.attempt_id][0]
+        _, scheme, _ = held[question.attempt_id]
         score = question_score(question, statuses[question.variant_id], scheme)
         totals[question.attempt_id] += score
         if score != question.score:
@@ -80,7 +80,8 @@ def rescore(attempt_ids: Collection[int]) -> None:
     store_scores(moved)
     by_total = defaultdict(list)
     for pk, total in totals.items():
-        if held[pk][1] not in (None, total):
+        _, _, stored = held[pk]
+        if stored not in (None, total):
             by_total[total].append(pk)
     for total, ids in by_total.items():
         Attempt.objects.filter(pk__in=ids).update(score=total)

@@ -75,7 +75,7 @@ def sectional_test(catalogue: Catalogue, rng: Random) -> Recipe:
 def second_go(attempt: Attempt, missed: Sequence[Question], catalogue: Catalogue) -> Recipe:
     """The same templates. For one that is kept for quizzes, another on its topic stands in."""
     plan = Plan((), attempt.gate_mode)
-    slots = []
+    slots: list[Slot] = []
     for question in missed:
         version = question.variant.published
         marks = question.marks if attempt.gate_mode else None

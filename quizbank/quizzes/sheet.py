@@ -38,7 +38,7 @@ class Change(BaseModel):
     answers: dict[str, tuple[Typed, Stamp]] = {}
     flag: tuple[bool, Stamp] = (False, 0)
     visited: bool = True
-    seconds: int = Field(0, ge=0, lt=10**8)
+    seconds: int = Field(default=0, ge=0, lt=10**8)
 
     @property
     def latest_stamp(self) -> int:

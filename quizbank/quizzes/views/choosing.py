@@ -18,7 +18,6 @@ from quizbank.courses.access import own_membership
 from quizbank.quizzes import self_made, starting
 from quizbank.quizzes.forms import OwnQuizForm
 from quizbank.quizzes.listing import quizzes_of, standings
-from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.settling import settle_student
 
@@ -66,9 +65,7 @@ def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 
 @require_POST
 def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    own = {"course__memberships__user": request.user, "course__memberships__teaches": False}
-    quizzes = Quiz.objects.filter(published=True, course__memberships__removed_at=None, **own)
-    quiz = get_object_or_404(quizzes, pk=quiz_id)
+    quiz = get_object_or_404(quizzes_of(request.user), pk=quiz_id)
     try:
         attempt = starting.start(quiz, request.user, timezone.now(), SystemRandom())
     except Refused as refusal:

@@ -27,7 +27,7 @@ from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
 
 
 class Save(BaseModel):
-    changes: list[Change] = Field([], max_length=MOST_QUESTIONS)
+    changes: list[Change] = Field(default=[], max_length=MOST_QUESTIONS)
     submit: bool = False
 
 
