@@ -7,7 +7,7 @@ student who has seen the solutions says little about them.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -35,6 +35,7 @@ class Marked(NamedTuple):
     score: float
     marks: float
     seconds: int
+    awarded: bool  # its marks, or some of them, were given to all
 
 
 Papers = Mapping[int, Sequence[Marked]]  # by attempt
@@ -65,9 +66,12 @@ class QuestionFigures:
     discrimination: float | None
     seconds: int | None
     doubts: list[str]  # about its key
+    awarded: bool
 
     @property
     def remark(self) -> str:
+        if self.awarded:
+            return Status.AWARDED.label
         if self.facility is not None and self.facility <= TOO_HARD:
             return "Hard: go over it"
         if self.facility is not None and self.facility >= TOO_EASY:
@@ -109,12 +113,14 @@ def papers_of(quiz: Quiz) -> Papers:
     questions = Question.objects.filter(attempt__in=first_attempts(quiz), score__isnull=False)
     rows = questions.order_by().values_list(
         *("attempt", "item", "variant__version__template", "position", "seconds"),
-        *(Cast(name, TextField()) for name in ("score", "marks")),
+        *(Cast(name, TextField()) for name in ("score", "marks", "variant__awarded")),
     )
     papers = defaultdict(list)
-    for attempt, item, template, position, seconds, score, marks in rows:
-        marked = Marked(item or 0, template, position, _number(score), _number(marks), seconds)
-        papers[attempt].append(marked)
+    for attempt, item, template, position, seconds, score, marks, awarded in rows:
+        earned = _number(score), _number(marks)
+        papers[attempt].append(
+            Marked(item or 0, template, position, *earned, seconds, awarded not in (None, "[]"))
+        )
     return papers
 
 
@@ -126,11 +132,43 @@ def reliability(papers: Papers) -> tuple[float | None, int]:
     return statistics.reliability(rows), len(rows)
 
 
+@dataclass(slots=True)
+class _Sample:
+    """The students who were given one template."""
+
+    item: int
+    awarded: bool = False
+    shares: list[float] = field(default_factory=list)
+    seconds: list[int] = field(default_factory=list)
+    beside_the_rest: list[tuple[float, float]] = field(default_factory=list)
+
+    def figures(self, template: Template, doubts: list[str]) -> QuestionFigures:
+        facility = correlation = None
+        if not self.awarded:
+            pairs = self.beside_the_rest
+            facility = statistics.facility(self.shares)
+            correlation = statistics.discrimination([x for x, _ in pairs], [y for _, y in pairs])
+            if statistics.is_backwards(correlation, len(pairs)):
+                doubts = [*doubts, "Weaker students did better on it than stronger ones."]
+        seconds = statistics.median_seconds(self.seconds)
+        return QuestionFigures(
+            template, len(self.shares), facility, correlation, seconds, doubts, self.awarded
+        )
+
+
 def question_figures(papers: Papers, only: int | None = None) -> list[QuestionFigures]:
-    """A row a template, from just the students who were given it, in the quiz's order."""
-    shares, pairs = defaultdict(list), defaultdict(list)
-    seconds: dict[int, list[int]] = defaultdict(list)
-    places: dict[int, int] = {}
+    """A row a template, or `only` one, in the quiz's order."""
+    samples, doubts = _samples(papers, only), _doubts(papers, only)
+    templates = sorted(
+        Template.objects.filter(pk__in=samples),
+        key=lambda template: (samples[template.pk].item, template.title),
+    )
+    return [samples[each.pk].figures(each, doubts[each.pk]) for each in templates]
+
+
+def _samples(papers: Papers, only: int | None) -> dict[int, _Sample]:
+    """A student who drew a template twice is still one student."""
+    samples: dict[int, _Sample] = {}
     for paper in papers.values():
         total, out_of = _totals(paper)
         own = defaultdict(list)
@@ -138,30 +176,18 @@ def question_figures(papers: Papers, only: int | None = None) -> list[QuestionFi
             if only is None or only == question.template:
                 own[question.template].append(question)
         for template, questions in own.items():
-            places.setdefault(template, questions[0].item)
-            seconds[template] += [question.seconds for question in questions if question.seconds]
+            if template not in samples:
+                samples[template] = _Sample(questions[0].item)
+            sample = samples[template]
+            for question in questions:
+                sample.awarded |= question.awarded
+                if question.seconds:  # or else it was never opened
+                    sample.seconds.append(question.seconds)
             score, marks = _totals(questions)
-            shares[template].append(score / marks)
+            sample.shares.append(score / marks)
             if len(questions) < len(paper):
-                pairs[template].append((score / marks, (total - score) / (out_of - marks)))
-    doubts = _doubts(papers, only)
-    figures = []
-    for template in Template.objects.filter(pk__in=shares).select_related("topic"):
-        both = pairs[template.pk]
-        correlation = statistics.discrimination([x for x, _ in both], [y for _, y in both])
-        if statistics.is_backwards(correlation, len(both)):
-            doubts[template.pk].append("Weaker students did better on it than stronger ones.")
-        figures.append(
-            QuestionFigures(
-                template,
-                len(shares[template.pk]),
-                statistics.facility(shares[template.pk]),
-                correlation,
-                statistics.median_seconds(seconds[template.pk]),
-                doubts[template.pk],
-            )
-        )
-    return sorted(figures, key=lambda row: (places[row.template.pk], row.template.title))
+                sample.beside_the_rest.append((score / marks, (total - score) / (out_of - marks)))
+    return samples
 
 
 def _totals(questions: Sequence[Marked]) -> tuple[float, float]:

@@ -51,7 +51,7 @@ def _stuck(cohort: Cohort, tally: totals.Tally) -> list[Stuck]:
     struggling = (tally.answers >= STUCK_ANSWERS) & (tally.share <= STUCK_SHARE)
     wrong = (tally.answers - tally.right) * (struggling & ~(cohort.mastery >= SOLID_SCORE))
     found = []
-    for row in np.flatnonzero(wrong.any(axis=1)):
+    for row in np.flatnonzero(wrong.any(axis=1)).tolist():
         worst = wrong[row].argmax()
         counts = int(tally.answers[row, worst]), int(tally.right[row, worst])
         found.append(Stuck(cohort.students[row], cohort.topics[worst], *counts))
@@ -62,7 +62,7 @@ def _inactive(cohort: Cohort, tally: totals.Tally) -> list[Inactive]:
     facts = cohort.visible
     latest = np.zeros(facts.students, facts[Column.ANSWERED_AT].dtype)
     np.maximum.at(latest, facts.student, facts[Column.ANSWERED_AT])
-    rows = sorted(np.flatnonzero(~tally.answers.any(axis=1)), key=latest.__getitem__)
+    rows = sorted(np.flatnonzero(~tally.answers.any(axis=1)).tolist(), key=latest.__getitem__)
     return [
         Inactive(cohort.students[row], totals.day_of(int(latest[row])) if latest[row] else None)
         for row in rows

@@ -18,12 +18,13 @@ from django.db import IntegrityError
 from django.db.models import Func, OuterRef, Q, QuerySet, Subquery
 
 from quizbank.accounts.models import User
-from quizbank.answers.models import Answer
+from quizbank.answers.models import Answer, Status
 from quizbank.courses.models import Membership
 from quizbank.dashboards import facts
 from quizbank.dashboards.facts import Column, Facts
 from quizbank.dashboards.models import Digest
 
+EVIDENCE = (Status.CORRECT, Status.INCORRECT)
 PAGE_SECONDS = 2.0
 STUDENTS_A_BATCH = 50
 CHORE_SECONDS = 0.05
@@ -40,7 +41,7 @@ class Stamp(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Logged:
-    """One row of the log. It has cells only if it is a first try that still stands."""
+    """One row of the log. Only a first try that stands, and was marked on its merits, has cells."""
 
     id: int
     may_take_effect: bool
@@ -133,14 +134,14 @@ def _read(answers: QuerySet[Answer]) -> dict[int, list[Logged]]:
     )
     logs = defaultdict(list)
     for student, pk, replaced, try_number, in_quiz, *rest in rows:
-        answered_at, quiz, topic, template, step, effective_at, score, *verdict = rest
+        answered_at, quiz, topic, template, step, effective_at, score, status, diagnosis = rest
         cells = None
-        if try_number == 1 and not replaced:
+        if try_number == 1 and not replaced and status != Status.AWARDED:
             asked = (pk, int(answered_at.timestamp()), quiz or facts.PRACTICE, topic, template)
-            effect = (0, 0, 0)
-            if step and score is not None:
+            effect = (step or 0, 0, 0)
+            if step and status in EVIDENCE:
                 effect = (step, int(effective_at.timestamp()), round(score * facts.FULL_SCORE))
-            cells = (*asked, facts.outcome_of(*verdict), *effect)
+            cells = (*asked, facts.outcome_of(status, diagnosis), *effect)
         logs[student].append(Logged(pk, in_quiz and not step and not replaced, cells))
     return logs
 

@@ -23,8 +23,8 @@ class Column(IntEnum):
     TOPIC = 3
     TEMPLATE = 4
     OUTCOME = 5
-    STEP = 6  # this and the next two are 0 unless the answer has taken effect on mastery
-    EFFECTIVE_AT = 7
+    STEP = 6  # 0 unless the answer has been taken into mastery
+    EFFECTIVE_AT = 7  # this and the score are 0 unless it was evidence there, which a blank is not
     SCORE = 8
 
 

@@ -38,7 +38,7 @@ def commonest(facts: Facts, most: int, *, fewest_times: int = 1) -> list[Mistake
             example.template,
             outcome=int(group[Column.OUTCOME][0]),
             times=len(group),
-            students=np.count_nonzero(np.bincount(group.student)),
+            students=len(np.unique(group.student)),
         )
         for group, example in zip(groups, map(examples.get, latest), strict=True)
         if example

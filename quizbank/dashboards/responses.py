@@ -65,11 +65,11 @@ def responses_to(quiz: Quiz, template_id: int) -> list[PartResponses]:
         attempt__in=first_attempts(quiz), variant__version__template=template_id
     )
     served = questions.order_by().values_list("variant", "variant__version", "variant__record")
-    variants = {pk: rest for pk, *rest in served}
+    variants = {pk: (version, record) for pk, version, record in served}
     rows = Answer.objects.current().filter(variant__in=variants).order_by("pk")
     by_part = defaultdict(list)
-    for variant, *row in rows.values_list("variant", "pk", "part", "status", "value", "diagnosis"):
-        response = Response(*row, *variants[variant])
+    for row in rows.values_list("pk", "part", "status", "value", "diagnosis", "variant"):
+        response = Response(*row[:5], *variants[row[5]])
         by_part[response.part, response.state["kind"]].append(response)
     return [_part(responses) for responses in by_part.values()]
 

@@ -75,7 +75,7 @@ def mastery_over(facts: Facts, topics: Sequence[int], periods: Sequence[Period])
     """`mastery_at` the end of each period."""
     # Answers that came later, or never took effect, go to a spare layer that is then dropped.
     layer = _period_of(facts[Column.EFFECTIVE_AT], periods)
-    layer[facts[Column.STEP] == 0] = len(periods)
+    layer[facts[Column.EFFECTIVE_AT] == 0] = len(periods)
     shape = (len(periods) + 1, facts.students, len(topics) + 1)
     cells = (layer * shape[1] + facts.student) * shape[2] + _topic_places(facts, topics)
     latest = np.full(math.prod(shape), -1)

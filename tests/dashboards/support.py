@@ -45,6 +45,7 @@ def first_tries(course):
         and answer.variant.course_id in (None, course.pk)
         and answer.try_number == 1
         and not answer.replaced
+        and answer.status != "awarded"
     ]
 
 
@@ -57,6 +58,7 @@ def logged_cells(answers):
 
 def logged_mastery(answers, day):
     taken = [each for each in answers if each.step and each.effective_at.date() <= day]
+    taken = [each for each in taken if each.status in ("correct", "incorrect")]
     taken.sort(key=lambda each: each.step)
     return {(each.student_id, each.topic_id): each.score for each in taken}
 

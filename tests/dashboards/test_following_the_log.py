@@ -92,6 +92,11 @@ def test_an_answer_that_commits_after_a_later_id_is_not_missed(agreed, student, 
     assert agreed()[0] == [(3, 3)]
 
 
+def test_a_blank_is_not_right_but_does_not_start_its_topic(agreed, course, student, product):
+    sit(make_quiz(course, [product]), student)
+    assert agreed() == ([(1, 0)], [])
+
+
 def test_a_deleted_account_leaves_nothing_behind(agreed, student, product):
     practise(student, product, right=True)
     agreed()

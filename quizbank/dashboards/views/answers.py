@@ -44,7 +44,7 @@ class Listed:
 
 def listing(request: HttpRequest, ids: Sequence[int] | NDArray) -> dict[str, Any]:
     """The context of templates/dashboards/answer_list.html."""
-    page = Paginator(np.asarray(ids), ANSWERS_A_PAGE).get_page(request.GET.get("page"))  # type: ignore[type-var,arg-type]
+    page = Paginator(np.asarray(ids), ANSWERS_A_PAGE).get_page(request.GET.get("page"))
     shown = [int(pk) for pk in page]
     answers = Answer.objects.select_related("student", "variant", "template__topic")
     found = answers.defer("variant__record", "template__topic__note").in_bulk(shown)
@@ -99,11 +99,17 @@ def variant(request: SignedInRequest, course_id: int, variant_id: int) -> HttpRe
         )
         for part, mark in zip(reopened.parts, engine.mark(reopened, typed), strict=True)
     ]
+    as_served = served.as_served() if served.original else None
     context = {
         "course": course,
         "served": served,
         "variant": reopened,
         "views": views,
+        "as_served": as_served,
+        "as_answered": [
+            PartView(part, typed.get(part.name, ""), locked=True, prefix="served")
+            for part in (as_served.parts if as_served else ())
+        ],
         "tries": tries if len(tries) > len(firsts) else [],
         "question": Question.objects.filter(variant=served).select_related("attempt").first(),
     }

@@ -1,0 +1,47 @@
+"""Regrades made through the real pages."""
+
+import pytest
+
+from quizbank.answers.mastery import learner_of
+from quizbank.bank.versions import publish
+from tests.dashboards.support import page, shown
+from tests.quizzes.sitting import make_quiz
+from tests.regrading.repairing import WRONG_CHAIN, answer, repair, true_answers
+from tests.support.bank import CHAIN
+
+
+@pytest.fixture
+def faulty(topics, instructor):
+    return publish(WRONG_CHAIN, owner=instructor).template
+
+
+@pytest.fixture
+def attempt(course, student, faulty):
+    return answer(make_quiz(course, [faulty]), student, true_answers)
+
+
+def figures(instructor, course):
+    cells, mastery = shown(page(instructor, "heat-map", course.pk).context["cohort"])
+    return list(cells.values()), list(mastery.values())
+
+
+def test_the_dashboards_follow_a_corrected_key(course, instructor, student, faulty, attempt):
+    assert figures(instructor, course) == ([(2, 1)], [0])
+    publish(CHAIN.replace("Take", "Consider"), owner=instructor)
+    repair(instructor, course, faulty)
+    score = learner_of(student.pk).record("entropy").score
+    assert score > 0
+    assert figures(instructor, course) == ([(2, 2)], [score])
+    assert len(page(instructor, "quiz", attempt.quiz_id).context["bands"][9].attempts) == 1
+    text = page(instructor, "variant", course.pk, attempt.questions.get().variant_id).text
+    as_seen, as_marked = text.split("since a regrade")
+    assert "Take" in as_seen
+    assert "Consider" in as_marked
+
+
+def test_marks_given_to_all_say_nothing_of_what_is_known(course, instructor, faulty, attempt):
+    assert figures(instructor, course)[0] == [(2, 1)]
+    repair(instructor, course, faulty, remedy="award")
+    assert figures(instructor, course) == ([], [])
+    assert "Marks given to all" in page(instructor, "quiz", attempt.quiz_id).text
+    assert "no facility" in page(instructor, "question", attempt.quiz_id, faulty.pk).text
