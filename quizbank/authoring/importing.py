@@ -73,7 +73,8 @@ def import_files(
             if problem := _id_problem(template.id, names_by_id, {} if may_update else before):
                 findings = findings.plus(engine.Fault(template.id_line, problem))
             names_by_id.setdefault(template.id, file.name)
-        findings = with_full_check(findings, allowance and started + allowance.seconds - clock())
+        seconds_left = started + allowance.seconds - clock() if allowance else None
+        findings = with_full_check(findings, seconds_left)
         if allowance and clock() - started > allowance.seconds:
             raise Refused(
                 f"An upload is given {allowance.seconds} seconds of checking, and they ran out at "
