@@ -1,0 +1,1 @@
+"""Moodle XML, read as the sources of draft templates."""

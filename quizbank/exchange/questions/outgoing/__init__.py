@@ -1,0 +1,1 @@
+"""Drawn variants, written as Moodle XML or as QTI 1.2."""

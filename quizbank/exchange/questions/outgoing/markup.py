@@ -1,0 +1,61 @@
+"""Our HTML, made fit for another site.
+
+Moodle and Canvas both set LaTeX with MathJax, and both may strip inline MathML and SVG. So each
+formula goes back to its LaTeX, and each figure becomes a file.
+"""
+
+import hashlib
+import re
+from html import escape
+
+from quizbank.engine.compiled import Passage, Scope
+from quizbank.engine.expressions.notation.scanner import find_stretches
+
+_SPECIAL = re.compile(
+    r"(?P<maths><math[ >].*?</math>)"
+    r"|<figure>(?P<svg><svg .*?</svg>)</figure>"
+    r"|(?P<tag><[^>]*>)"
+    r"|(?P<delimiter>\\(?=[(\[])|\$(?=\$))",
+    re.DOTALL,
+)
+_DESCRIPTION = re.compile(r'aria-label="([^"]*)"')
+_ESCAPE_OR_PERCENT = re.compile(r"\\.|%", re.DOTALL)
+_PLAIN_TABLE = '<table border="1" cellpadding="6" style="border-collapse: collapse">'
+
+
+class Markup:
+    """Converts the texts of one file, and keeps their figures by file name."""
+
+    def __init__(self, figure_folder: str) -> None:
+        self.figure_folder = figure_folder
+        self.figures: dict[str, bytes] = {}
+
+    def convert(self, html: str, passage: Passage, scope: Scope) -> str:
+        """`html` is how `passage` renders. Its Markdown has the same formulas in the same order."""
+        stretches = find_stretches([passage.markdown(scope)]) if "<math" in html else []
+        formulas = (stretch for stretch in stretches if stretch.is_maths)
+
+        def replace(found: re.Match[str]) -> str:
+            if found["maths"]:
+                formula = next(formulas)
+                return _for_mathjax("".join(map(str, formula.parts)), formula.fence)
+            if found["svg"]:
+                return self._picture(found["svg"])
+            if found["delimiter"]:  # prose, which MathJax must not take for the start of maths
+                return f"<span>{found[0]}</span>"
+            return _PLAIN_TABLE if found[0] == "<table>" else found[0]
+
+        return _SPECIAL.sub(replace, html)
+
+    def _picture(self, svg: str) -> str:
+        name = f"figure-{hashlib.sha256(svg.encode()).hexdigest()[:16]}.svg"
+        self.figures[name] = svg.encode()
+        description = _DESCRIPTION.findall(svg)[0]
+        return f'<div><img src="{self.figure_folder}/{name}" alt="{description}" /></div>'
+
+
+def _for_mathjax(latex: str, fence: str) -> str:
+    # To MathJax a bare percent sign starts a comment.
+    latex = _ESCAPE_OR_PERCENT.sub(lambda found: found[0].rjust(2, "\\"), latex)
+    latex = escape(" ".join(latex.split()), quote=False)
+    return rf"\({latex}\)" if fence == "$" else f"$${latex}$$"

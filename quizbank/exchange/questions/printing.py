@@ -1,0 +1,111 @@
+"""Drawing a set of papers for print, and opening it again."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+
+from django.db.models import F
+
+from quizbank import engine
+from quizbank.bank.models import Version
+from quizbank.bank.versions import published
+from quizbank.exchange.questions.models import PaperSet
+from quizbank.exchange.questions.sameness import substance
+from quizbank.quizzes.models import Quiz
+from quizbank.quizzes.papers import plan_of
+from quizbank.quizzes.refusal import Refused
+
+MOST_PAPERS = 100
+MOST_QUESTIONS = 2000  # over all the papers of a set
+_TRIES_TO_DIFFER = 5
+
+
+@dataclass(frozen=True)
+class PrintedPart:
+    part: engine.Part
+    label: str  # "(a)", or "" for a question's only part
+    marks: Fraction
+
+    @property
+    def instruction(self) -> str:
+        return self.part.instruction.replace("Type ", "Write ")
+
+
+@dataclass(frozen=True)
+class PrintedQuestion:
+    variant: engine.Variant
+    marks: Fraction
+
+    @cached_property
+    def parts(self) -> list[PrintedPart]:
+        parts = self.variant.parts
+        scale = self.marks / sum(part.marks for part in parts)
+        return [
+            PrintedPart(part, part_label(place, len(parts)), part.marks * scale)
+            for place, part in enumerate(parts)
+        ]
+
+
+@dataclass(frozen=True)
+class Paper:
+    label: str  # the set's number and the paper's, as in "12-3"
+    questions: tuple[PrintedQuestion, ...]
+
+    @property
+    def marks(self) -> Fraction:
+        return sum((question.marks for question in self.questions), Fraction())
+
+
+def part_label(place: int, count: int) -> str:
+    return f"({chr(ord('a') + place)})" if count > 1 else ""
+
+
+def draw_set(quiz: Quiz, count: int, rng: Random) -> PaperSet:
+    plan = plan_of(quiz)
+    if count * len(plan.slots) > MOST_QUESTIONS:
+        raise Refused(
+            f"A set can hold {MOST_QUESTIONS:,} questions in all. Ask for at most "
+            f"{MOST_QUESTIONS // len(plan.slots)} papers, then draw another set."
+        )
+    papers = []
+    seen: set[frozenset[str]] = set()
+    for _ in range(count):
+        for _ in range(_TRIES_TO_DIFFER):
+            paper = plan.draw(rng)
+            asked = frozenset(substance(drawn.variant) for drawn in paper)
+            if asked not in seen:
+                break
+        seen.add(asked)
+        papers.append([[d.version.version_id, str(d.marks), d.variant.record()] for d in paper])
+    return PaperSet.objects.create(
+        quiz=quiz,
+        count=count,
+        repeats=count - len(seen),
+        title=quiz.title,
+        instructions=quiz.instructions,
+        minutes=quiz.minutes,
+        scheme=quiz.marked_by,
+        papers=papers,
+    )
+
+
+def open_papers(paper_set: PaperSet) -> list[Paper]:
+    """The papers as they were drawn, from the versions that were current then."""
+    return [
+        Paper(
+            f"{paper_set.pk}-{number}",
+            tuple(
+                PrintedQuestion(engine.reopen(published(version).template, record), Fraction(marks))
+                for version, marks, record in questions
+            ),
+        )
+        for number, questions in enumerate(paper_set.papers, start=1)
+    ]
+
+
+def edited_since(paper_set: PaperSet) -> list[str]:
+    """The titles of the set's templates that have a newer version now."""
+    used = {version for questions in paper_set.papers for version, _, _ in questions}
+    stale = Version.objects.filter(pk__in=used).exclude(template__current=F("pk"))
+    return sorted(set(stale.values_list("template__title", flat=True)))

@@ -1,0 +1,46 @@
+"""Drawing sets of papers, and showing them ready to print."""
+
+from random import SystemRandom
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.courses.models import Course
+from quizbank.exchange.questions.forms import PapersForm
+from quizbank.exchange.questions.models import PaperSet
+from quizbank.exchange.questions.printing import draw_set, edited_since, open_papers
+from quizbank.quizzes.refusal import Refused
+from quizbank.quizzes.teaching.access import taught_quiz
+
+SETS_A_PAGE = 20
+
+
+def paper_sets(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    form = PapersForm(request.POST or None)
+    if form.is_valid():
+        try:
+            paper_set = draw_set(quiz, form.cleaned_data["count"], SystemRandom())
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return redirect("question_exchange:papers", paper_set.pk)
+    sets = Paginator(quiz.paper_sets.defer("papers"), SETS_A_PAGE)
+    page = sets.get_page(request.GET.get("page"))
+    context = {"quiz": quiz, "tab": "print", "form": form, "page": page}
+    return render(request, "exchange/questions/paper_sets.html", context)
+
+
+def sheets(request: SignedInRequest, set_id: int, show: str) -> HttpResponse:
+    """`show` is "papers", "key" or "solutions"."""
+    sets = PaperSet.objects.filter(quiz__course__in=Course.objects.taught_by(request.user))
+    paper_set = get_object_or_404(sets.select_related("quiz__course"), pk=set_id)
+    context = {
+        "set": paper_set,
+        "show": show,
+        "papers": open_papers(paper_set),
+        "edited": edited_since(paper_set),
+    }
+    return render(request, f"exchange/questions/{show}.html", context)
