@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "quizbank.quizzes",
     "quizbank.authoring",
     "quizbank.exchange",
+    "quizbank.exchange.questions",
     "quizbank.regrading",
     "quizbank.dashboards",
     "quizbank.operations",

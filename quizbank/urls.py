@@ -13,6 +13,7 @@ urlpatterns = [
     path("account/", include("quizbank.accounts.urls")),
     path("courses/", include("quizbank.courses.urls")),
     path("", include("quizbank.exchange.urls")),
+    path("questions/", include("quizbank.exchange.questions.urls")),
     path("healthz", views.healthz, name="healthz"),
 ]
 

@@ -45,7 +45,7 @@ class ImportForm(forms.Form):
 class PapersForm(forms.Form):
     count = forms.IntegerField(
         label="Different papers",
-        help_text=f"One for each student, or a few to alternate along a row. At most {MOST_PAPERS}.",
+        help_text=f"One a student, or a few to alternate along a row. At most {MOST_PAPERS}.",
         min_value=1,
         max_value=MOST_PAPERS,
         initial=4,

@@ -70,7 +70,9 @@ def read_dataset(question: Element) -> Dataset:
         names[theirs] = theirs if usable and not _TAKEN.fullmatch(theirs) else f"value{place}"
         items = definition.findall("dataset_items/dataset_item")
         if not 0 < len(items) <= MOST_ROWS:
-            raise Unsuitable(f"The wildcard {{{theirs}}} needs from 1 to {MOST_ROWS} stored values.")
+            raise Unsuitable(
+                f"The wildcard {{{theirs}}} needs from 1 to {MOST_ROWS} stored values."
+            )
         columns[names[theirs]] = {
             read_decimal(item.findtext("number", "")): read_decimal(item.findtext("value", ""))
             for item in items

@@ -110,5 +110,7 @@ def _convert(question: Element, heading: dict[str, str]) -> Converted:
         raise Unsuitable(f"It does not fit a template. {error.faults[0].message}") from None
     report = engine.check_template(template, draws=_TRIAL_DRAWS if template.samples else 1)
     # So few draws say nothing about guessing, which was judged on the stored rows themselves.
-    faults = (f.message for f in report.faults if not (report.guess and f.seed == report.guess.seed))
+    faults = (
+        f.message for f in report.faults if not (report.guess and f.seed == report.guess.seed)
+    )
     return Converted(heading["title"], source, tuple(losses.sentences), tuple(faults))

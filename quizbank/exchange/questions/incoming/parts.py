@@ -30,7 +30,9 @@ class Answer:
     relative: bool = False
 
 
-def option_part(answers: Sequence[Answer], losses: Losses, *, several: bool, shuffle: bool) -> Written:
+def option_part(
+    answers: Sequence[Answer], losses: Losses, *, several: bool, shuffle: bool
+) -> Written:
     if several:
         losses.note("It is now marked all or nothing: some of the right options earn no marks.")
         right = [answer for answer in answers if answer.percent > 0]
@@ -63,7 +65,9 @@ def number_part(answers: Sequence[Answer], dataset: Dataset, losses: Losses) -> 
     if not computed:
         raise Unsuitable("Its key cannot be worked out from the stored values.")
     if len(computed) < len(values):
-        losses.note(f"Stored rows on which the key is undefined were left out: {values.count(None)}.")
+        losses.note(
+            f"Stored rows on which the key is undefined were left out: {values.count(None)}."
+        )
         dataset.rows = [r for r, v in zip(dataset.rows, values, strict=True) if v is not None]
 
     precision, stated = _precision(right, computed, losses)
@@ -126,7 +130,9 @@ def _mistakes(
             continue
         name = "Any other number" if answer.text == ANYTHING else f"The answer {answer.text}"
         if answer.percent > 0:
-            losses.note(f"{name} earned {brief(answer.percent)}% in Moodle. Only the key does here.")
+            losses.note(
+                f"{name} earned {brief(answer.percent)}% in Moodle. Only the key does here."
+            )
         if answer.text == ANYTHING:
             if answer.feedback:
                 losses.note("Feedback for any other number was left out.")

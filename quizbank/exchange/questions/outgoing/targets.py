@@ -69,7 +69,7 @@ def _common_caveats(selection: Selection) -> Iterator[str]:
     if any(part.follows for _, part in selection.parts) and _has_several_parts(selection):
         yield "There is no follow-through, so one slip can cost the marks of later parts too."
     if _kinds(selection) & {"choice", "multiple"}:
-        yield "Leave shuffling of options off. Each variant is shuffled, and solutions name letters."
+        yield "Leave shuffling of options off: variants are shuffled, and solutions name letters."
     if selection.scheme == Scheme.WHOLE:
         yield "Each right part earns its marks, though this quiz asks for every part to be right."
     if selection.plan and any(len(slot.versions) > 1 for slot in selection.plan.slots):
@@ -115,7 +115,7 @@ def _canvas_caveats(selection: Selection) -> Iterator[str]:
         yield "Canvas has no negative marks, so a wrong choice scores zero."
     yield "Figures, those of solutions too, go into the course's Files. Keep their folder hidden."
     if selection.quiz:
-        yield "The time limit and the number of attempts carry over. Set dates and results yourself."
+        yield "The time limit and number of attempts carry over. Set dates and results yourself."
 
 
 TARGETS = {

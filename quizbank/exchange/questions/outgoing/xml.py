@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def add(parent: Element, path: str, text: str | None = None, **attributes: str) -> Element:
+def add(parent: Element, path: str, text: str | None = None, /, **attributes: str) -> Element:
     """Nest new elements along `path`. The last takes the text and attributes, and is returned."""
     for tag in path.split("/"):
         parent = SubElement(parent, tag)

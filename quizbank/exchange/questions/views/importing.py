@@ -24,7 +24,9 @@ def from_moodle(request: SignedInRequest) -> HttpResponse:
             form.add_error("file", str(refusal))
         else:
             with transaction.atomic():
-                drafts = [(each, create_draft(request.user, each.source)) for each in reading.converted]
+                drafts = [
+                    (each, create_draft(request.user, each.source)) for each in reading.converted
+                ]
             context = {"drafts": drafts, "skipped": reading.skipped}
             return render(request, "exchange/questions/imported.html", context)
     return render(request, "exchange/questions/import.html", {"form": form})
