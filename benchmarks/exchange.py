@@ -40,6 +40,7 @@ def main() -> None:
                 if found.pop("rows") != options.answers:
                     raise RuntimeError(f"the {ending} file does not hold every answer")
                 figures |= {f"{ending}_{name}": value for name, value in found.items()}
+            client.close()  # the server has dropped the idle connection
             for what in ("gradebook", "mastery"):
                 began = time.perf_counter()
                 client.get(f"/courses/{course_id}/exports/{what}.xlsx")

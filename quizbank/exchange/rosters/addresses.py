@@ -46,6 +46,11 @@ def is_one_address(text: str) -> bool:
     return "@" in text and _ADDRESS.fullmatch(text) is not None
 
 
+def is_mistyped_address(text: str) -> bool:
+    """Such as `asha.gmail.com`, which is neither a title nor a heading."""
+    return re.fullmatch(r"\S+\.(?!csv|tsv|txt|xls)[a-z]{2,}", text) is not None
+
+
 def has_named_address(text: str) -> bool:
     return any(match["open"] == "<" for match in _ADDRESS.finditer(text))
 
@@ -86,7 +91,9 @@ def _after_last_entry(text: str) -> tuple[str, str]:
 
 
 def _bare(box: Mailbox) -> str:
-    return canonical_email(box.address.replace(" ", "").strip("'‘’“”").rstrip("."))
+    return canonical_email(
+        box.address.replace(" ", "").strip("'‘’“”").rstrip(".").replace("’", "'")
+    )
 
 
 def _name(text: str) -> str:

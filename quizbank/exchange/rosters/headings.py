@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from quizbank.exchange.rosters.addresses import is_mistyped_address
 from quizbank.exchange.rosters.roster import Ambiguous, Line, RosterError, shortened
 
 LINES_SEARCHED = 30
@@ -65,12 +66,12 @@ class Columns:
 
 
 def known_headings(line: Line) -> int:
-    if line.has_address:
+    if line.has_address or any(map(is_mistyped_address, line.cells)):
         return 0
     keys = [_key(cell) for cell in line.filled]
     known = sum(any(pattern.fullmatch(key) for pattern in _KNOWN) for key in keys)
     # Alone on its line, "Email list for week 3" is a title.
-    return known or int(len(keys) > 1 and any(map(_ANY_EMAIL.search, keys)) and _is_words(line))
+    return known or int(len(keys) > 1 and any(map(_ANY_EMAIL.search, keys)))
 
 
 def find_headings(lines: Sequence[Line]) -> Line | None:
@@ -154,11 +155,6 @@ def _claim(heading: str) -> Claim:
 
 def _contains(body: Sequence[Line], whole: int, part: int) -> bool:
     return 2 * sum(line.cell(part) in line.cell(whole) for line in body) > len(body)
-
-
-def _is_words(line: Line) -> bool:
-    """Unlike `asha.gmail.com`, which is a student's mistyped address."""
-    return not any(re.search(r"mail\.\w", cell) for cell in line.cells)
 
 
 def _key(heading: str) -> str:

@@ -6,8 +6,14 @@ from dataclasses import replace
 from itertools import islice
 
 from quizbank.decoding import text_of
-from quizbank.exchange.rosters.addresses import BadAddress, checked_address, mailboxes
+from quizbank.exchange.rosters.addresses import (
+    BadAddress,
+    checked_address,
+    is_mistyped_address,
+    mailboxes,
+)
 from quizbank.exchange.rosters.headings import Columns, choose_columns, find_headings
+from quizbank.exchange.rosters.names import NameGuess
 from quizbank.exchange.rosters.roster import (
     MOST_BYTES,
     MOST_ROWS,
@@ -28,13 +34,8 @@ LONGEST_NAME = 100
 NO_ADDRESSES = "No email address was found. Add a column with each student's address."
 
 _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF"
-_NOT_A_NAME = re.compile(
-    "group|section|batch|branch|class|course|dep|program|role|status|gender|city|note|comment"
-    "|parent|guardian|father|mother|user|login",
-    re.IGNORECASE,
-)
 _REMARK = re.compile(
-    r"#|[-=_*: ]{3,}$|(?:grand |sub)?totals?\b|(?:count|average|mean|sum|notes?|source)(?::|$)"
+    r"#|```|[-=_*: ]{3,}$|(?:grand |sub)?totals?\b|(?:count|average|mean|sum|notes?|source)(?::|$)"
     r"|(?:generated|exported|printed|downloaded|end of)\b|\d+ (?:students|rows|records)\b",
     re.IGNORECASE,
 )
@@ -93,7 +94,7 @@ def _read(lines: Sequence[Line], column: str) -> Roster:
 
 
 def _rows_under(headings: Line, columns: Columns, lines: Sequence[Line]) -> Iterator[Row]:
-    guess = None if columns.names else _NameGuess(lines, headings)
+    guess = None if columns.names else NameGuess(lines, headings)
     for line in lines:
         cell = line.cell(columns.email)
         if line.filled == headings.filled:
@@ -125,13 +126,13 @@ def _is_canvas_own(line: Line) -> bool:
 
 def _rows_without_headings(lines: Sequence[Line], column: str) -> Iterator[Row]:
     addressed = [line for line in lines if line.has_address]
-    guess = _NameGuess(addressed)
+    guess = NameGuess(addressed)
     only = None
     if any(_has_two_columns(line, addressed) for line in addressed):
         only = choose_columns(Line(0, []), addressed, column).email
     for line in lines:
         cells = [c for n, c in enumerate(line.cells) if "@" in c and only in (None, n)]
-        if line.number < addressed[0].number:
+        if line.number < addressed[0].number and not any(map(is_mistyped_address, line.cells)):
             yield _skipped(line, "It comes before the first address, as a title would.")
         elif not cells:
             yield _without_address(line, "")
@@ -152,31 +153,6 @@ def _has_two_columns(line: Line, addressed: Sequence[Line]) -> bool:
         and line is addressed[0]
         and all(len(other.filled) == 2 for other in addressed)
     )
-
-
-class _NameGuess:
-    """Where no heading names them, names are the first cell of words, or two such side by side."""
-
-    def __init__(self, lines: Sequence[Line], headings: Line | None = None) -> None:
-        # Some headings, such as Section, say that their column holds something else.
-        cells = headings.cells if headings else []
-        self.ruled_out = {n for n, cell in enumerate(cells) if _NOT_A_NAME.search(cell)}
-        firsts = [line.cell(found[0]) for line in lines if (found := self._worded(line))]
-        self.in_two_cells = 2 * sum(" " not in name for name in firsts) >= len(firsts)
-
-    def name_in(self, line: Line) -> str:
-        found = self._worded(line)
-        joined = self.in_two_cells and len(found) > 1 and found[1] == found[0] + 1
-        return " ".join(map(line.cell, found[: 2 if joined else 1]))
-
-    def _worded(self, line: Line) -> list[int]:
-        return [
-            n
-            for n, cell in enumerate(line.cells)
-            if any(map(str.isalpha, cell))
-            and not re.search(r"[\d@]", cell)
-            and n not in self.ruled_out
-        ]
 
 
 def _students_in(line: Line, cell: str, name: str) -> Iterator[Row]:

@@ -17,5 +17,5 @@ for (const input of document.querySelectorAll("input[type=password]")) {
 }
 
 const firstToFill = document.querySelector("form[method=post] [aria-invalid=true]")
-  ?? document.querySelector("form[method=post] input[required]:not([value])");
+  ?? document.querySelector("form[method=post]:not([data-read-first]) input[required]:not([value])");
 firstToFill?.focus();

@@ -124,3 +124,7 @@ def test_any_text_gives_distinct_addresses_or_a_message(text):
         emails = [email for email, _ in people(read_text(text))]
         assert len(emails) == len(set(emails))
         assert all(email.count("@") == 1 and email == email.lower() for email in emails)
+
+
+def test_a_mistyped_first_row_is_not_taken_for_a_title():
+    assert list(faults(read_text(f"Bo Lee,bo.gmail.com\nAsha Rao,{A}"))) == [1]

@@ -25,6 +25,8 @@ LAYOUTS = {
     "empty rows and columns": layout(",,\n,Name,,Email", ",{first} {last},,{email},\n,,,\n"),
     "footer": as_text() + "Total: 3,\n",
     "repeated rows and headings": as_text() + as_text(),
+    "code fence": f"```csv\n{as_text()}```",
+    "curly apostrophe": as_text().replace("o'neill", "o’neill"),
     "all quoted": layout('"Name", "Email"', '"{first} {last}", "{email}"'),
     "spaces": layout(" NAME , E-MAIL ", " {first}\xa0 {last} , \u200b{email} "),
     "capitals": as_text().replace(A, A.upper()),
@@ -127,3 +129,7 @@ def test_every_row_is_accounted_for_under_its_own_number():
         (7, Outcome.REPEAT),
         (8, Outcome.SKIPPED),
     ]
+
+
+def test_a_name_may_hold_a_number_but_an_id_is_no_name():
+    assert people(read_text(f"CS01,Student 1,{A}\nCS02,,{Z}")) == [(A, "Student 1"), (Z, "")]
