@@ -11,6 +11,7 @@ from quizbank.exchange.rosters.roster import Ambiguous, Line, RosterError, short
 
 LINES_SEARCHED = 30
 LONGEST_HEADING = 120
+MOST_ADDRESS_COLUMNS = 20
 
 # Each is matched against a heading in lower case, with nothing but its letters and digits.
 _OWN = "(?:your|students?|participants?|candidates?|learners?)?"
@@ -86,6 +87,8 @@ def choose_columns(headings: Line, body: Sequence[Line], chosen: str) -> Columns
     """`chosen` is the address column's heading or number, if the headings do not settle it."""
     keys = [_key(cell) for cell in headings.cells]
     holding = sorted({n for line in body for n, cell in enumerate(line.cells) if "@" in cell})
+    if len(holding) > MOST_ADDRESS_COLUMNS:
+        raise RosterError(f"More than {MOST_ADDRESS_COLUMNS} columns hold addresses. Keep one.")
     email = _chosen(headings, holding, chosen) if chosen else _evident(headings, holding, body)
     note = ""
     if len(holding) > 1:
@@ -135,7 +138,7 @@ def _chosen(headings: Line, holding: list[int], chosen: str) -> int:
 
 
 def _which_column(cause: str, headings: Line, holding: list[int]) -> RosterError:
-    choices = {str(n + 1): _label(headings, n) for n in holding[:20]}
+    choices = {str(n + 1): _label(headings, n) for n in holding}
     return Ambiguous(f"{cause} Choose the column to use.", "column", choices)
 
 

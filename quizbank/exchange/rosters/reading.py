@@ -136,8 +136,10 @@ def _rows_without_headings(lines: Sequence[Line], column: str) -> Iterator[Row]:
             yield _skipped(line, "It comes before the first address, as a title would.")
         elif not cells:
             yield _without_address(line, "")
-        for cell in cells:
-            yield from _students_in(line, cell, guess.name_in(line))
+        else:
+            name = guess.name_in(line)
+            for cell in cells:
+                yield from _students_in(line, cell, name)
 
 
 def _has_two_columns(line: Line, addressed: Sequence[Line]) -> bool:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 from quizbank.exchange.rosters.addresses import has_named_address, is_one_address, tidy
 from quizbank.exchange.rosters.headings import find_headings, known_headings
@@ -45,47 +45,46 @@ def within_limit(lines: Iterable[Line]) -> list[Line]:
 
 
 def _table_lines(source: list[str], separator: str) -> Iterator[Line]:
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
-    number = 0
+    number = 1
     try:
-        for number, cells in enumerate(reader, 1):
-            if any(_swallows_rows(cell, separator) for cell in cells):
-                raise csv.Error
-            yield Line(number, [cell and tidy(cell) for cell in cells])
+        for cells in csv.reader(source, delimiter=separator, skipinitialspace=True):
+            if len(cells) > 2 * MOST_ROWS:
+                raise RosterError(f"Row {number} has more than {2 * MOST_ROWS:,} cells.")
+            if any(cells):
+                if any(_swallows_rows(cell, separator) for cell in cells if "\n" in cell):
+                    raise csv.Error
+                yield Line(number, [cell and tidy(cell) for cell in cells])
             number += 1
     except csv.Error:
         raise RosterError(
-            f"Row {number or 1} opens a quotation mark that it does not close, or has a very "
-            "long cell. Mend that row."
+            f"Row {number} opens a quotation mark that it does not close, or has a very long "
+            "cell. Mend that row."
         ) from None
 
 
 def _swallows_rows(cell: str, separator: str) -> bool:
     """An unclosed quotation mark would silently make the rows after it part of one cell."""
-    pieces = (
-        piece for line in cell.split("\n") if separator in line for piece in line.split(separator)
-    )
-    return "\n" in cell and any(is_one_address(piece.strip()) for piece in pieces)
+    rows = (line.split(separator) for line in cell.split("\n") if separator in line)
+    return any(is_one_address(piece.strip()) for row in rows for piece in row)
 
 
-def _list_lines(source: list[str]) -> list[Line]:
-    """A mail client's list, where commas belong to names too, and a line may break anywhere."""
-    lines: list[Line] = []
-    for number, text in enumerate(map(tidy, source), 1):
-        last = lines[-1].cells[0] if lines else ""
-        ends_in_name = last and "@" not in re.split("[,;] ", last)[-1] and last[-1] not in ",;:"
-        if ends_in_name and (text.startswith("<") or ">" in last):
-            lines[-1] = Line(lines[-1].number, [f"{last} {text}"])
-        else:
-            lines.append(Line(number, [text]))
-        if len(lines[-1].cells[0]) > 100 * MOST_ROWS:
+def _list_lines(source: list[str]) -> Iterator[Line]:
+    """A mail client's list, where commas belong to names too, and a line may break in a name."""
+    carried = ""
+    for number, (text, following) in enumerate(pairwise(map(tidy, [*source, ""])), 1):
+        if len(text) > 100 * MOST_ROWS:
             raise RosterError(TOO_LONG)
-    return lines
+        text, carried = f"{carried} {text}".strip(), ""
+        listed, bracket, rest = text.rpartition(">")
+        if "@" not in rest and "<" in following and (bracket or following.startswith("<")):
+            text, carried = listed + bracket, rest
+        yield Line(number, [text])
 
 
 def _sample(source: list[str], separator: str) -> list[Line]:
     lines: list[Line] = []
-    filled = (line for line in _table_lines(source, separator) if any(line.cells))
+    start = source[: 20 * LINES_SAMPLED]
+    filled = (line for line in _table_lines(start, separator) if any(line.cells))
     with suppress(RosterError):  # the lines before a fault still tell the separators apart
         lines.extend(islice(filled, LINES_SAMPLED))
     return lines

@@ -18,12 +18,30 @@ CONTENT_TYPES = {
     "json": "application/json",
 }
 
+# A download keeps one of a process's four threads until it ends. The others are for quizzes.
+MOST_AT_ONCE = 2
+BUSY = "The site is busy with other downloads."
+
+_under_way: set[Iterator[bytes]] = set()
+
+
+def has_room() -> bool:
+    return len(_under_way) < MOST_AT_ONCE
+
+
+def _counted(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    _under_way.add(chunks)
+    try:
+        yield from chunks
+    finally:
+        _under_way.remove(chunks)
+
 
 def download(
     chunks: Iterator[bytes], name: str, ending: str, now: datetime
 ) -> StreamingHttpResponse:
     filename = f"{slugify(name)[-80:].strip('-_')}-{now:%Y-%m-%d}.{ending}"
-    response = StreamingHttpResponse(chunks, CONTENT_TYPES[ending])
+    response = StreamingHttpResponse(_counted(chunks), CONTENT_TYPES[ending])
     response["Content-Disposition"] = f'attachment; filename="{filename}"'
     add_never_cache_headers(response)
     return response

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_GET
 from quizbank.accounts.access import SignedInRequest
 from quizbank.courses.access import taught_course
 from quizbank.exchange.sheets import contents
-from quizbank.exchange.sheets.downloads import table_download
+from quizbank.exchange.sheets.downloads import BUSY, has_room, table_download
 from quizbank.site.throttle import RateLimit, too_many
 
 TABLES = {"gradebook": contents.gradebook, "mastery": contents.mastery, "answers": contents.answers}
@@ -27,6 +27,8 @@ def spreadsheet(
     request: SignedInRequest, course_id: int, what: str, ending: str
 ) -> HttpResponseBase:
     course, now = taught_course(request.user, course_id), timezone.now()
+    if not has_room():
+        return too_many(request, BUSY)
     if not _downloads.allows(request.user.pk):
         return too_many(request, "You have asked for many exports.")
     return table_download(TABLES[what](course, request.user, now), course.name, ending, now)

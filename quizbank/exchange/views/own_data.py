@@ -13,7 +13,7 @@ from quizbank.accounts.roles import LastAdministrator
 from quizbank.exchange.forms import DeleteAccountForm
 from quizbank.exchange.own_data import erasure
 from quizbank.exchange.own_data.download import own_data
-from quizbank.exchange.sheets.downloads import download
+from quizbank.exchange.sheets.downloads import BUSY, download, has_room
 from quizbank.site.throttle import RateLimit, too_many
 
 _downloads = RateLimit(per_minute=3)
@@ -22,6 +22,8 @@ _password_tries = RateLimit(per_minute=10)
 
 @require_POST
 def download_own(request: SignedInRequest) -> HttpResponseBase:
+    if not has_room():
+        return too_many(request, BUSY)
     if not _downloads.allows(request.user.pk):
         return too_many(request, "You have just downloaded your data.")
     now = timezone.now()

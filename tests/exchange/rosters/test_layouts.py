@@ -133,3 +133,8 @@ def test_every_row_is_accounted_for_under_its_own_number():
 
 def test_a_name_may_hold_a_number_but_an_id_is_no_name():
     assert people(read_text(f"CS01,Student 1,{A}\nCS02,,{Z}")) == [(A, "Student 1"), (Z, "")]
+
+
+def test_a_name_with_no_address_does_not_join_the_next_line():
+    roster = read_text(f"Asha Rao <{A}>\nBo Lee\nZoë Müller <{Z}>")
+    assert (people(roster), list(faults(roster))) == (CLASS[:2], [2])

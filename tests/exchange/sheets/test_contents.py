@@ -111,3 +111,13 @@ def test_a_paused_download_holds_nothing_open(course, student, instructor, small
     with connection.cursor() as cursor:
         cursor.execute("VACUUM")  # both databases refuse this amid a query or a transaction
     assert len(list(rows)) == 3
+
+
+def test_slow_downloads_cannot_take_every_thread(course, instructor):
+    client, path = signed_in(instructor), f"/courses/{course.pk}/exports/answers.csv"
+    slow = [client.get(path), client.get(path)]
+    assert all(next(response.streaming_content) for response in slow)
+    assert client.get(path).status_code == 429
+    for response in slow:
+        response.getvalue()
+    assert client.get(path).status_code == 200
