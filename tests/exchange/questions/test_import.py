@@ -167,7 +167,7 @@ def test_plain_and_markdown_texts_are_read_as_such():
     [
         b"\xef\xbb\xbf" + SAMPLE,
         b"\n" + SAMPLE.replace(b"\n", b"\r\n"),
-        SAMPLE.decode().replace("UTF-8", "UTF-16").encode("utf-16"),
+        SAMPLE.decode().encode("utf-16"),
         SAMPLE.decode().replace("UTF-8", "windows-1252").encode("cp1252"),
     ],
     ids=["bom", "crlf", "utf-16", "windows-1252"],
@@ -184,6 +184,7 @@ def test_ids_clash_neither_with_each_other_nor_with_the_bank():
 
 BAD_FILES = {
     "cannot be read as XML": SAMPLE[:-20],
+    "not a text file": bytes(range(256)),
     "not Moodle XML": b"<html/>",
     "no questions": b"<quiz/>",
     "entities": b'<!DOCTYPE quiz [<!ENTITY a "b">]><quiz>&a;</quiz>',

@@ -11,6 +11,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from quizbank import engine
+from quizbank.decoding import text_of
 from quizbank.engine.template import MAX_TITLE_LENGTH
 from quizbank.exchange.questions.incoming.findings import Losses, Unsuitable
 from quizbank.exchange.questions.incoming.flattening import visible
@@ -74,11 +75,14 @@ def _questions(data: bytes) -> list[Element]:
         raise Refused(
             f"A file may have at most {MAX_MB} MB and {MOST_TAGS:,} tags. Export it in parts."
         )
+    text = text_of(data)
+    if text is None:
+        raise Refused("This is not a text file. In Moodle, export in the Moodle XML format.")
     try:
-        root = fromstring(data.lstrip())
+        root = fromstring(text.lstrip())
     except DefusedXmlException:
         raise Refused("This file defines XML entities, which Moodle XML never does.") from None
-    except (ParseError, ValueError, LookupError) as error:
+    except ParseError as error:
         raise Refused(
             f"This file cannot be read as XML: {error}. In Moodle, export the questions in the "
             "Moodle XML format."
