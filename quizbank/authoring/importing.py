@@ -25,7 +25,7 @@ class Allowance:
     seconds: int
 
 
-IN_THE_BROWSER = Allowance(changed_files=30, seconds=50)
+IN_THE_BROWSER = Allowance(changed_files=20, seconds=50)
 
 
 @dataclass(frozen=True)

@@ -120,7 +120,7 @@ def test_clutter_in_a_zip_is_passed_over_and_other_files_are_named(author):
         (lambda: b"x" * 5_000_001, "at most 5 MB"),
         (lambda: zipped({"a.yaml": b"#" * 20_000_001}), "1,000 files and 20 MB"),
         (lambda: zipped({f"{n}.txt": "" for n in range(1001)}), "1,000 files and 20 MB"),
-        (lambda: zipped(numbered(31)), "31 files are new or changed, and one upload can check 30"),
+        (lambda: zipped(numbered(21)), "21 files are new or changed, and one upload can check 20"),
         (lambda: zipped({"a.yaml": PRODUCT})[:-30], "cannot be opened"),
         (lambda: zipped({"a.yaml": PRODUCT}, zipfile.ZIP_BZIP2), "cannot be opened"),
         (lambda: zipped({"a.yaml": PRODUCT}, 0).replace(b"Take", b"Make"), "cannot be opened"),
