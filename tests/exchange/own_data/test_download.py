@@ -1,5 +1,6 @@
 import json
 
+from django.db import models
 from django.utils import timezone
 
 from quizbank.quizzes.releasing import release
@@ -51,3 +52,24 @@ def test_results_appear_only_as_they_are_released(course, student, small_bank):
     release(quiz, timezone.now(), solutions=True)
     solved = downloaded(student)
     assert (len(solved["answers"]), solved["reports"][0]["reply"]) == (4, "The key is 9.")
+
+
+def test_every_table_of_personal_rows_has_a_section(student):
+    """If this fails for a new table, add it to the download, or say here why it is not there."""
+    sections = {
+        "answers.Answer": "answers",
+        "answers.Mastery": "mastery",
+        "answers.ServedVariant": "variants",
+        "bank.Draft": "drafts",
+        "courses.Membership": "courses",
+        "dashboards.Digest": "answers",  # a packed copy of them
+        "exchange.Invitation": "invitations",
+        "quizzes.Attempt": "attempts",
+        "regrading.Report": "reports",
+    }
+    assert sections.keys() == {
+        relation.related_model._meta.label
+        for relation in student._meta.get_fields(include_hidden=True)
+        if getattr(relation, "on_delete", None) is models.CASCADE
+    }
+    assert set(sections.values()) <= downloaded(student).keys()
