@@ -185,7 +185,9 @@ def measure(students: int, history: int) -> dict[str, Any]:
         page, preview_seconds, previewing = while_saving(sitters, lambda: teacher.get(url).text)
         form = dict(re.findall(r'name="(token|fingerprint)" value="([^"]+)"', page))
         form["reason"] = "The key divided by the misses."
+        cpu_before = server.cpu_ms()
         reply, seconds, applying = while_saving(sitters, lambda: teacher.post(url, form))
+        cpu_seconds = (server.cpu_ms() - cpu_before) / 1000
     full_marks = Attempt.objects.filter(score=QUESTIONS).count()
     if (reply.status, full_marks) != (302, students):
         raise RuntimeError(f"status {reply.status}, and {full_marks} students have full marks")
@@ -195,6 +197,7 @@ def measure(students: int, history: int) -> dict[str, Any]:
         "answers_regraded": Answer.objects.filter(replaced=True).count(),
         "preview_seconds": preview_seconds,
         "regrade_seconds": seconds,
+        "server_cpu_seconds": cpu_seconds,  # during the regrade, the saves included
         **spread("baseline_save", quiet),
         **spread("save_during_preview", previewing),
         **spread("save_during_regrade", applying),

@@ -22,5 +22,8 @@ class Evidence:
 
     @classmethod
     def load(cls, row: list[float]) -> "Evidence":
-        shared = Shared(Belief(*row[0:2]), Belief(*row[2:4]))
-        return cls(shared, Pull(*row[4:6]), Pull(*row[6:8]))
+        return cls(shared_in(row), Pull(*row[4:6]), Pull(*row[6:8]))
+
+
+def shared_in(row: list[float]) -> Shared:
+    return Shared(Belief(row[0], row[1]), Belief(row[2], row[3]))

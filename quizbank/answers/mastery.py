@@ -7,11 +7,13 @@ from datetime import datetime
 
 from django.db import IntegrityError, transaction
 
-from grading.mastery import Learner, Observation, Shared, observe, standing
+from grading.mastery import Learner, Observation, Pull, Shared, Step, observe, standing
 from quizbank.answers.evidence import Evidence
 from quizbank.answers.models import Answer, Mastery, Status
 from quizbank.answers.terms import recent_terms
 from quizbank.site import rows
+
+_RIGHT_OR_WRONG = {Status.CORRECT.value: True, Status.INCORRECT.value: False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,26 +81,27 @@ def _locked_mastery(student_id: int) -> Mastery:
 
 
 def advance(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Learner:
-    """Take in one answer, and fill in its evidence and score.
-
-    Follow-through, blank, unreadable and awarded answers say nothing either way.
-    """
+    """Take in one answer, and fill in its evidence and score."""
     assert answer.effective_at is not None
-    at = answer.effective_at.timestamp()
-    evidence = Evidence(shared)
-    if answer.status in (Status.CORRECT, Status.INCORRECT):
-        observation = Observation(
-            topic=topic,
-            template=str(answer.template_id),
-            part=answer.part,
-            correct=answer.status == Status.CORRECT,
-            at=at,
-            guess_chance=answer.guess_chance,
-            mistake=answer.diagnosis,
-        )
-        step = observe(learner, shared, observation)
-        learner = step.learner
-        evidence = Evidence(shared, step.item, step.topic)
-    answer.evidence = evidence.dump()
-    answer.score = standing(learner, topic, at).score
-    return learner
+    step = step_of(learner, answer, topic, shared)
+    answer.evidence = Evidence(shared, step.item, step.topic).dump()
+    answer.score = standing(step.learner, topic, answer.effective_at.timestamp()).score
+    return step.learner
+
+
+def step_of(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Step:
+    """Follow-through, blank, unreadable and awarded answers say nothing either way."""
+    assert answer.effective_at is not None
+    correct = _RIGHT_OR_WRONG.get(answer.status)
+    if correct is None:
+        return Step(learner, Pull(), Pull())
+    observation = Observation(
+        topic=topic,
+        template=str(answer.template_id),
+        part=answer.part,
+        correct=correct,
+        at=answer.effective_at.timestamp(),
+        guess_chance=answer.guess_chance,
+        mistake=answer.diagnosis,
+    )
+    return observe(learner, shared, observation)

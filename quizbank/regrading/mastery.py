@@ -1,7 +1,7 @@
 """Replaying students' histories as a repair would leave them, with nothing written."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, starmap
@@ -9,8 +9,8 @@ from operator import attrgetter
 from typing import cast
 
 from grading.mastery import Learner, Standing, standing
-from quizbank.answers.evidence import Evidence
-from quizbank.answers.mastery import advance
+from quizbank.answers.evidence import shared_in
+from quizbank.answers.mastery import advance, step_of
 from quizbank.answers.models import Answer, Mastery
 from quizbank.bank.models import Topic
 from quizbank.regrading.remarking import Rewrite
@@ -66,19 +66,34 @@ def replay_all(rewrites: Sequence[Rewrite], now: datetime, *, whole: bool) -> li
             by_student[rewrite.old.student_id][rewrite.old.id] = rewrite
             touched |= {row.topic_id for row in (rewrite.old, rewrite.new) if row}
     topics = Topic.objects.defer("note").in_bulk()
+    slugs = {pk: topic.slug for pk, topic in topics.items()}
     replayed = []
     for mastery, history in _histories(sorted(by_student), None if whole else touched):
-        learner, shifted = Learner(), []
-        for answer in history:
-            rewrite = by_student[answer.student_id].get(answer.id)
-            if row := rewrite.new if rewrite else answer:
-                logged, shared = row.score, Evidence.load(answer.evidence).shared
-                learner = advance(learner, cast(Answer, row), topics[row.topic_id].slug, shared)
-                if not rewrite and row.score != logged:
-                    shifted.append(answer)
+        learner, shifted = _replay(history, by_student[mastery.pk], slugs)
         moves = _moves(Learner.load(mastery.state), learner, [topics[pk] for pk in touched], now)
         replayed.append(Replayed(mastery, learner, moves, shifted))
     return replayed
+
+
+def _replay(
+    history: Iterable[Counted], rewrites: Mapping[int, Rewrite], slugs: Mapping[int, str]
+) -> tuple[Learner, list[Counted]]:
+    learner, shifted = Learner(), []
+    disturbed: set[int] = set()  # the topics in which a rewritten answer has been met
+    for answer in history:
+        shared, logged = shared_in(answer.evidence), answer.score
+        if rewrite := rewrites.get(answer.id):
+            disturbed.add(answer.topic_id)
+            if new := rewrite.new:
+                disturbed.add(new.topic_id)
+                learner = advance(learner, cast(Answer, new), slugs[new.topic_id], shared)
+            continue
+        learner = step_of(learner, cast(Answer, answer), slugs[answer.topic_id], shared).learner
+        if answer.topic_id in disturbed:
+            answer.score = learner.record(slugs[answer.topic_id]).score
+            if answer.score != logged:
+                shifted.append(answer)
+    return learner, shifted
 
 
 def _histories(

@@ -34,7 +34,7 @@ class Correction(Remedy):
 
     @property
     def description(self) -> str:
-        return f"Regraded with version {self.version.number} of {self.version.template.slug}"
+        return f"Regrade with version {self.version.number} of {self.version.template.slug}"
 
     def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
         if served.version_id == self.version.pk:
@@ -62,7 +62,7 @@ class Widening(Remedy):
 
     @property
     def description(self) -> str:
-        return f"Range of “{self.part}” widened to ± {write_decimal(self.tolerance)}"
+        return f"Widen the range of “{self.part}” to ± {write_decimal(self.tolerance)}"
 
     def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
         variant = served.reopen()
@@ -81,7 +81,7 @@ class Award(Remedy):
 
     @property
     def description(self) -> str:
-        return f"Marks for “{self.part}” given to all" if self.part else "Marks given to all"
+        return f"Give the marks for “{self.part}” to all" if self.part else "Give marks to all"
 
     def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
         variant, already = served.reopen(), set(served.awarded or ())
@@ -99,8 +99,8 @@ class Override(Remedy):
     @property
     def description(self) -> str:
         if self.marks is None:
-            return "Mark set back to what the answers earn"
-        return f"Mark set to {marks(self.marks)}"
+            return "Set the mark back to what the answers earn"
+        return f"Set the mark to {marks(self.marks)}"
 
     def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
         if question is None or question.override == self.marks:

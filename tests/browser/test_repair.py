@@ -33,7 +33,7 @@ def write(page, source):
 def publish(page, version):
     press(page, "Run the publish check")
     expect(page.locator("#report")).to_contain_text("It passes", timeout=30_000)
-    page.get_by_role("button", name=re.compile("^Publish")).first.click()
+    page.locator("#publish").get_by_role("button").click()
     expect(page.get_by_text(f"Published version {version}.")).to_be_visible(timeout=30_000)
 
 
@@ -108,6 +108,7 @@ def test_a_wrong_key_is_written_met_reported_and_repaired(
     expect(page.get_by_text("The repair is applied.")).to_be_visible()
     page.goto(report)
     page.get_by_label("Your reply").fill("You were right.")
+    page.get_by_label("Show it before the quiz's solutions are released").check()
     press(page, "Send the reply")
     expect(page.get_by_text("Answered")).to_be_visible()
 
@@ -117,4 +118,4 @@ def test_a_wrong_key_is_written_met_reported_and_repaired(
     expect(page.get_by_text("You were right.")).to_be_visible()
     follow(page, "Week 1, question 1")
     expect(page.locator("[data-score]")).to_have_text("1 / 1")
-    expect(page.locator("[data-regraded]")).to_contain_text("The key gave the precision.")
+    expect(page.locator("[data-regraded]")).to_contain_text("The mark went from 0 to 1.")

@@ -64,7 +64,10 @@ def handle(request: SignedInRequest, report_id: int) -> HttpResponse:
         chosen = Q(pk=report.pk) | Q(pk__in=others if data.get("to_all") else [])
         early, now = data.get("early", False), timezone.now()
         sent = reports.reply(handled.filter(chosen), request.user, data["reply"], now, early=early)
-        messages.success(request, "Your reply is saved." if sent == 1 else f"{sent} replies saved.")
+        news = "Your reply is sent." if sent == 1 else f"Your reply is sent to {sent} reports."
+        if "early" in data and not early:
+            news += " It will appear with the quiz's solutions."
+        messages.success(request, news)
         if report.course_id:
             return redirect("regrading:course", report.course_id)
         return redirect("regrading:inbox")
