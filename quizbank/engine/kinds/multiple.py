@@ -1,5 +1,6 @@
 """A part with one or more right options, marked all or nothing."""
 
+from math import comb
 from random import Random
 
 from quizbank.engine.faults import Rejection
@@ -19,8 +20,9 @@ class MultipleTemplate(OptionsTemplate):
             )
         if self.show is None:
             return right + wrong
-        # Every possible count is as likely as any other, so that counting is no way to guess.
-        count = rng.randint(max(1, self.show - len(wrong)), min(self.show, len(right)))
+        # Every possible set of letters is then as likely as any other, so no guess is a good one.
+        counts = range(max(1, self.show - len(wrong)), min(self.show, len(right)) + 1)
+        (count,) = rng.choices(counts, [comb(self.show, each) for each in counts])
         return rng.sample(right, count) + rng.sample(wrong, self.show - count)
 
     def gives_away(self, wrongly_chosen: list[PoolEntry], shown: int) -> bool:

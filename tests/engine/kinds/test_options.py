@@ -48,11 +48,11 @@ def test_a_choice_shows_one_of_several_right_options():
     assert {len(texts) for texts in draws} == {4}
 
 
-def test_a_multiple_varies_how_many_are_right():
+def test_no_set_of_ticks_is_a_better_guess_than_another():
     draws = shown(pool("multiple", 4, 4, "show: 4"))
-    counts = Counter(sum(text[0] == "T" for text in texts) for texts in draws)
-    assert sorted(counts) == [1, 2, 3, 4]
-    assert min(counts.values()) > 30
+    keys = Counter(tuple(text[0] == "T" for text in texts) for texts in draws)
+    assert len(keys) == 15
+    assert max(keys.values()) < 2 * len(draws) / 15
 
 
 @pytest.mark.parametrize(
