@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from django.conf import settings
 
+from quizbank.bank.versions import publish
 from quizbank.exchange.questions.incoming.files import read_moodle
 from quizbank.exchange.questions.outgoing.moodle import write_moodle
 from quizbank.exchange.questions.outgoing.selection import Selection
@@ -150,8 +151,16 @@ def test_canvas_gives_full_marks_for_the_right_options():
     odd, pick = qti_groups(exported("canvas", selection_of(ODD, PICK), 1))
     assert [each.text for each in odd.findall(".//{*}and/{*}varequal")] == ["1", "3", "4"]
     assert [each.text for each in odd.findall(".//{*}not/{*}varequal")] == ["2"]
-    right = pick.findtext(".//{*}respcondition[@continue='No']//{*}varequal")
+    last_rule = pick.findall(".//{*}respcondition")[-1]
+    assert last_rule.findtext("{*}setvar") == "100"
+    right = last_rule.findtext(".//{*}varequal")
     assert pick.findtext(f".//{{*}}response_label[@ident='{right}']//{{*}}mattext")[-1] in "02468"
+
+
+def test_a_quizs_variant_that_comes_up_twice_is_drawn_again(course, topics):
+    few = PRODUCT.replace("integer(101, 199)", "3").replace("integer(11, 49)", "integer(4, 6)")
+    quiz = make_quiz(course, [publish(few, owner=None).template] * 6)
+    assert len(moodle_questions(exported("moodle", Selection.of_quiz(quiz), 2))) == 12
 
 
 def test_both_files_say_what_was_left_out():

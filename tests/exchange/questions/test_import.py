@@ -131,6 +131,22 @@ def test_rows_without_a_key_are_dropped_and_the_rest_still_pass_the_check():
     assert engine.check_template(converted.source, draws=100).passed
 
 
+def test_a_second_right_answer_is_reported_and_never_becomes_a_mistake():
+    (converted,) = imported(answer(2) + answer(-2, feedback="Well done.")).converted
+    assert "The answer -2 earned 100%" in converted.losses[0]
+    assert variant_of(converted).parts[0].mistakes == ()
+
+
+def test_a_text_that_fails_on_a_stored_row_is_listed_to_mend():
+    body = answer("{x}") + stored(x=[0, 1])
+    assert imported(body, "calculated", text="{=1/{x}}").converted[0].faults
+
+
+@pytest.mark.parametrize("text", ["x " * 40_000, ""], ids=["long", "empty"])
+def test_an_unusable_text_skips_only_its_own_question(text):
+    assert [each.name for each in imported(answer(1), text=text).skipped] == ["One"]
+
+
 @given(st.text("{}$\\`*_[]()<>&#!|~-+=1. xé:'\"%", min_size=1, max_size=25))
 @settings(max_examples=80)
 def test_text_stays_text(text):
@@ -147,6 +163,7 @@ def test_text_stays_text(text):
         ("<script>alert(1)</script><a href='javascript:x'>go</a>", "<p>go</p>"),
         ("<ol><li>one<li><i>two </i></ol>", "<li>\n<p><em>two</em></p>"),
         ("<table><tr><th>a|b<th>c<tr><td>1<td>2</table>", '<th scope="col">a|b</th>'),
+        ("a<![x[ b>c<![ >", "<p>ac</p>"),
         ("10<sup>3</sup>", "<msup>"),
         (r"\( {{ 6 * 7 }} \)", "<mn>6</mn>"),
         (r"\(\nonsense $\)", r"\nonsense $"),

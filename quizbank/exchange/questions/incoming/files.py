@@ -12,6 +12,7 @@ from defusedxml.ElementTree import fromstring
 
 from quizbank import engine
 from quizbank.decoding import text_of
+from quizbank.engine.preview import as_markdown
 from quizbank.engine.template import MAX_TITLE_LENGTH
 from quizbank.exchange.questions.incoming.findings import Losses, Unsuitable
 from quizbank.exchange.questions.incoming.flattening import visible
@@ -112,9 +113,16 @@ def _convert(question: Element, heading: dict[str, str]) -> Converted:
         template = engine.load_template(source)
     except engine.TemplateError as error:
         raise Unsuitable(f"It does not fit a template. {error.faults[0].message}") from None
-    report = engine.check_template(template, draws=_TRIAL_DRAWS if template.samples else 1)
-    # So few draws say nothing about guessing, which was judged on the stored rows themselves.
-    faults = (
-        f.message for f in report.faults if not (report.guess and f.seed == report.guess.seed)
-    )
-    return Converted(heading["title"], source, tuple(losses.sentences), tuple(faults))
+    return Converted(heading["title"], source, tuple(losses.sentences), _trial(template))
+
+
+def _trial(template: engine.Template) -> tuple[str, ...]:
+    if not template.samples:
+        return tuple(fault.message for fault in engine.check_template(template, draws=1).faults)
+    # The check would draw thousands to judge guessing, which was settled on the rows themselves.
+    try:
+        for seed in range(_TRIAL_DRAWS):
+            as_markdown(engine.draw(template, seed, strict=True))
+    except engine.DrawError as error:
+        return (error.message,)
+    return ()

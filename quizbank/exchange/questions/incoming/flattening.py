@@ -34,7 +34,8 @@ def as_text(text: str) -> str:
 
 def paragraphs_of(html: str, losses: Losses) -> list[str]:
     flattener = _Flattener(losses)
-    flattener.feed(html)
+    # Browsers read Word's <![if ...]> and the like as comments. Python's parser may raise instead.
+    flattener.feed(html.replace("<![", "<!x["))
     flattener.close()
     flattener.end_table()
     flattener.end_paragraph()

@@ -138,6 +138,8 @@ def _mistakes(
                 losses.note("Feedback for any other number was left out.")
         elif not any(map(is_distinct, dataset.evaluate(answer.text), keys)):
             losses.note(f"{name} cannot be told from the key, so it was left out.")
+        elif answer.percent >= 100:
+            continue  # its feedback would praise an answer that is now marked wrong
         elif answer.feedback and len(mistakes) == MAX_MISTAKES:
             losses.note(f"Only the first {MAX_MISTAKES} wrong answers keep their feedback.")
         elif answer.feedback:

@@ -22,7 +22,7 @@ from quizbank.exchange.questions.incoming.parts import (
     number_part,
     option_part,
 )
-from quizbank.exchange.questions.incoming.wording import Wording, source_of
+from quizbank.exchange.questions.incoming.wording import Wording, refuse_long_texts, source_of
 from quizbank.exchange.questions.outgoing.items import brief, digits
 
 MOST_ANSWERS = 100
@@ -41,6 +41,7 @@ def write_source(question: Element, heading: dict[str, str], losses: Losses) -> 
         raise Unsuitable("It is a description, with nothing to answer.")
     if kind not in _TYPES:
         raise Unsuitable(f"Questions of the type “{kind[:40]}” are not imported.")
+    refuse_long_texts(question)
     dataset = read_dataset(question) if kind in _CALCULATED else Dataset()
     wording = Wording(dataset, losses)
     paragraphs, parts = (read_cloze if kind in _CLOZE else _read_single)(question, wording)

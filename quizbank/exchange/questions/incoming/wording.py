@@ -13,7 +13,7 @@ from quizbank.exchange.questions.incoming.findings import Losses, Unsuitable
 from quizbank.exchange.questions.incoming.flattening import as_text, paragraphs_of, visible
 from quizbank.exchange.questions.incoming.formulas import WILDCARD, translate
 
-MAX_LENGTH = 40_000
+MAX_LENGTH = 60_000  # of all the texts of one question
 
 # Neither XML nor an HTML entity can give these two characters, so no file can forge a token.
 TOKEN = re.compile("\x01(\\d+)\x02")
@@ -94,7 +94,13 @@ def source_of(element: Element | None) -> tuple[str, str]:
         return "", "html"
     if len(text):
         raise Unsuitable("Its HTML is neither escaped nor inside CDATA, as Moodle requires.")
-    source = _EMBEDDED_DATA.sub("", text.text or "")
-    if len(source) > MAX_LENGTH:
-        raise Unsuitable(f"One of its texts has more than {MAX_LENGTH:,} characters.")
-    return source, element.get("format", "html")
+    return _without_pictures(text), element.get("format", "html")
+
+
+def refuse_long_texts(question: Element) -> None:
+    if sum(len(_without_pictures(text)) for text in question.iter("text")) > MAX_LENGTH:
+        raise Unsuitable(f"Its texts have more than {MAX_LENGTH:,} characters in all.")
+
+
+def _without_pictures(text: Element) -> str:
+    return _EMBEDDED_DATA.sub("", text.text or "")

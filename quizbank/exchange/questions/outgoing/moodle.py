@@ -94,9 +94,10 @@ class _File:
         add(question, "shuffleanswers", "false")
         add(question, "answernumbering", "ABCD")
         right = Fraction(100, sum(choice.correct for choice in ask.choices))
-        wrong = Fraction(-100, 1 if ask.several else 3) if ask.several or self.negative else 0
+        # One wrong tick among several wipes out the rest: the nearest to all or nothing.
+        wrong = Fraction(-100) if ask.several else Fraction(-100 if self.negative else 0, 3)
         for choice in ask.choices:
-            percent = brief(right if choice.correct else Fraction(wrong))
+            percent = brief(right if choice.correct else wrong)
             answer = self.html(question, "answer", choice.text, fraction=percent)
             self.html(answer, "feedback", choice.feedback)
 

@@ -153,8 +153,9 @@ def _instruction(ask: Ask, entry: int) -> str:
     if ask.entry_count == 1:
         return ask.instruction
     row, column = divmod(entry, len(ask.keys[0]))
-    place = f"in row {row + 1}, column {column + 1}" if len(ask.keys) > 1 else f"{column + 1}"
-    which = f"the entry {place}" if len(ask.keys) > 1 else f"entry {place} of {ask.entry_count}"
+    which = f"entry {entry + 1} of {ask.entry_count}"
+    if len(ask.keys) > 1:
+        which = f"the entry in row {row + 1}, column {column + 1}"
     return ask.instruction.replace("each entry", f"only {which},")
 
 
@@ -162,13 +163,13 @@ def _choices(element: Element, presentation: Element, rules: Element, ask: Ask) 
     cardinality = "Multiple" if ask.several else "Single"
     response = add(presentation, "response_lid", ident=_RESPONSE, rcardinality=cardinality)
     options = add(response, "render_choice")
-    # Canvas keeps an answer's identifier only if it is a number.
     numbered = {str(number): choice for number, choice in enumerate(ask.choices, start=1)}
     for ident, choice in numbered.items():
         _html(add(options, "response_label", ident=ident), choice.lettered)
         if choice.feedback:
             condition = _feedback(element, rules, f"{ident}_fb", choice.feedback)
             add(condition, "varequal", ident, respident=_RESPONSE)
+    # Canvas takes an option's worth from the last rule that names it, so this one comes last.
     condition = add(_full_marks(rules), "and") if ask.several else _full_marks(rules)
     for ident, choice in numbered.items():
         if choice.correct or ask.several:

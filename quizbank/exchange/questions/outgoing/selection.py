@@ -16,6 +16,7 @@ from quizbank.quizzes.refusal import Refused
 MOST_VARIANTS = 100  # of one question
 MOST_IN_A_FILE = 1000
 _TRIES_A_VARIANT = 3
+_SPARE_PAPERS = 5  # to stand in for variants that come up twice
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Selection:
             raise Refused(f"A file can hold {MOST_IN_A_FILE:,} variants in all. Ask for fewer.")
         if self.plan is None:
             return [_template_group(version, count, rng) for version in self.versions]
-        papers = [self.plan.draw(rng) for _ in range(count)]
+        papers = [self.plan.draw(rng) for _ in range(count + _SPARE_PAPERS)]
         groups = []
         for number, column in enumerate(zip(*papers, strict=True), start=1):
             variants = _different((drawn.variant for drawn in column), count)
