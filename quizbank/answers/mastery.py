@@ -8,7 +8,7 @@ from datetime import datetime
 from django.db import IntegrityError, transaction
 
 from grading.mastery import Learner, Observation, Pull, Shared, Step, observe, standing
-from quizbank.answers.evidence import Evidence
+from quizbank.answers.evidence import Evidence, shared_in
 from quizbank.answers.models import Answer, Mastery, Status
 from quizbank.answers.terms import recent_terms
 from quizbank.site import rows
@@ -54,7 +54,8 @@ def replay(history: Iterable[Answer]) -> Learner:
     """The state that a history leads to. Refreshes each answer's derived fields, unsaved."""
     learner = Learner()
     for answer in history:
-        learner = advance(learner, answer, answer.topic.slug, Evidence.load(answer.evidence).shared)
+        assert answer.evidence is not None
+        learner = advance(learner, answer, answer.topic.slug, shared_in(answer.evidence))
     return learner
 
 

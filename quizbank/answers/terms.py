@@ -107,6 +107,7 @@ def _pulls(answers: QuerySet[Answer]) -> Iterator[tuple[str, Belief, Pull]]:
         "template", "template__difficulty", "part", "topic__slug", "evidence"
     )
     for template_id, difficulty, part, topic, stored in rows.iterator():
+        assert stored is not None
         evidence = Evidence.load(stored)
         yield _item_key(template_id, part), item_prior(difficulty), evidence.item_pull
         yield _topic_key(topic), TOPIC_PRIOR, evidence.topic_pull

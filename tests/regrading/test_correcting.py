@@ -8,6 +8,8 @@ from quizbank.answers.mastery import history_of, learner_of, rebuild_mastery
 from quizbank.answers.models import Answer, SharedTerm
 from quizbank.answers.terms import fold_waiting
 from quizbank.bank.versions import publish
+from quizbank.dashboards import digests
+from quizbank.dashboards.models import Digest
 from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.models import Release
 from quizbank.quizzes.releasing import release
@@ -95,6 +97,20 @@ def test_later_answers_are_replayed_as_a_rebuild_would(
     rebuilt = rebuild_mastery(student.pk)
     assert rebuilt.before == rebuilt.after
     assert [each.score for each in history_of(student.pk)] == after
+
+
+def test_the_dashboards_follow(instructor, course, quiz, faulty, correct, student):
+    def digest():
+        digests.refresh([student.pk])
+        return bytes(Digest.objects.get().packed)
+
+    answer(quiz, student, true_answers)
+    before = digest()
+    correct()
+    repair(instructor, course, faulty)
+    after = digest()
+    Digest.objects.all().delete()
+    assert before != after == digest()
 
 
 @pytest.mark.parametrize(("never_lower", "score"), [("on", 2), ("", 1)])
