@@ -74,7 +74,7 @@ class Plan:
                         variant = draw_variant(
                             version, rng, only=rng.choice(servings), plain=self.gate_mode
                         )
-                        text = _rendered(variant)
+                        text = rendered(variant)
                     except engine.DrawError as error:
                         log.warning("%s was not fit to serve: %s", version.template.id, error)
                         continue
@@ -94,7 +94,7 @@ class Plan:
         return [None]
 
 
-def _rendered(variant: engine.Variant) -> str:
+def rendered(variant: engine.Variant) -> str:
     """Once stored, a variant that cannot be shown would spoil its whole paper, so try it now."""
     for part in variant.parts:
         _ = part.ask, [option.text for option in part.options]

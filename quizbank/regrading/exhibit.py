@@ -1,7 +1,6 @@
 """One student's variant and answers, laid out for an instructor."""
 
 from dataclasses import dataclass
-from html import escape
 
 from quizbank import engine
 from quizbank.answers.display import PartView, Verdict
@@ -17,14 +16,6 @@ class Exhibit:
     question: Question | None
     views: list[PartView]
     tries: list[Answer]
-
-    @property
-    def solution(self) -> str:
-        """A solution that fails on these numbers may be the very thing reported."""
-        try:
-            return self.variant.solution()
-        except engine.DrawError as error:
-            return escape(f"Line {error.line} fails on these numbers. {error.message}")
 
     @property
     def was_retried(self) -> bool:

@@ -10,6 +10,7 @@ from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Version
 from quizbank.bank.versions import published
 from quizbank.quizzes.models import Question
+from quizbank.quizzes.papers import rendered
 from quizbank.site.templatetags.page import marks
 
 
@@ -40,19 +41,9 @@ class Correction(Remedy):
         if served.version_id == self.version.pk:
             return None
         variant = engine.rederive(published(self.version.pk).template, served.record)
-        _rehearse(variant)
+        rendered(variant)  # the publish check may never have met these numbers
         served.version_id, served.record = self.version.pk, variant.record()
         return variant
-
-
-def _rehearse(variant: engine.Variant) -> None:
-    """The publish check may never have met these numbers, and the student's page must open."""
-    variant.question()
-    variant.solution()
-    for index in range(variant.template.hint_count):
-        variant.hint(index)
-    for part in variant.parts:
-        _ = part.ask, [option.text for option in part.options]
 
 
 @dataclass(frozen=True)

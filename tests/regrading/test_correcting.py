@@ -259,7 +259,7 @@ def test_a_corrected_choice_keeps_the_order_shown_and_undoes_the_penalty(
             CHAIN.replace("question:", "  c: integer(1, 5)\nquestion:"),
             "No values of `c` were drawn",
         ),
-        (CHAIN.replace("The sum is", "See {{ 1 / (a - a) }}"), "zero"),
+        (CHAIN.replace("Take", "See {{ 1 / (a - a) }}"), "zero"),
     ],
 )
 def test_a_variant_that_cannot_be_rederived_is_listed_and_left_alone(
