@@ -141,6 +141,16 @@ def fetch_ms(client: Client, url: str) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
+def medians(server: Server, client: Client, url: str) -> tuple[float, float]:
+    """The time taken, and the server's CPU time, which a busy machine disturbs less."""
+    times, cpu = [], []
+    for _ in range(FETCHES):
+        before = server.cpu_ms()
+        times.append(fetch_ms(client, url))
+        cpu.append(server.cpu_ms() - before)
+    return statistics.median(times), statistics.median(cpu)
+
+
 def practise_a_little(course: Any) -> None:
     """Some students each answer a question, so that the next page has to catch up."""
     from django.utils import timezone
@@ -208,9 +218,7 @@ def measure(students: int) -> dict[str, Any]:
     with Server() as server:
         for name, url in pages.items():
             with closing(Client(server.port, signed_in_cookies(reader(name)))) as client:
-                cpu_before = server.cpu_ms()
-                times[name] = statistics.median(fetch_ms(client, url) for _ in range(FETCHES))
-                cpu[name] = (server.cpu_ms() - cpu_before) / FETCHES
+                times[name], cpu[name] = medians(server, client, url)
             progress(f"{name}: {times[name]:.0f} ms, {cpu[name]:.0f} ms of CPU")
         with closing(Client(server.port, signed_in_cookies(instructor))) as client:
             catching_up = []

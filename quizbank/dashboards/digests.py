@@ -14,8 +14,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from django.db import IntegrityError
-from django.db.models import Func, OuterRef, Q, QuerySet, Subquery
+from django.db import IntegrityError, connection
+from django.db.models import Expression, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from quizbank.accounts.models import User
 from quizbank.answers.models import Answer, Status
@@ -78,7 +79,7 @@ def _stale(student_ids: Collection[int]) -> list[tuple[int, Stamp]]:
     own = Answer.objects.filter(student=OuterRef("pk"))
     rows = User.objects.filter(pk__in=student_ids).values_list(
         "pk",
-        _count(own),
+        _logged(own),
         _count(own.filter(replaced=True)),
         "mastery__steps",
         "mastery__replays",
@@ -92,8 +93,23 @@ def _stale(student_ids: Collection[int]) -> list[tuple[int, Stamp]]:
     return stale
 
 
+def ids_commit_in_order() -> bool:
+    """SQLite has one writer at a time."""
+    return connection.vendor == "sqlite"
+
+
+def _logged(own: QuerySet[Answer]) -> Expression | Subquery:
+    """Where no row can turn up in the head of a log, only its tail needs counting."""
+    if not ids_commit_in_order():
+        return _count(own)
+    tail = own.filter(pk__gte=Coalesce(OuterRef("digest__tail_from"), 0))
+    return Coalesce("digest__head", 0, output_field=IntegerField()) + _count(tail)
+
+
 def _count(answers: QuerySet[Answer]) -> Subquery:
-    return Subquery(answers.values(count=Func("student_id", function="COUNT")))
+    return Subquery(
+        answers.values(count=Func("student_id", function="COUNT", output_field=IntegerField()))
+    )
 
 
 def _remake(stamps: Mapping[int, Stamp]) -> None:

@@ -82,7 +82,10 @@ def test_reopening_an_attempt_withdraws_its_answers(agreed, course, student, pro
     assert agreed() == ([], [])
 
 
-def test_an_answer_that_commits_after_a_later_id_is_not_missed(agreed, student, product):
+def test_an_answer_that_commits_after_a_later_id_is_not_missed(
+    agreed, student, product, monkeypatch
+):
+    monkeypatch.setattr(digests, "ids_commit_in_order", lambda: False)  # as on PostgreSQL
     for _ in range(3):
         practise(student, product, right=True)
     late = Answer.objects.get(step=2)
