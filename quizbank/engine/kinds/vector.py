@@ -148,7 +148,7 @@ class VectorPart(NumericPart):
     def shown_key(self) -> str:
         cells = [[key_latex(number, self.tolerance) for number in row] for row in self.rows]
         if len(cells) == 1:
-            return mathml(r"({})".format(r",\ ".join(cells[0])))
+            return mathml(f"({', '.join(cells[0])})")
         body = r" \\ ".join(" & ".join(row) for row in cells)
         return mathml(rf"\begin{{bmatrix}} {body} \end{{bmatrix}}")
 
