@@ -176,6 +176,7 @@ def measure(students: int, history: int) -> dict[str, Any]:
         harness.Server() as server,
         closing(harness.Client(server.port, harness.signed_in_cookies(instructor))) as teacher,
     ):
+        teacher.connection.timeout = 300  # a slow machine should give a figure, not an error
         sitters = [
             (harness.Client(server.port, harness.signed_in_cookies(each.student)), each)
             for each in attempts

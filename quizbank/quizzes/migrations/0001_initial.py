@@ -2,9 +2,10 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import quizbank.site.fields
 from django.conf import settings
 from django.db import migrations, models
+
+import quizbank.site.fields
 
 
 class Migration(migrations.Migration):
