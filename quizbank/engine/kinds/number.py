@@ -102,12 +102,9 @@ class NumberPart(NumericPart):
     def shown_key(self) -> str:
         shown = key_latex(self.key, self.tolerance)
         fraction = simple_fraction(self.key)
-        # 2726/625 says less than 4.3616 does, and nobody writes a percentage as a fraction.
-        if (
-            fraction
-            and not self.form.percent
-            and (fraction != self.key or fraction.denominator < 65)
-        ):
+        # 177/10 says less than 17.7 does, and nobody writes a percentage as a fraction.
+        says_less = fraction == self.key and (abs(self.key) > 1 or self.key.denominator > 20)
+        if fraction and not says_less and not self.form.percent:
             sign = "-" if fraction < 0 else ""
             shown = rf"{sign}\frac{{{abs(fraction.numerator)}}}{{{fraction.denominator}}} = {shown}"
         unit = self.unit if self.form.percent else f" {self.unit}".rstrip()

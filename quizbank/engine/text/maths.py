@@ -21,6 +21,7 @@ _REFUSED = re.compile(
 _ESCAPE_OR_PERCENT = re.compile(r"\\.|%", re.DOTALL)
 _NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot);)[A-Za-z]+;")
 _APPLIED_TO_BARE = re.compile("<mo>\u2061</mo>(?=<m[ni]>|<mfrac>)")
+_BEFORE_NUMBER = re.compile(r'rspace="0"(?=>[a-z]+</mo>(?:<mn>\d+</mn></msub>)?<mn>)')
 _ONE_WORD = re.compile("<mtext>([A-Za-z]{2,})</mtext>")
 _LINK_OR_ID = re.compile(r"<a\b|<[^>]* id=")
 
@@ -47,6 +48,7 @@ def mathml(latex: str, *, block: bool = False) -> str:
 def _respaced(markup: str) -> str:
     # A placeholder's braces cost `\ln` its gap, and MathML takes text beside a sign for padding.
     markup = _APPLIED_TO_BARE.sub('<mo lspace="0.1667em">\u2061</mo>', markup)
+    markup = _BEFORE_NUMBER.sub('rspace="0.1667em"', markup)  # as it is written inside a table
     return _ONE_WORD.sub(r"<mi>\1</mi>", markup) if "<mtext>" in markup else markup
 
 

@@ -1,5 +1,6 @@
 """Tags and filters that every page has without loading them."""
 
+import re
 from datetime import UTC, datetime
 from fractions import Fraction
 
@@ -22,8 +23,8 @@ def moment(value: datetime | None) -> str:
 
 @register.filter
 def minus(text: object) -> str:
-    """True minus signs in place of hyphens."""
-    return str(text).replace("-", "−")
+    """True minus signs before numbers."""
+    return re.sub(r"-(?=\d)", "−", str(text))
 
 
 @register.filter

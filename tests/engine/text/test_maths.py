@@ -119,3 +119,5 @@ def test_the_output_is_well_formed_xml():
 
 def test_a_function_keeps_its_gap_before_a_placeholder():
     assert mathml(r"\ln {2}") == mathml(r"\ln 2")
+    rows = r"\begin{aligned} H &= -{0.8} \log_2 %s \end{aligned}"
+    assert mathml(rows % "{0.8}") == mathml(rows % "0.8")
