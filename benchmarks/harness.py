@@ -6,7 +6,6 @@ import gzip
 import http.client
 import json
 import os
-import signal
 import socket
 import statistics
 import subprocess
@@ -95,6 +94,13 @@ class Server:
             stdout=subprocess.DEVNULL,
             start_new_session=True,
         )
+        # However this process ends, the pipe closes and the watchdog takes the server down.
+        self._watchdog = subprocess.Popen(
+            ["sh", "-c", f"read -r _; kill -s KILL -- -{self.process.pid}"],
+            stdin=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
         give_up = time.monotonic() + 120
         while self.process.poll() is None and time.monotonic() < give_up:
             with contextlib.suppress(OSError), contextlib.closing(Client(self.port)) as client:
@@ -106,8 +112,8 @@ class Server:
 
     def kill(self) -> None:
         """SIGKILL the server and its workers, as a crash would."""
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+        if self._watchdog.returncode is None:
+            self._watchdog.communicate()
         self.process.wait()
 
     def cpu_ms(self) -> float:
@@ -189,3 +195,10 @@ def signed_in_cookies(user: Any) -> dict[str, str]:
     client = InProcessClient()
     client.force_login(user)
     return {"sessionid": client.cookies["sessionid"].value, "csrftoken": get_random_string(32)}
+
+
+def wrong_answer(part: Any) -> str:
+    """A wrong option, or the right answer with a slip in its digits."""
+    wrong = [option.letter for option in part.options if not option.correct]
+    slip = part.right_answer.replace("1", "2").replace("3", "4").replace("5", "7")
+    return str(wrong[0] if wrong else slip)

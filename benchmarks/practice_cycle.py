@@ -35,9 +35,7 @@ def cycle(post: Post, rng: random.Random) -> bool:
     typed = {f"part-{part.name}": part.right_answer for part in parts}
     if rng.random() > RIGHT_SHARE:
         part = rng.choice(parts)
-        wrong = [option.letter for option in part.options if not option.correct]
-        slip = part.right_answer.replace("1", "2").replace("3", "4").replace("5", "7")
-        typed[f"part-{part.name}"] = wrong[0] if wrong else slip
+        typed[f"part-{part.name}"] = harness.wrong_answer(part)
     return 'class="verdict' in post(url, typed).text
 
 
