@@ -2,15 +2,12 @@
 
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 from csp.constants import NONE, SELF, UNSAFE_INLINE
+from django.http.request import split_domain_port
 
-from quizbank.site.data_folder import secret_key
-
-env = environ.Env()
+from quizbank.site import environment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 INSTALLED = (PACKAGE_DIR / "assets").is_dir()
@@ -18,24 +15,26 @@ ASSETS_DIR = PACKAGE_DIR / "assets" if INSTALLED else PACKAGE_DIR.parent
 FIXTURES_DIR = ASSETS_DIR / "fixtures"
 
 DEFAULT_DATA_DIR = Path.home() / ".local/share/quizbank" if INSTALLED else ASSETS_DIR / "data"
-DATA_DIR = Path(env.str("QUIZBANK_DATA_DIR", "") or DEFAULT_DATA_DIR).expanduser().resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+DATA_DIR = environment.data_dir(DEFAULT_DATA_DIR)
 
-DEBUG = env.bool("QUIZBANK_DEBUG", False)
-SECRET_KEY = env.str("QUIZBANK_SECRET_KEY", "") or secret_key(DATA_DIR)
+DEBUG = environment.flag("QUIZBANK_DEBUG")
+SECRET_KEY = environment.secret_key(DATA_DIR)
 
-# The address that people use, when the site is behind a proxy.
-SITE_URL = env.str("QUIZBANK_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+# The address that people use, when they are not on this machine.
+SITE_URL = environment.site_url()
+TRUSTED_PROXIES = environment.proxies()
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if SITE_URL:
-    ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(SITE_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 if SITE_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # These ask for HSTS on subdomains and for preloading, which bind sites that are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -70,6 +69,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "quizbank.operations.gate.Gate",
     "quizbank.accounts.middleware.SignInRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -97,22 +97,7 @@ FORM_RENDERER = "quizbank.site.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 CSRF_FAILURE_VIEW = "quizbank.site.views.stale_form"
 
-database: dict[str, Any] = (
-    env.db_url("DATABASE_URL")
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "quizbank.sqlite3"}
-)
-if database["ENGINE"].endswith("sqlite3"):
-    database["CONN_MAX_AGE"] = None
-    database["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL",
-    }
-else:
-    database["CONN_HEALTH_CHECKS"] = True
-    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 8}
-DATABASES = {"default": database}
+DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
@@ -150,11 +135,9 @@ AXES_SENSITIVE_PARAMETERS = ["username", "csrfmiddlewaretoken", "next"]
 AXES_CLIENT_IP_CALLABLE = "quizbank.site.addresses.client_address"
 AXES_LOCKOUT_CALLABLE = "quizbank.accounts.views.signing_in.locked_out"
 
-EMAIL_ENABLED = bool(env.str("EMAIL_URL", ""))
-if EMAIL_ENABLED:
-    vars().update(env.email_url("EMAIL_URL"))
-    DEFAULT_FROM_EMAIL = env.str("QUIZBANK_FROM_EMAIL")
-    EMAIL_TIMEOUT = 10
+_email = environment.email()
+EMAIL_ENABLED = bool(_email)
+vars().update(_email)
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -182,8 +165,8 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {"line": {"()": "quizbank.site.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}, "quizbank": {"level": "INFO"}},
+    "loggers": {"django": {"level": "WARNING", "handlers": []}, "quizbank": {"level": "INFO"}},
 }

@@ -4,18 +4,18 @@ from urllib.parse import urlsplit
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 
-from quizbank.site.http import from_htmx
+from quizbank.site.http import from_script, plain_text
 
 EXPIRED = "You are signed out. Sign in in another tab, then try again here: what you typed is kept."
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
-        if from_htmx(request) or "application/json" in request.headers.get("Accept", ""):
+        if from_script(request):
             # A redirect would swap the sign-in page in over what the student has typed.
-            return HttpResponse(EXPIRED, "text/plain; charset=utf-8", status=401)
+            return plain_text(EXPIRED, 401)
         if request.method == "POST":
             # A form's target may not be a page, so come back to the page that held the form.
             return redirect_to_login(_referring_path(request))

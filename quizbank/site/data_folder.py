@@ -6,6 +6,8 @@ import secrets
 import tempfile
 from pathlib import Path
 
+DATABASE = "quizbank.sqlite3"
+
 
 def secret_key(folder: Path) -> str:
     """Read the site's key, making it on first use."""

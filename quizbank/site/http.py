@@ -11,6 +11,15 @@ def from_htmx(request: HttpRequest) -> bool:
     return "HTTP_HX_REQUEST" in request.META
 
 
+def from_script(request: HttpRequest) -> bool:
+    """A script shows a refusal beside what was typed, so it wants a sentence and not a page."""
+    return from_htmx(request) or "application/json" in request.headers.get("Accept", "")
+
+
+def plain_text(text: str, status: int) -> HttpResponse:
+    return HttpResponse(text, "text/plain; charset=utf-8", status=status)
+
+
 def error_page(request: HttpRequest, title: str, advice: str, status: int) -> HttpResponse:
     context: dict[str, Any] = {"title": title, "advice": advice}
     return render(request, "error.html", context, status=status)

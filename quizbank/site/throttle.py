@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 from django.http import HttpRequest, HttpResponse
 
 from quizbank.site.addresses import client_address
-from quizbank.site.http import error_page, from_htmx
+from quizbank.site.http import error_page, from_script, plain_text
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -22,18 +22,21 @@ _lock = threading.Lock()
 
 
 class RateLimit:
-    """A token bucket for each asker: a minute's turns may be used at once, and refill evenly."""
+    """A token bucket for each asker: it holds `at_once` turns, or a minute's, refilled evenly."""
 
-    def __init__(self, *, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, *, per_minute: int, at_once: int = 0, clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self.per_minute = per_minute
+        self.at_once = at_once or per_minute
         self.clock = clock
 
     def allows(self, who: Hashable) -> bool:
         """Take a turn, if there is one. A refusal costs nothing."""
         with _lock:
             now = self.clock()
-            turns, then = _buckets.pop((self, who), (self.per_minute, now))
-            turns = min(self.per_minute, turns + (now - then) * self.per_minute / 60)
+            turns, then = _buckets.pop((self, who), (self.at_once, now))
+            turns = min(self.at_once, turns + (now - then) * self.per_minute / 60)
             allowed = turns >= 1
             _buckets[self, who] = (turns - 1 if allowed else turns, now)
             if len(_buckets) > MOST_REMEMBERED:
@@ -60,8 +63,8 @@ def throttle(*, per_minute: int) -> Callable[[View], View]:
 
 def too_many(request: HttpRequest, cause: str) -> HttpResponse:
     advice = f"{cause} Wait a minute, then try again."
-    if from_htmx(request):
-        response = HttpResponse(advice, "text/plain; charset=utf-8", status=429)
+    if from_script(request):
+        response = plain_text(advice, 429)
     else:
         response = error_page(request, "Please wait a minute", advice, 429)
     response["Retry-After"] = "60"

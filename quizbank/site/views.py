@@ -1,11 +1,20 @@
 """The health check, and error pages that say what to do next."""
 
+import sys
+
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError, connection
+from django.core.exceptions import DisallowedHost
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from quizbank.site.http import error_page
+from quizbank.site.http import error_page, from_script, plain_text
+
+WRONG_ADDRESS = (
+    "Quizbank has not been told that this address is its own. If you run the site, set "
+    "QUIZBANK_URL to the address that people type, such as http://192.168.1.5:8000, and restart it."
+)
+NOT_SAVED = "The site cannot store anything just now, so that may not have been saved."
 
 
 @login_not_required
@@ -19,8 +28,12 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    advice = "It may be too large, or sent to an address that this site does not use."
-    return _plain_error("That request could not be read", advice, 400)
+    if isinstance(exception, DisallowedHost):
+        return _plain_error(request, "This site does not use this address", WRONG_ADDRESS, 400)
+    if _database_is_out(exception):  # Django calls a session that it could not save a bad request
+        return _unavailable(request)
+    advice = "It may be too large, or damaged. Go back, reload the page and try again."
+    return _plain_error(request, "That request could not be read", advice, 400)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -39,11 +52,35 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    advice = "Go back and try again in a moment. If it goes on, tell the site's administrator."
-    return _plain_error("Something went wrong on our side", advice, 500)
+    if _database_is_out(sys.exception()):
+        return _unavailable(request)
+    advice = "Try again in a moment. If it goes on, tell the site's administrator."
+    return _plain_error(request, "Something went wrong on our side", advice, 500)
 
 
-def _plain_error(title: str, advice: str, status: int) -> HttpResponse:
+def _database_is_out(error: BaseException | None) -> bool:
+    """Full, locked or out of reach, as the error itself or as what led to it."""
+    while error and not isinstance(error, OperationalError | InterfaceError):
+        error = error.__context__
+    return error is not None
+
+
+def _unavailable(request: HttpRequest) -> HttpResponse:
+    if from_script(request):
+        advice = f"{NOT_SAVED} What you typed is still here: try again in a minute."
+        response = plain_text(advice, 503)
+    else:
+        advice = "The site cannot use its database just now."
+        advice = NOT_SAVED if request.method == "POST" else advice
+        advice += " Your earlier work is safe. Reload this page in a minute."
+        response = _plain_error(request, "Please try again in a minute", advice, 503)
+    response["Retry-After"] = "10"
+    return response
+
+
+def _plain_error(request: HttpRequest, title: str, advice: str, status: int) -> HttpResponse:
     """Rendered without the request, since the session or the database may be what failed."""
+    if from_script(request):
+        return plain_text(f"{title}. {advice}", status)
     page = render_to_string("error.html", {"title": title, "advice": advice})
     return HttpResponse(page, status=status)

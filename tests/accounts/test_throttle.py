@@ -11,7 +11,8 @@ from quizbank.site.addresses import client_address
     [
         ("", "192.0.2.1", "127.0.0.1"),
         ("https://quiz.example.org", "192.0.2.1, 192.0.2.2", "192.0.2.2"),
-        ("https://quiz.example.org", "2001:DB8:0::1", "2001:db8::1"),
+        ("https://quiz.example.org", "2001:DB8:0:7::1", "2001:db8:0:7::"),
+        ("https://quiz.example.org", "::ffff:192.0.2.1", "192.0.2.1"),
         ("https://quiz.example.org", "192.0.2.1, unknown", "127.0.0.1"),
         ("https://quiz.example.org", "", "127.0.0.1"),
     ],

@@ -12,6 +12,8 @@ import pytest
 from benchmarks.harness import ROOT, Client, Server
 from tests.support.browser import require_program
 
+pytestmark = pytest.mark.own_site
+
 
 def run(*command):
     subprocess.run(command, check=True)

@@ -14,11 +14,15 @@ from django.views.decorators.http import require_POST
 from quizbank.accounts import first_run
 from quizbank.accounts.forms import EMAIL_TAKEN, SignInForm, SignUpForm
 from quizbank.accounts.models import User
+from quizbank.site.addresses import client_address
 from quizbank.site.http import error_page
-from quizbank.site.throttle import throttle
+from quizbank.site.throttle import RateLimit, throttle, too_many
 
 BACKEND = "quizbank.accounts.sessions.PasswordBackend"
 CLASSROOM = 1200  # 300 students at one address, each loading a form and sending it three times
+
+# Accounts are kept for ever, so one address gets an exam hall's worth, and then only a trickle.
+new_accounts = RateLimit(per_minute=5, at_once=2500)
 
 
 def next_path(request: HttpRequest) -> str:
@@ -40,6 +44,8 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         return _go_on(request)
     form = SignUpForm(request.POST or None)
     if form.is_valid():
+        if not new_accounts.allows(client_address(request)):
+            return too_many(request, "Many accounts have been made from your network.")
         user = form.unsaved_user()
         try:
             with transaction.atomic():

@@ -2,6 +2,7 @@ import os
 import socket
 import sys
 from argparse import ArgumentParser
+from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -9,7 +10,13 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 
 from quizbank.accounts.first_run import setup_path
+from quizbank.operations.locks import mark_as_serving
 from quizbank.operations.preparing import prepare_site
+
+NO_SITE_URL = (
+    "Pages will be refused to other machines, because QUIZBANK_URL is not set. Set it to the "
+    "address that people will type, such as http://192.168.1.5:{port}"
+)
 
 
 class Command(BaseCommand):
@@ -19,19 +26,23 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
         parser.add_argument("--workers", type=int, default=2, help="server processes")
+        parser.add_argument(
+            "--new-key", action="store_true", help="on PostgreSQL, accept a changed secret key"
+        )
 
-    def handle(self, *, host: str, port: int, workers: int, **_: Any) -> None:
+    def handle(self, *, host: str, port: int, workers: int, new_key: bool, **_: Any) -> None:
+        if workers < 1:
+            raise CommandError("--workers must be 1 or more.")
         try:
-            socket.create_server((host, port)).close()
-        except (OSError, OverflowError) as error:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            host = "127.0.0.1" if host == "localhost" else str(ip_address(host))
+            socket.create_server((host, port), family=family).close()
+        except (OSError, OverflowError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}. {error}") from None
-        prepare_site()
-
-        address = settings.SITE_URL or f"http://{host}:{port}"
-        self.stdout.write(f"Quizbank is at {address}/")
-        if path := setup_path():
-            self.stdout.write(f"Create the administrator with this one-time link: {address}{path}")
-        self.stdout.flush()
+        os.umask(0o077)
+        mark_as_serving()
+        prepare_site(new_key=new_key)
+        self.announce(host, port)
         connection.close()
 
         options = {
@@ -51,3 +62,24 @@ class Command(BaseCommand):
         os.execv(
             sys.executable, [sys.executable, "-Pm", "granian", *flags, "quizbank.wsgi:application"]
         )
+
+    def announce(self, host: str, port: int) -> None:
+        local = "[::1]" if ":" in host else "127.0.0.1"
+        address = settings.SITE_URL or f"http://{local}:{port}"
+        self.stdout.write(f"Quizbank is at {address}/")
+        if not settings.SITE_URL and host not in ("127.0.0.1", "::1"):
+            self.stderr.write(NO_SITE_URL.format(port=port))
+        if path := setup_path():
+            if _printing_to_the_journal():
+                self.stdout.write("To create the administrator, run: quizbank setup_link")
+            else:
+                self.stdout.write(
+                    f"Create the administrator with this one-time link: {address}{path}"
+                )
+        self.stdout.flush()
+
+
+def _printing_to_the_journal() -> bool:
+    """systemd names the stream that it logs, and a log is no place for a secret link."""
+    stream = os.fstat(1)
+    return os.environ.get("JOURNAL_STREAM") == f"{stream.st_dev}:{stream.st_ino}"
