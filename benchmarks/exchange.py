@@ -101,6 +101,7 @@ def _course_with_answers(students: int, answers: int) -> tuple[int, dict[str, st
             value="round((n % 9973) * 1.0 / (n % 97 + 1), 4)",
             answered_at="datetime(1780000000 + n, 'unixepoch')",
             step="n + 1",
+            effective_at="answered_at",
         )
     return course.pk, harness.signed_in_cookies(instructor)
 
