@@ -8,15 +8,12 @@ from dataclasses import dataclass, replace
 from quizbank import engine
 from quizbank.bank.models import Draft, Template, Topic
 from quizbank.engine.expressions import did_you_mean
+from quizbank.site.refusal import Refused
 
 CHECK_SECONDS = 25
 
 # A check keeps a thread busy for seconds, and the other threads have students to serve.
 _checks_at_once = threading.BoundedSemaphore(2)
-
-
-class Refused(Exception):
-    """Nothing was changed. The message is for the instructor."""
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from pathlib import Path, PurePath, PurePosixPath
 
 from django.core.files.uploadedfile import UploadedFile
 
-from quizbank.authoring.checking import Refused
 from quizbank.engine.document import MAX_CHARACTERS
+from quizbank.site.refusal import Refused
 
 MAX_UPLOAD_MB = 5
 MAX_UNPACKED_MB = 20

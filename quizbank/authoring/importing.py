@@ -8,11 +8,12 @@ from django.db import transaction
 
 from quizbank import engine
 from quizbank.accounts.models import User
-from quizbank.authoring.checking import Findings, Refused, inspect, with_full_check
+from quizbank.authoring.checking import Findings, inspect, with_full_check
 from quizbank.authoring.files import SourceFile
 from quizbank.authoring.publishing import Audience, lock_bank_of, store
 from quizbank.bank.models import Template, Version
 from quizbank.site import memo
+from quizbank.site.refusal import Refused
 
 _USE_THE_COMMAND = "Send fewer at a time, or ask the administrator to run `import_templates`."
 

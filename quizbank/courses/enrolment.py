@@ -6,10 +6,7 @@ from django.db import transaction
 
 from quizbank.accounts.models import Role, User
 from quizbank.courses.models import Course, Membership
-
-
-class Refused(Exception):
-    """Its message says why, in words for the person who asked."""
+from quizbank.site.refusal import Refused
 
 
 @transaction.atomic

@@ -8,9 +8,9 @@ from django.db import IntegrityError, transaction
 
 from quizbank.answers import log
 from quizbank.quizzes.models import Attempt, LateSave
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import Change, merged, stamp_of, typed_in
+from quizbank.site.refusal import Refused
 
 
 def extend(attempt: Attempt, minutes: int, now: datetime) -> None:

@@ -14,8 +14,8 @@ from quizbank.bank.models import Template, TemplateQuerySet
 from quizbank.bank.versions import Published, published
 from quizbank.courses.models import Membership
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz
-from quizbank.quizzes.refusal import Refused
 from quizbank.site.memo import fresh_for
+from quizbank.site.refusal import Refused
 
 log = logging.getLogger(__name__)
 

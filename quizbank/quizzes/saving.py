@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from quizbank.quizzes.models import Attempt, LateSave
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.sheet import Change, merged, moment_of, stamp_of
+from quizbank.site.refusal import Refused
 
 MOST_LATE_SAVES = 1500  # for one attempt: more than the parts of the longest quiz
 CLOCK_SLACK = timedelta(seconds=5)  # how far one server's clock may be ahead of another's

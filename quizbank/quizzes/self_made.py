@@ -12,7 +12,7 @@ from quizbank.bank.catalogue import Catalogue, Entry
 from quizbank.bank.versions import published
 from quizbank.quizzes.models import Attempt, Question
 from quizbank.quizzes.papers import Plan, Slot, gate_parts
-from quizbank.quizzes.refusal import Refused
+from quizbank.site.refusal import Refused
 
 MINUTES_A_QUESTION = 3
 WEAK_TOPICS = 3

@@ -13,9 +13,9 @@ from quizbank.courses.models import Membership
 from quizbank.quizzes import recent
 from quizbank.quizzes.models import Attempt, Question, Quiz, Scheme
 from quizbank.quizzes.papers import Drawn, Plan, plan_of, recent_pool
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
+from quizbank.site.refusal import Refused
 
 
 def deadline_for(quiz: Quiz, time_factor: Fraction, now: datetime) -> datetime | None:

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
 from quizbank.courses.models import Course, Membership
-from quizbank.quizzes.refusal import Refused
 from quizbank.regrading.models import Report
+from quizbank.site.refusal import Refused
 
 LONGEST_MESSAGE = 2000
 MOST_AN_HOUR = 20

@@ -7,13 +7,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from quizbank import engine
-from quizbank.authoring.checking import Refused
 from quizbank.authoring.files import SourceFile
 from quizbank.authoring.importing import IN_THE_BROWSER, import_files
 from quizbank.authoring.publishing import Audience
 from quizbank.bank.models import Template, Version
 from quizbank.bank.versions import publish, published
 from quizbank.engine.preview import as_data
+from quizbank.site.refusal import Refused
 from tests.authoring.steps import sources, words
 from tests.support.bank import CHAIN, PICK, PRODUCT
 

@@ -5,6 +5,7 @@ from pytest_django.asserts import assertContains, assertNotContains, assertRedir
 from quizbank.accounts.models import Role, User
 from quizbank.courses import enrolment
 from quizbank.courses.models import Course, Membership
+from quizbank.site.refusal import Refused
 from tests.accounts.racing import race
 from tests.courses.test_students import url
 from tests.support.cast import signed_in
@@ -85,7 +86,7 @@ def test_two_instructors_cannot_remove_each_other_at_once(course, instructor, co
         lambda user: enrolment.remove_instructor(course, user, course.created_at),
         [instructor, colleague],
     )
-    assert {type(outcome) for outcome in outcomes} == {type(None), enrolment.Refused}
+    assert {type(outcome) for outcome in outcomes} == {type(None), Refused}
     assert len(teachers(course)) == 1
 
 

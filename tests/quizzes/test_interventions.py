@@ -6,11 +6,11 @@ from quizbank.answers.mastery import history_of, learner_of, replay
 from quizbank.answers.models import Answer
 from quizbank.quizzes.interventions import accept_late_saves, extend, reopen
 from quizbank.quizzes.models import Attempt, Quiz, Release
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.starting import start
+from quizbank.site.refusal import Refused
 from tests.quizzes.sitting import at, change, right_answers, sit
 
 

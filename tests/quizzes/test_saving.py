@@ -7,10 +7,10 @@ from django.utils import timezone
 from quizbank.answers.models import Answer
 from quizbank.quizzes import saving
 from quizbank.quizzes.models import Attempt
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import Change, merged, stamp_of, typed_in
+from quizbank.site.refusal import Refused
 from tests.quizzes.sitting import at, change, sit
 from tests.support.cast import signed_in
 

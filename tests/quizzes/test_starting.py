@@ -10,10 +10,10 @@ from quizbank.courses.models import Membership
 from quizbank.quizzes import starting
 from quizbank.quizzes.models import Attempt, Item, Quiz, Scheme
 from quizbank.quizzes.papers import plan_of
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.starting import deadline_for, start, start_preview
+from quizbank.site.refusal import Refused
 from tests.quizzes.sitting import NOON, at, change, make_quiz, right_answers, sit
 from tests.support.bank import CHAIN, PRODUCT
 

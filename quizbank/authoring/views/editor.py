@@ -14,7 +14,7 @@ from django.views.decorators.http import require_GET, require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.authoring import drafting, publishing
 from quizbank.authoring.access import for_instructors
-from quizbank.authoring.checking import Findings, Refused, inspect_draft, with_full_check
+from quizbank.authoring.checking import Findings, inspect_draft, with_full_check
 from quizbank.authoring.differences import differences
 from quizbank.authoring.forms import AudienceForm
 from quizbank.authoring.lookup import look_up
@@ -25,6 +25,7 @@ from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Draft, Topic
 from quizbank.engine.document import MAX_CHARACTERS
 from quizbank.site.http import go_to, whole_number
+from quizbank.site.refusal import Refused
 
 
 @for_instructors(per_minute=60)

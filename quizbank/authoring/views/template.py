@@ -11,13 +11,14 @@ from django.views.decorators.http import require_GET, require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.authoring import drafting, publishing
 from quizbank.authoring.access import for_instructors
-from quizbank.authoring.checking import Refused, inspect
+from quizbank.authoring.checking import inspect
 from quizbank.authoring.differences import differences
 from quizbank.authoring.forms import AudienceForm
 from quizbank.authoring.views.finding import editable_template, visible_template
 from quizbank.authoring.views.previews import preview_of
 from quizbank.bank.models import Draft, Template, Version
 from quizbank.site import memo
+from quizbank.site.refusal import Refused
 
 
 @require_GET

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_GET, require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.authoring import files
 from quizbank.authoring.access import for_instructors
-from quizbank.authoring.checking import Refused
 from quizbank.authoring.forms import AudienceForm, BankFilter
 from quizbank.authoring.importing import IN_THE_BROWSER, import_files
 from quizbank.authoring.publishing import PAST_ANSWERS, has_answers
 from quizbank.authoring.views.finding import visible_template
 from quizbank.site.http import from_htmx
+from quizbank.site.refusal import Refused
 
 
 @require_GET

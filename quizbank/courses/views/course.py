@@ -13,6 +13,7 @@ from quizbank.courses.access import own_membership, taught_course
 from quizbank.courses.forms import CourseForm, InstructorForm
 from quizbank.courses.models import Course, new_join_code
 from quizbank.site.addresses import absolute_url
+from quizbank.site.refusal import Refused
 
 
 def detail(request: SignedInRequest, course_id: int) -> HttpResponse:
@@ -48,7 +49,7 @@ def add_instructor(request: SignedInRequest, course_id: int) -> HttpResponse:
     if form.is_valid():
         try:
             added = enrolment.add_instructor(course, form.cleaned_data["email"])
-        except enrolment.Refused as refusal:
+        except Refused as refusal:
             form.add_error("email", str(refusal))
         else:
             messages.success(request, f"{added.name} teaches this course.")
@@ -62,7 +63,7 @@ def remove_instructor(request: SignedInRequest, course_id: int, user_id: int) ->
     person = get_object_or_404(course.memberships.instructors(), user=user_id).user
     try:
         enrolment.remove_instructor(course, person, timezone.now())
-    except enrolment.Refused as refusal:
+    except Refused as refusal:
         messages.error(request, str(refusal))
     else:
         messages.success(request, f"{person.name} no longer teaches {course.name}.")

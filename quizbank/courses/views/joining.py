@@ -12,6 +12,7 @@ from quizbank.courses import enrolment
 from quizbank.courses.forms import CodeForm, CourseForm
 from quizbank.courses.models import Course
 from quizbank.site.http import error_page
+from quizbank.site.refusal import Refused
 from quizbank.site.throttle import RateLimit, too_many
 
 NO_SUCH_CODE = (
@@ -69,7 +70,7 @@ def join(request: SignedInRequest, code: str) -> HttpResponse:
             messages.success(request, f"You have joined {course.name}.")
             return redirect("courses:detail", course.pk)
         enrolment.check_may_join(course, request.user)
-    except enrolment.Refused as refusal:
+    except Refused as refusal:
         return error_page(request, "You cannot join this course", str(refusal), 403)
     context = {"course": course, "instructors": course.memberships.instructors().by_name()}
     return render(request, "courses/join.html", context)

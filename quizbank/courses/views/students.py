@@ -13,6 +13,7 @@ from quizbank.courses import enrolment
 from quizbank.courses.access import taught_course
 from quizbank.courses.forms import ExtraTimeForm, StudentSearchForm
 from quizbank.courses.models import Membership
+from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 50
 
@@ -63,7 +64,7 @@ def restore(request: SignedInRequest, course_id: int, user_id: int) -> HttpRespo
     place = _student_place(request, course_id, user_id)
     try:
         enrolment.restore_student(place.course, place.user)
-    except enrolment.Refused as refusal:
+    except Refused as refusal:
         messages.error(request, str(refusal))
     else:
         messages.success(request, f"{place.user.name} is back in the course.")

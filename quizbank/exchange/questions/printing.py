@@ -14,7 +14,7 @@ from quizbank.exchange.questions.models import PaperSet
 from quizbank.exchange.questions.sameness import substance
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.papers import plan_of
-from quizbank.quizzes.refusal import Refused
+from quizbank.site.refusal import Refused
 
 MOST_PAPERS = 100
 MOST_QUESTIONS = 2000  # over all the papers of a set

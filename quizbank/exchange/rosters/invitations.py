@@ -13,6 +13,7 @@ from quizbank.accounts.models import User
 from quizbank.courses import enrolment
 from quizbank.exchange.models import LIFETIME, Invitation, InvitationQuerySet, new_token
 from quizbank.exchange.rosters.mailing import first_mail_due
+from quizbank.site.refusal import Refused
 
 KEPT_AFTER_EXPIRY = timedelta(days=90)
 ALREADY_TAKEN_ONE = (
@@ -23,10 +24,10 @@ ALREADY_TAKEN_ONE = (
 def check_may_take(invitation: Invitation, user: User) -> None:
     course = invitation.course
     if course.memberships.instructors().filter(user=user).exists():
-        raise enrolment.Refused("You teach this course. The link is unused, so pass it on.")
+        raise Refused("You teach this course. The link is unused, so pass it on.")
     enrolment.check_may_join(course, user)
     if course.invitations.filter(taken_by=user).exists():
-        raise enrolment.Refused(ALREADY_TAKEN_ONE)
+        raise Refused(ALREADY_TAKEN_ONE)
 
 
 def take(invitation: Invitation, user: User, now: datetime) -> bool:
@@ -39,7 +40,7 @@ def take(invitation: Invitation, user: User, now: datetime) -> bool:
                 return False
             enrolment.join(invitation.course, user)
     except IntegrityError:
-        raise enrolment.Refused(ALREADY_TAKEN_ONE) from None
+        raise Refused(ALREADY_TAKEN_ONE) from None
     return True
 
 

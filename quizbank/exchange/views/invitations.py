@@ -19,7 +19,6 @@ from quizbank.accounts.access import SignedInRequest
 from quizbank.accounts.models import User
 from quizbank.accounts.views.signing_in import CLASSROOM
 from quizbank.courses.access import taught_course
-from quizbank.courses.enrolment import Refused
 from quizbank.courses.models import Course
 from quizbank.exchange.forms import InvitationSearchForm
 from quizbank.exchange.models import LIFETIME, Invitation, InvitationQuerySet
@@ -28,6 +27,7 @@ from quizbank.exchange.sheets.downloads import table_download
 from quizbank.exchange.sheets.table import Table
 from quizbank.site.addresses import absolute_url
 from quizbank.site.http import error_page
+from quizbank.site.refusal import Refused
 from quizbank.site.throttle import throttle
 
 PAGE_SIZE = 50

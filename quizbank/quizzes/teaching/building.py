@@ -15,10 +15,10 @@ from quizbank.bank.versions import published
 from quizbank.courses.models import Course
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz, Release
 from quizbank.quizzes.papers import course_templates, plan_of
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.releasing import release_due
 from quizbank.quizzes.teaching.lines import Totals, lines_of
 from quizbank.quizzes.teaching.readiness import Finding, faults
+from quizbank.site.refusal import Refused
 
 USUAL_MINUTES = 30
 LEAST_MARKS, MOST_MARKS = Fraction(1, 100), Fraction(100)

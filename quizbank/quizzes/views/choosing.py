@@ -18,8 +18,8 @@ from quizbank.courses.access import own_membership
 from quizbank.quizzes import self_made, starting
 from quizbank.quizzes.forms import OwnQuizForm
 from quizbank.quizzes.listing import quizzes_of, standings
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.settling import settle_student
+from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 15
 MOST_LISTED = 100

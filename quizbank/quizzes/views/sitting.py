@@ -20,10 +20,10 @@ from quizbank.answers.display import PartView
 from quizbank.answers.models import Status
 from quizbank.quizzes import recent, saving
 from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Scheme
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.scoring import part_scores
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
+from quizbank.site.refusal import Refused
 
 
 class Save(BaseModel):

@@ -10,10 +10,10 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.quizzes.models import Attempt
-from quizbank.quizzes.refusal import Refused
 from quizbank.regrading import reports
 from quizbank.regrading.forms import ReportForm
 from quizbank.regrading.notes import notes_for
+from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 20
 REGRADES_SHOWN = 10

@@ -14,7 +14,7 @@ from quizbank.exchange.questions.outgoing.moodle import write_moodle
 from quizbank.exchange.questions.outgoing.selection import Selection
 from quizbank.exchange.questions.outgoing.targets import left_out
 from quizbank.quizzes.models import Item
-from quizbank.quizzes.refusal import Refused
+from quizbank.site.refusal import Refused
 from tests.exchange.questions.files import (
     exported,
     moodle_questions,

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from quizbank import engine
 from quizbank.exchange.questions.incoming.files import MAX_BYTES, read_moodle
-from quizbank.quizzes.refusal import Refused
+from quizbank.site.refusal import Refused
 from tests.exchange.questions.files import SAMPLE, answer, imported, stored, variant_of
 
 

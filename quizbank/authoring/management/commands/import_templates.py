@@ -8,10 +8,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from quizbank.accounts.management.lookup import account_for
-from quizbank.authoring.checking import Refused
 from quizbank.authoring.files import from_folder
 from quizbank.authoring.importing import Outcome, import_files
 from quizbank.authoring.publishing import PAST_ANSWERS, Audience, has_answers
+from quizbank.site.refusal import Refused
 
 
 class Command(BaseCommand):

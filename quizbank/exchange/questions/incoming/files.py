@@ -17,7 +17,7 @@ from quizbank.engine.template import MAX_TITLE_LENGTH
 from quizbank.exchange.questions.incoming.findings import Losses, Unsuitable
 from quizbank.exchange.questions.incoming.flattening import visible
 from quizbank.exchange.questions.incoming.questions import slug_of, write_source
-from quizbank.quizzes.refusal import Refused
+from quizbank.site.refusal import Refused
 
 MAX_MB = 20
 MAX_BYTES = MAX_MB * 2**20

@@ -11,7 +11,7 @@ from quizbank.bank.versions import Published, published
 from quizbank.exchange.questions.sameness import substance
 from quizbank.quizzes.models import Quiz, Scheme
 from quizbank.quizzes.papers import Plan, plan_of
-from quizbank.quizzes.refusal import Refused
+from quizbank.site.refusal import Refused
 
 MOST_VARIANTS = 100  # of one question
 MOST_IN_A_FILE = 1000

@@ -10,7 +10,7 @@ from quizbank.exchange.questions.outgoing.moodle import write_moodle
 from quizbank.exchange.questions.outgoing.qti import write_qti
 from quizbank.exchange.questions.outgoing.selection import Group, Selection
 from quizbank.quizzes.models import Scheme
-from quizbank.quizzes.refusal import Refused
+from quizbank.site.refusal import Refused
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from quizbank.exchange.questions.forms import ExportForm
 from quizbank.exchange.questions.outgoing.selection import MOST_IN_A_FILE, Selection
 from quizbank.exchange.questions.outgoing.targets import TARGETS, left_out
 from quizbank.quizzes.models import Quiz
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.site.refusal import Refused
 
 RECENT_QUIZZES = 20
 

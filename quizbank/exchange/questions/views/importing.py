@@ -9,7 +9,7 @@ from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Template
 from quizbank.exchange.questions.forms import ImportForm
 from quizbank.exchange.questions.incoming.files import MAX_BYTES, read_moodle
-from quizbank.quizzes.refusal import Refused
+from quizbank.site.refusal import Refused
 
 
 def from_moodle(request: SignedInRequest) -> HttpResponse:

@@ -11,8 +11,8 @@ from quizbank.courses.models import Course
 from quizbank.exchange.questions.forms import PapersForm
 from quizbank.exchange.questions.models import PaperSet
 from quizbank.exchange.questions.printing import draw_set, edited_since, open_papers
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.site.refusal import Refused
 
 SETS_A_PAGE = 20
 

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_GET, require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.accounts.models import User
 from quizbank.quizzes import interventions
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.settling import settle, settle_quiz
 from quizbank.quizzes.teaching import monitoring
 from quizbank.quizzes.teaching.access import taught_attempt, taught_quiz
@@ -20,6 +19,7 @@ from quizbank.quizzes.teaching.forms import MinutesForm, MonitorForm, first_erro
 from quizbank.quizzes.teaching.late import comparisons
 from quizbank.quizzes.teaching.views.outcome import reporting_refusal
 from quizbank.site.http import from_htmx, whole_number
+from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 50
 GRADING_SECONDS = 0.25  # the monitor asks again soon, so it need not wait for every grade

@@ -18,13 +18,13 @@ from quizbank.answers.display import PartView
 from quizbank.bank.models import Template, Version
 from quizbank.quizzes.models import Item, Quiz
 from quizbank.quizzes.papers import Plan, Slot, course_templates
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.teaching import building
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.quizzes.teaching.finding import Finder, templates_in_order
 from quizbank.quizzes.teaching.forms import ItemForm, first_error
 from quizbank.quizzes.teaching.lines import Totals, lines_of
 from quizbank.site.http import from_htmx, whole_number
+from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 12
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.contrib import messages
 from django.http import HttpRequest
 
-from quizbank.quizzes.refusal import Refused
+from quizbank.site.refusal import Refused
 
 
 @contextmanager

@@ -14,7 +14,6 @@ from quizbank.accounts.access import SignedInRequest
 from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
 from quizbank.quizzes import releasing
-from quizbank.quizzes.refusal import Refused
 from quizbank.quizzes.settling import settle_quiz
 from quizbank.quizzes.starting import start_preview
 from quizbank.quizzes.teaching import building, readiness
@@ -24,6 +23,7 @@ from quizbank.quizzes.teaching.lines import Totals, lines_of
 from quizbank.quizzes.teaching.monitoring import head_counts
 from quizbank.quizzes.teaching.summaries import newest_first, stage_of, summarise
 from quizbank.quizzes.teaching.views.outcome import reporting_refusal
+from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 25
 
