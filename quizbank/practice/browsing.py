@@ -4,7 +4,6 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -18,6 +17,7 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.models import Topic
 from quizbank.engine.expressions import Run
 from quizbank.engine.text import Text
+from quizbank.site.http import page_of
 from quizbank.site.throttle import throttle
 
 PAGE_SIZE = 30
@@ -62,7 +62,7 @@ def history(request: SignedInRequest) -> HttpResponse:
         .prefetch_related(Prefetch("answers", Answer.objects.current().order_by("try_number")))
         .order_by("-pk")
     )
-    page = Paginator(variants, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, variants, PAGE_SIZE)
     rows = [(served, *_outcome(served)) for served in page]
     return render(request, "practice/history.html", {"page": page, "rows": rows})
 

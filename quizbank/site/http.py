@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRedirect
@@ -28,6 +29,11 @@ def error_page(request: HttpRequest, title: str, advice: str, status: int) -> Ht
 def go_to(request: HttpRequest, url: str) -> HttpResponse:
     """Redirect the whole page, even when htmx asked for a part of it."""
     return HttpResponseClientRedirect(url) if from_htmx(request) else HttpResponseRedirect(url)
+
+
+def page_of(request: HttpRequest, listed: Any, size: int) -> Page:
+    """The page that the pager's link asks for. A number out of range gives the last."""
+    return Paginator(listed, size).get_page(request.GET.get("page"))
 
 
 def whole_number(text: str | None) -> int:

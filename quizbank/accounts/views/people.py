@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,6 +12,7 @@ from quizbank.accounts import roles
 from quizbank.accounts.access import SignedInRequest, require_administrator
 from quizbank.accounts.forms import NameForm, PeopleSearchForm
 from quizbank.accounts.models import Role, User
+from quizbank.site.http import page_of
 
 PAGE_SIZE = 50
 
@@ -32,7 +32,7 @@ def people(request: SignedInRequest) -> HttpResponse:
     found = User.objects.matching(search.chosen("q")).order_by(Lower("name"), "pk")
     if role := search.chosen("role"):
         found = found.filter(role=role)
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, found, PAGE_SIZE)
     context = {"search": search, "page": page, "roles": Role.choices}
     return render(request, "accounts/people.html", context)
 

@@ -1,7 +1,6 @@
 """The bank's lists: templates, drafts, topics and the reference."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Case, Count, Exists, OuterRef, ProtectedError, Q, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,7 +13,7 @@ from quizbank.authoring.forms import BankFilter, TopicForm
 from quizbank.authoring.lookup import look_up
 from quizbank.bank.models import Draft, Template, Topic, Version
 from quizbank.site import memo
-from quizbank.site.http import from_htmx
+from quizbank.site.http import from_htmx, page_of
 
 PAGE_SIZE = 30
 
@@ -32,7 +31,7 @@ def bank(request: SignedInRequest) -> HttpResponse:
     )
     context = {
         "filters": filters,
-        "page": Paginator(templates, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, templates, PAGE_SIZE),
         "draft_count": Draft.objects.editable_by(request.user).count(),
     }
     return render(request, "authoring/bank.html", context)
@@ -42,8 +41,7 @@ def bank(request: SignedInRequest) -> HttpResponse:
 @for_instructors()
 def drafts(request: SignedInRequest) -> HttpResponse:
     found = Draft.objects.editable_by(request.user).select_related("saved_by", "base")
-    paginator = Paginator(found.order_by("-saved_at", "pk"), PAGE_SIZE)
-    context = {"page": paginator.get_page(request.GET.get("page"))}
+    context = {"page": page_of(request, found.order_by("-saved_at", "pk"), PAGE_SIZE)}
     return render(request, "authoring/drafts.html", context)
 
 
@@ -68,7 +66,7 @@ def topics(request: SignedInRequest) -> HttpResponse:
         )
         .order_by("position", "title")
     )
-    page = Paginator(listed, 100).get_page(request.GET.get("page"))
+    page = page_of(request, listed, 100)
     return render(request, "authoring/topics.html", {"form": form, "page": page})
 
 

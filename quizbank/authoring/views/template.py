@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
@@ -18,6 +17,7 @@ from quizbank.authoring.views.finding import editable_template, visible_template
 from quizbank.authoring.views.previews import preview_of
 from quizbank.bank.models import Draft, Template, Version
 from quizbank.site import memo
+from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 
 
@@ -32,7 +32,7 @@ def page(request: SignedInRequest, template_id: int) -> HttpResponse:
         "may_edit": _may_edit(request, template),
         "has_draft": Draft.objects.filter(template=template).exists(),
         "preview": preview_of(template.current, inspect(template.current.source)),
-        "page": Paginator(versions, 10).get_page(request.GET.get("page")),
+        "page": page_of(request, versions, 10),
         "audience": AudienceForm(
             initial={"shared": template.shared, "quiz_only": template.quiz_only}
         ),

@@ -1,7 +1,6 @@
 """The instructor's Students tab."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -13,6 +12,7 @@ from quizbank.courses import enrolment
 from quizbank.courses.access import taught_course
 from quizbank.courses.forms import ExtraTimeForm, StudentSearchForm
 from quizbank.courses.models import Membership
+from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 50
@@ -33,7 +33,7 @@ def students(request: SignedInRequest, course_id: int) -> HttpResponse:
         "tab": "students",
         "search": search,
         "filtered": show or words,
-        "page": Paginator(found.by_name(), PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, found.by_name(), PAGE_SIZE),
     }
     return render(request, "courses/students.html", context)
 

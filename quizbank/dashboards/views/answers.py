@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
@@ -21,7 +20,7 @@ from quizbank.dashboards.facts import RIGHT, Column
 from quizbank.dashboards.mistakes import describe
 from quizbank.dashboards.views.course import cohort_for, show
 from quizbank.quizzes.models import Question
-from quizbank.site.http import whole_number
+from quizbank.site.http import page_of, whole_number
 
 ANSWERS_A_PAGE = 40
 NARROWERS = {"topic": Column.TOPIC, "template": Column.TEMPLATE, "mistake": Column.OUTCOME}
@@ -44,7 +43,7 @@ class Listed:
 
 def listing(request: HttpRequest, ids: Sequence[int] | NDArray) -> dict[str, Any]:
     """The context of templates/dashboards/answer_list.html."""
-    page = Paginator(np.asarray(ids), ANSWERS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, np.asarray(ids), ANSWERS_A_PAGE)
     shown = [int(pk) for pk in page]
     answers = Answer.objects.select_related("student", "variant", "template__topic")
     found = answers.defer("variant__record", "template__topic__note").in_bulk(shown)

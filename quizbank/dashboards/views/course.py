@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
@@ -20,7 +19,7 @@ from quizbank.dashboards.heat_map import LEVELS, HeatMap, HeatMapForm, topic_row
 from quizbank.dashboards.mistakes import commonest
 from quizbank.dashboards.trends import History
 from quizbank.quizzes.models import Attempt
-from quizbank.site.http import whole_number
+from quizbank.site.http import page_of, whole_number
 
 STUDENTS_A_PAGE = 50
 QUIZZES_A_PAGE = 30
@@ -78,7 +77,7 @@ def heat_map(request: SignedInRequest, course_id: int) -> HttpResponse:
         among = flagged if among is None else among & flagged
     grid = HeatMap(cohort, of_mastery=not cohort.quiz_id and not search.chosen("measure"))
     sort = request.GET.get("sort", "name")
-    page = Paginator(grid.order(sort, among), STUDENTS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, grid.order(sort, among), STUDENTS_A_PAGE)
     columns = [("name", "Student"), ("overall", "All topics"), ("answers", "Answers")]
     columns += [(str(topic.pk), topic.title) for topic in cohort.topics]
     orders = {sort.removeprefix("-"): "descending" if sort.startswith("-") else "ascending"}
@@ -123,7 +122,7 @@ def trends(request: SignedInRequest, course_id: int) -> HttpResponse:
 def quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
     published = course.quizzes.filter(published=True).order_by("-pk")
-    page = Paginator(published, QUIZZES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, published, QUIZZES_A_PAGE)
     attempts = Attempt.objects.graded().filter(quiz__in=list(page), student__in=enrolled(course))
     shares: dict[int, list[float]] = {quiz.pk: [] for quiz in page}
     alike = attempts.filter(number=1).values_list("quiz", "score", "out_of").annotate(Count("pk"))
@@ -152,7 +151,7 @@ def one_student(request: SignedInRequest, course_id: int, user_id: int) -> HttpR
         topics=topic_rows(cohort, student=user_id),
         trend=_history(cohort).overall(partial(cohort.answers_url, student=user_id)),
         mistakes=commonest(cohort.chosen, MOST_MISTAKES),
-        page=Paginator(attempts, QUIZZES_A_PAGE).get_page(request.GET.get("page")),
+        page=page_of(request, attempts, QUIZZES_A_PAGE),
     )
 
 

@@ -3,7 +3,6 @@
 from itertools import chain
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -17,6 +16,7 @@ from quizbank.dashboards.views.answers import listing
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.settling import settle_quiz
 from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.site.http import page_of
 
 ATTEMPTS_A_PAGE = 50
 
@@ -65,7 +65,7 @@ def band(request: SignedInRequest, quiz_id: int, number: int) -> HttpResponse:
     band = analysis.distribution(analysis.counted_attempts(quiz))[number]
     attempts = quiz.attempts.filter(pk__in=[attempt.pk for attempt in band.attempts])
     attempts = attempts.select_related("student").defer("sheet").order_by("student__name", "pk")
-    page = Paginator(attempts, ATTEMPTS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, attempts, ATTEMPTS_A_PAGE)
     return render(request, "dashboards/band.html", context | {"band": band, "page": page})
 
 

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 import numpy as np
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -21,6 +20,7 @@ from quizbank.dashboards.today import tasks_for
 from quizbank.dashboards.trends import History
 from quizbank.quizzes.releasing import answers_open_to
 from quizbank.quizzes.settling import settle_student
+from quizbank.site.http import page_of
 
 MOST_MISTAKES = 5
 MISTAKES_LAST = timedelta(days=60)
@@ -55,6 +55,6 @@ def progress(request: SignedInRequest) -> HttpResponse:
         "catalogue": catalogue,
         "trend": history.overall(),
         "mistakes": mistakes,
-        "page": Paginator(attempts, ATTEMPTS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, attempts, ATTEMPTS_A_PAGE),
     }
     return render(request, "dashboards/progress.html", context)

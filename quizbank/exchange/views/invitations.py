@@ -5,7 +5,6 @@ from datetime import datetime
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.core.paginator import Paginator
 from django.db.models import F, Q
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -26,7 +25,7 @@ from quizbank.exchange.rosters import invitations, mailing
 from quizbank.exchange.sheets.downloads import table_download
 from quizbank.exchange.sheets.table import Table
 from quizbank.site.addresses import absolute_url
-from quizbank.site.http import error_page
+from quizbank.site.http import error_page, page_of
 from quizbank.site.refusal import Refused
 from quizbank.site.throttle import throttle
 
@@ -39,7 +38,7 @@ def invitation_list(request: SignedInRequest, course_id: int) -> HttpResponse:
     course, now = taught_course(request.user, course_id), timezone.now()
     search = InvitationSearchForm(request.GET)
     found = _matching(_of(course), search, now).select_related("taken_by")
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, found, PAGE_SIZE)
     context = {
         "course": course,
         "tab": "students",

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from random import SystemRandom
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -19,6 +18,7 @@ from quizbank.quizzes import self_made, starting
 from quizbank.quizzes.forms import OwnQuizForm
 from quizbank.quizzes.listing import quizzes_of, standings
 from quizbank.quizzes.settling import settle_student
+from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 15
@@ -36,7 +36,7 @@ def home(request: SignedInRequest) -> HttpResponse:
         "running": attempts.filter(ended_at=None),
         "standings": [r for r in rows if not r.running and not (r.opened and r.why_not)],
         "topics": catalogue_for(student).topics.values(),
-        "page": Paginator(ended, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, ended, PAGE_SIZE),
     }
     return render(request, "quizzes/home.html", context)
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -18,6 +17,7 @@ from quizbank.courses.models import Course
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.regrading.models import Repair, Repaired
 from quizbank.regrading.reach import PRACTICE, practice_in
+from quizbank.site.http import page_of
 
 REPAIRS_A_PAGE = 20
 VARIANTS_A_PAGE = 50
@@ -38,7 +38,7 @@ def _overview(
     log = repairs.select_related("template", "author").order_by("-pk")
     return {
         "templates": sorted(rows, key=lambda row: (not row[2], row[0].title)),
-        "page": Paginator(log, REPAIRS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, log, REPAIRS_A_PAGE),
     }
 
 
@@ -94,7 +94,7 @@ def logged(request: SignedInRequest, repair_id: int) -> HttpResponse:
         .defer("old_version__source")
         .order_by("variant__student__name", "pk")
     )
-    page = Paginator(repaired, VARIANTS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, repaired, VARIANTS_A_PAGE)
     rows = [
         (each, engine.reopen(published(each.old_version_id).template, each.old_record))
         for each in page

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -19,13 +18,14 @@ from quizbank.regrading.exhibit import exhibit_of
 from quizbank.regrading.forms import ReplyForm
 from quizbank.regrading.models import Report
 from quizbank.regrading.near_misses import answers_beside, near_misses, tallies
+from quizbank.site.http import page_of
 
 PAGE_SIZE = 30
 
 
 def _listing(request: SignedInRequest, handled: QuerySet[Report]) -> dict[str, Any]:
     waiting_first = handled.order_by(F("replied_at").desc(nulls_first=True), "pk")
-    return {"page": Paginator(waiting_first, PAGE_SIZE).get_page(request.GET.get("page"))}
+    return {"page": page_of(request, waiting_first, PAGE_SIZE)}
 
 
 @require_GET

@@ -1,7 +1,6 @@
 """A student's side: reporting a question, and reading the replies."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -13,6 +12,7 @@ from quizbank.quizzes.models import Attempt
 from quizbank.regrading import reports
 from quizbank.regrading.forms import ReportForm
 from quizbank.regrading.notes import notes_for
+from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 20
@@ -53,7 +53,7 @@ def report(request: SignedInRequest, variant_id: int) -> HttpResponse:
 def own_reports(request: SignedInRequest) -> HttpResponse:
     own = request.user.reports.all()
     listed = own.for_lists().order_by("-pk")
-    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, listed, PAGE_SIZE)
     opened = own.with_open_replies().filter(pk__in=[each.pk for each in page])
     read = dict(opened.values_list("pk", "reply_read"))
     if not all(read.values()):

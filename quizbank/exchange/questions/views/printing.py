@@ -2,7 +2,6 @@
 
 from random import SystemRandom
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -12,6 +11,7 @@ from quizbank.exchange.questions.forms import PapersForm
 from quizbank.exchange.questions.models import PaperSet
 from quizbank.exchange.questions.printing import draw_set, edited_since, open_papers
 from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 
 SETS_A_PAGE = 20
@@ -27,8 +27,7 @@ def paper_sets(request: SignedInRequest, quiz_id: int) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             return redirect("question_exchange:papers", paper_set.pk)
-    sets = Paginator(quiz.paper_sets.defer("papers"), SETS_A_PAGE)
-    page = sets.get_page(request.GET.get("page"))
+    page = page_of(request, quiz.paper_sets.defer("papers"), SETS_A_PAGE)
     context = {"quiz": quiz, "tab": "print", "form": form, "page": page}
     return render(request, "exchange/questions/paper_sets.html", context)
 

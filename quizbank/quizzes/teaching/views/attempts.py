@@ -1,7 +1,6 @@
 """The monitor, and what an instructor can do to one attempt."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -18,7 +17,7 @@ from quizbank.quizzes.teaching.access import taught_attempt, taught_quiz
 from quizbank.quizzes.teaching.forms import MinutesForm, MonitorForm, first_error
 from quizbank.quizzes.teaching.late import comparisons
 from quizbank.quizzes.teaching.views.outcome import reporting_refusal
-from quizbank.site.http import from_htmx, whole_number
+from quizbank.site.http import from_htmx, page_of, whole_number
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 50
@@ -36,7 +35,7 @@ def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         places = places.filter(monitoring.groups(quiz, now)[show])
     if words := search.chosen("q"):
         places = places.filter(user__in=User.objects.matching(words))
-    page = Paginator(places.by_name(), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, places.by_name(), PAGE_SIZE)
     context = {
         "quiz": quiz,
         "tab": "monitor",

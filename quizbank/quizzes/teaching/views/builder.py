@@ -5,7 +5,6 @@ from random import SystemRandom
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -23,7 +22,7 @@ from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.quizzes.teaching.finding import Finder, templates_in_order
 from quizbank.quizzes.teaching.forms import ItemForm, first_error
 from quizbank.quizzes.teaching.lines import Totals, lines_of
-from quizbank.site.http import from_htmx, whole_number
+from quizbank.site.http import from_htmx, page_of, whole_number
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 12
@@ -34,7 +33,7 @@ PAGE_SIZE = 12
 def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id)
     finder = Finder(quiz, request.GET)
-    page = Paginator(finder.found.template_ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, finder.found.template_ids, PAGE_SIZE)
     context = {
         "quiz": quiz,
         "tab": "questions",

@@ -3,7 +3,6 @@
 from random import SystemRandom
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -23,6 +22,7 @@ from quizbank.quizzes.teaching.lines import Totals, lines_of
 from quizbank.quizzes.teaching.monitoring import head_counts
 from quizbank.quizzes.teaching.summaries import newest_first, stage_of, summarise
 from quizbank.quizzes.teaching.views.outcome import reporting_refusal
+from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 25
@@ -34,7 +34,7 @@ def course_quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
     if form.is_valid():
         quiz = building.create(course, form.cleaned_data["title"])
         return redirect("teaching:questions", quiz.pk)
-    page = Paginator(newest_first(course), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, newest_first(course), PAGE_SIZE)
     context = {
         "course": course,
         "tab": "quizzes",
