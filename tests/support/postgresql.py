@@ -33,7 +33,9 @@ class Cluster:
 
     def start(self):
         # Without fsync it still survives its own crash, though not the machine's.
-        options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync=off"
+        # Autovacuum cannot see a test's uncommitted rows, so it would tell the planner that full
+        # tables are empty, and a join would take minutes.
+        options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync=off -c autovacuum=off"
         self._control("start", "--log=log", f"--options={options}")
 
     def crash(self):
