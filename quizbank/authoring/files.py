@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath, PurePosixPath
@@ -11,15 +10,13 @@ from django.core.files.uploadedfile import UploadedFile
 
 from quizbank.engine.document import MAX_CHARACTERS
 from quizbank.site.refusal import Refused
+from quizbank.site.zips import ZIP_ERRORS, read_member
 
 MAX_UPLOAD_MB = 5
 MAX_UNPACKED_MB = 20
 MAX_FILES = 1000
 _MB = 1_000_000
 _READ_AT_MOST = 4 * MAX_CHARACTERS + 1  # enough for the engine to see that a file is too long
-# Python unpacks the other methods without a bound on memory.
-_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -83,19 +80,15 @@ def _unzip(name: str, data: bytes, already: Sequence[SourceFile]) -> Bundle:
                     f"An upload may unpack to at most {MAX_FILES:,} files and "
                     f"{MAX_UNPACKED_MB} MB. Send it in parts."
                 )
-            files = tuple(_unpack(archive, member) for member in wanted)
-    except _ZIP_ERRORS:
+            files = tuple(
+                SourceFile(member.filename, read_member(archive, member, _READ_AT_MOST))
+                for member in wanted
+            )
+    except ZIP_ERRORS:
         raise Refused(
             f"{name} cannot be opened. Zip the files again, in the usual way and with no password."
         ) from None
     return Bundle(files, tuple(each.filename for each in members if not _is_yaml(_path(each))))
-
-
-def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> SourceFile:
-    if member.compress_type not in _BOUNDED_METHODS:
-        raise zipfile.BadZipFile
-    with archive.open(member) as stream:
-        return SourceFile(member.filename, stream.read(_READ_AT_MOST))
 
 
 def _path(member: zipfile.ZipInfo) -> PurePath:

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -11,6 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from quizbank.exchange.rosters.addresses import tidy
 from quizbank.exchange.rosters.roster import Line, RosterError
 from quizbank.exchange.rosters.text_files import MOST_CELLS, within_limit
+from quizbank.site.zips import ZIP_ERRORS, read_member
 
 MOST_UNZIPPED_MEGABYTES = 20
 MOST_MEMBERS = 200
@@ -35,16 +35,7 @@ def sheets_of(data: bytes) -> dict[str, list[Line]]:
             for sheet in book.sheets_metadata[:MOST_MEMBERS]
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         }
-    except (
-        CalamineError,
-        EOFError,
-        OSError,
-        RuntimeError,  # zipfile's word for a password, or an unknown compression
-        ValueError,
-        expat.ExpatError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ):
+    except (CalamineError, expat.ExpatError, *ZIP_ERRORS):
         raise RosterError(DAMAGED) from None
 
 
@@ -72,8 +63,7 @@ def _check_size(data: bytes) -> None:
             )
         extent = _Extent()
         for member in members:
-            with archive.open(member) as file:
-                content = file.read(member.file_size + 1)
+            content = read_member(archive, member, member.file_size + 1)
             if member.filename.endswith(".xml") or b"sheetData" in content:
                 extent.measure(content)
 

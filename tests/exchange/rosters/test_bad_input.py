@@ -1,5 +1,6 @@
 import contextlib
 import io
+import tracemalloc
 import zipfile
 
 import openpyxl
@@ -112,6 +113,20 @@ def far_off_cell():
 def test_a_file_that_cannot_be_used_is_refused_with_the_reason(make, message):
     with pytest.raises(RosterError, match=message):
         read_file(make())
+
+
+def test_a_workbook_that_understates_its_size_is_refused_without_being_unpacked():
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("xl/workbook.xml", bytes(30 * 2**20))
+        archive.getinfo("xl/workbook.xml").file_size = 10
+    tracemalloc.start()
+    try:
+        with pytest.raises(RosterError, match="cannot be read"):
+            read_file(file.getvalue())
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 5 * 2**20
 
 
 PIECES = [A, "b@x.io", "Name", "Email", "Bo", "sep=", "mailto:", *'@,;\t"<>(\n\n \0|']
