@@ -15,6 +15,7 @@ from quizbank.answers.evidence import Evidence
 from quizbank.answers.models import Answer, SharedTerm
 from quizbank.bank.models import Topic
 from quizbank.bank.versions import Published
+from quizbank.site.batching import batched
 from quizbank.site.memo import fresh_for
 
 IDS_A_QUERY = 2000
@@ -59,8 +60,8 @@ def fold_waiting() -> int:
     ids = list(waiting.select_for_update(skip_locked=True).values_list("pk", flat=True))
     beliefs: dict[str, Belief] = {}
     pulls: dict[str, Pull] = defaultdict(Pull)
-    for start in range(0, len(ids), IDS_A_QUERY):
-        answers = Answer.objects.filter(pk__in=ids[start : start + IDS_A_QUERY])
+    for batch in batched(ids, IDS_A_QUERY):
+        answers = Answer.objects.filter(pk__in=batch)
         for key, prior, pull in _pulls(answers.current()):
             beliefs.setdefault(key, prior)
             pulls[key] += pull

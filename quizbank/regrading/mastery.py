@@ -14,6 +14,7 @@ from quizbank.answers.mastery import advance, step_of
 from quizbank.answers.models import Answer, Mastery
 from quizbank.bank.models import Topic
 from quizbank.regrading.remarking import Rewrite
+from quizbank.site.batching import batched
 
 STUDENTS_A_QUERY = 100
 
@@ -102,8 +103,8 @@ def _histories(
     counted = Answer.objects.current().filter(step__isnull=False).order_by("student", "step")
     if topics is not None:
         counted = counted.filter(topic__in=topics)
-    for start in range(0, len(students), STUDENTS_A_QUERY):
-        masteries = Mastery.objects.in_bulk(students[start : start + STUDENTS_A_QUERY])
+    for batch in batched(students, STUDENTS_A_QUERY):
+        masteries = Mastery.objects.in_bulk(batch)
         rows = counted.filter(student__in=masteries).values_list(*Counted.__slots__)
         for student, history in groupby(starmap(Counted, rows), attrgetter("student_id")):
             yield masteries[student], history

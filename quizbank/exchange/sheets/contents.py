@@ -23,6 +23,7 @@ from quizbank.exchange.sheets.table import Cell, Table
 from quizbank.quizzes.models import Attempt, Quiz
 from quizbank.quizzes.scoring import counted_attempt
 from quizbank.quizzes.settling import settle_quiz
+from quizbank.site.batching import batched
 
 STUDENTS_A_QUERY = 200
 
@@ -58,8 +59,7 @@ def _gradebook_rows(course: Course, quizzes: Sequence[Quiz]) -> Iterator[list[Ce
     listed_as = {user_id: (name, email) for user_id, name, email in taken}
     students = _students(course)
     graded = Attempt.objects.graded().filter(quiz__in=quizzes)
-    for start in range(0, len(students), STUDENTS_A_QUERY):
-        batch = students[start : start + STUDENTS_A_QUERY]
+    for batch in batched(students, STUDENTS_A_QUERY):
         attempts = defaultdict(list)
         theirs = graded.filter(student__in=[student.id for student in batch])
         for attempt in theirs.only("student", "quiz", "number", "score", "out_of"):

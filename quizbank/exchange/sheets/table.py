@@ -2,7 +2,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
+
+from quizbank.site.batching import batched
 
 Cell = str | int | float | datetime | None  # times are in UTC
 
@@ -21,9 +22,7 @@ class Table:
     rows: Iterable[Sequence[Cell]]
 
     def chunks(self) -> Iterator[list[Sequence[Cell]]]:
-        rows = iter(self.rows)
-        while chunk := list(islice(rows, ROWS_A_CHUNK)):
-            yield chunk
+        return batched(self.rows, ROWS_A_CHUNK)
 
 
 def printable(text: str) -> str:
