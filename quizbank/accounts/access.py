@@ -4,6 +4,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
 from quizbank.accounts.models import User
+from quizbank.site.throttle import RateLimit
+
+# Shared by every form that asks a signed-in person for their password.
+password_tries = RateLimit(per_minute=10)
 
 
 class SignedInRequest(HttpRequest):

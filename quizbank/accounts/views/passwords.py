@@ -13,22 +13,21 @@ from django.urls import reverse_lazy
 from django.utils import timezone
 from django.utils.decorators import method_decorator
 
-from quizbank.accounts.access import SignedInRequest
+from quizbank.accounts.access import SignedInRequest, password_tries
 from quizbank.accounts.forms import ChangePasswordForm, ForgottenPasswordForm, NewPasswordForm
 from quizbank.accounts.resets import MAIL_INTERVAL, mail_reset_link
 from quizbank.accounts.views.signing_in import BACKEND, CLASSROOM
 from quizbank.site.addresses import absolute_url
-from quizbank.site.throttle import RateLimit, throttle, too_many
+from quizbank.site.throttle import throttle, too_many
 
 CHANGED = "Your password is changed, and your other devices are signed out."
 
 log = logging.getLogger(__name__)
-_password_tries = RateLimit(per_minute=10)
 
 
 def change(request: SignedInRequest) -> HttpResponse:
     form = ChangePasswordForm(request.user, request.POST or None)
-    if form.is_bound and not _password_tries.allows(request.user.pk):
+    if form.is_bound and not password_tries.allows(request.user.pk):
         return too_many(request, "You have tried many passwords.")
     if form.is_valid():
         update_session_auth_hash(request, form.save())

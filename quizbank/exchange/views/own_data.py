@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from quizbank.accounts.access import SignedInRequest
+from quizbank.accounts.access import SignedInRequest, password_tries
 from quizbank.accounts.models import User
 from quizbank.accounts.roles import LastAdministrator
 from quizbank.exchange.forms import DeleteAccountForm
@@ -17,7 +17,6 @@ from quizbank.exchange.sheets.downloads import BUSY, download, has_room
 from quizbank.site.throttle import RateLimit, too_many
 
 _downloads = RateLimit(per_minute=3)
-_password_tries = RateLimit(per_minute=10)
 
 
 @require_POST
@@ -34,7 +33,7 @@ def delete_account(request: SignedInRequest) -> HttpResponse:
     user = request.user
     courses = erasure.courses_of(user)
     form = DeleteAccountForm(user, request.POST or None, has_courses_to_close=bool(courses.closed))
-    if form.is_bound and not _password_tries.allows(user.pk):
+    if form.is_bound and not password_tries.allows(user.pk):
         return too_many(request, "You have tried many passwords.")
     if form.is_valid():
         try:
