@@ -10,6 +10,7 @@ from django.utils.safestring import mark_safe
 from grading import Unreadable
 from quizbank import engine
 from quizbank.answers.models import Status
+from quizbank.site.http import plain_text
 
 _TONES = {Status.CORRECT: "good", Status.INCORRECT: "bad"}
 
@@ -84,7 +85,7 @@ def reading_response(variant: engine.Variant, query: QueryDict) -> HttpResponse:
     """How the `typed` text of one `part` is read, for js/reading.js. It never uses the key."""
     part = next((part for part in variant.parts if part.name == query.get("part")), None)
     if part is None:
-        return HttpResponse("There is no such part.", "text/plain", status=404)
+        return plain_text("There is no such part.", 404)
     try:
         maths = part.read(query.get("typed", ""))
     except Unreadable as error:

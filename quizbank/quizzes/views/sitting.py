@@ -23,6 +23,7 @@ from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Sc
 from quizbank.quizzes.scoring import part_scores
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
+from quizbank.site.http import plain_text
 from quizbank.site.refusal import Refused
 
 
@@ -90,9 +91,9 @@ def save(request: SignedInRequest, attempt_id: int) -> HttpResponse:
         sent = Save.model_validate_json(request.body)
         saving.save(attempt, sent.changes, now, sent.submit)
     except ValidationError:
-        return HttpResponse("That save could not be read.", "text/plain", status=400)
+        return plain_text("That save could not be read.", 400)
     except Refused as refusal:
-        return HttpResponse(str(refusal), "text/plain", status=400)
+        return plain_text(str(refusal), 400)
     except saving.AheadOfTheClock:
         return JsonResponse(_state(attempt, now), status=409)
     return JsonResponse(_state(attempt, now))
