@@ -28,7 +28,7 @@ FETCHES = 5
 NEWLY_ACTIVE = 50
 
 
-def copy_class(course: Any, copies: int) -> None:
+def copy_class(copies: int) -> None:
     """Add copies of every student and all of their work, interleaved as a real log would be."""
     from django.db import connection, transaction
     from django.db.models import Max
@@ -201,7 +201,7 @@ def measure(students: int) -> dict[str, Any]:
     queries_when_small = count_queries(pages, reader)
     progress(f"Copying them to make {students}")
     if copies := students // SIMULATED - 1:
-        copy_class(course, copies)
+        copy_class(copies)
     enrolled = list(course.memberships.students().values_list("user", flat=True))
     began = time.process_time()
     digests.refresh(enrolled)
