@@ -9,7 +9,7 @@ from django.utils.safestring import mark_safe
 
 from grading import Unreadable
 from quizbank import engine
-from quizbank.answers.models import Status
+from quizbank.answers.models import ServedVariant, Status
 from quizbank.site.http import plain_text
 
 _TONES = {Status.CORRECT: "good", Status.INCORRECT: "bad"}
@@ -78,6 +78,25 @@ def marked_views(
             prefix=prefix,
         )
         for part, mark in zip(variant.parts, marks, strict=True)
+    ]
+
+
+def logged_views(
+    served: ServedVariant,
+    variant: engine.Variant,
+    typed: Mapping[str, str],
+    logged: Mapping[str, str],
+) -> list[PartView]:
+    """A student's answers for an instructor to read, with the keys and the `logged` statuses."""
+    return [
+        PartView(
+            part,
+            typed.get(part.name, ""),
+            Verdict.of(mark, logged.get(part.name, served.status_of(mark))),
+            locked=True,
+            revealed=True,
+        )
+        for part, mark in zip(variant.parts, engine.mark(variant, typed), strict=True)
     ]
 
 

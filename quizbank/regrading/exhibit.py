@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from quizbank import engine
-from quizbank.answers.display import PartView, Verdict
+from quizbank.answers.display import PartView, logged_views
 from quizbank.answers.models import Answer, ServedVariant
 from quizbank.quizzes.models import Question
 from quizbank.quizzes.sheet import typed_in
@@ -35,14 +35,5 @@ def exhibit_of(served: ServedVariant) -> Exhibit:
     if question:
         typed = typed_in(question.attempt.sheet[question.position])
     logged = {answer.part: answer.status for answer in tries}
-    views = [
-        PartView(
-            part,
-            typed.get(part.name, ""),
-            Verdict.of(mark, logged.get(part.name, served.status_of(mark))),
-            locked=True,
-            revealed=True,
-        )
-        for part, mark in zip(variant.parts, engine.mark(variant, typed), strict=True)
-    ]
+    views = logged_views(served, variant, typed, logged)
     return Exhibit(served, variant, question, views, tries)

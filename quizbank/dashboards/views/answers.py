@@ -10,9 +10,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
 from numpy.typing import NDArray
 
-from quizbank import engine
 from quizbank.accounts.access import SignedInRequest
-from quizbank.answers.display import PartView, Verdict
+from quizbank.answers.display import PartView, Verdict, logged_views
 from quizbank.answers.models import Answer, Status
 from quizbank.courses.access import taught_course
 from quizbank.dashboards.cohort import variants_open_to
@@ -88,16 +87,9 @@ def variant(request: SignedInRequest, course_id: int, variant_id: int) -> HttpRe
         raise Http404
     reopened = served.reopen()
     typed = {part: answer.typed for part, answer in firsts.items()}
-    views = [
-        PartView(
-            part,
-            typed.get(part.name, ""),
-            Verdict.of(mark, firsts[part.name].status if part.name in firsts else None),
-            locked=True,
-            revealed=True,
-        )
-        for part, mark in zip(reopened.parts, engine.mark(reopened, typed), strict=True)
-    ]
+    views = logged_views(
+        served, reopened, typed, {part: each.status for part, each in firsts.items()}
+    )
     as_served = served.as_served() if served.original else None
     context = {
         "course": course,
