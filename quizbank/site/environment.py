@@ -104,7 +104,7 @@ def _postgresql(chosen: dict[str, Any]) -> dict[str, Any]:
     }
     # By default a request waits 30 s for a connection, and the pause between tries to reconnect
     # doubles for five minutes. Giving up early lets the next request try at once.
-    pool = {"min_size": 1, "max_size": 8, "timeout": 5, "reconnect_timeout": 4}
+    pool = {"min_size": 1, "max_size": 12, "timeout": 5, "reconnect_timeout": 4}
     options = defaults | chosen.get("OPTIONS", {}) | {"pool": pool}
     return chosen | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 

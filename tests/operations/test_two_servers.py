@@ -14,6 +14,7 @@ import pytest
 from benchmarks.crash_drill import QUESTIONS
 from benchmarks.harness import ROOT, Client, Server, free_port
 from tests.accounts.racing import race
+from tests.support.postgresql import PASSWORD
 
 pytestmark = pytest.mark.own_site
 
@@ -47,40 +48,35 @@ class Student:
             return client.send("POST", url, json.dumps(body), headers)
 
 
-@pytest.fixture
-def servers(cluster, data, tmp_path, monkeypatch):
-    """Started at the same moment on an empty database."""
-    monkeypatch.setenv("DATABASE_URL", cluster.url)
-    monkeypatch.setenv("QUIZBANK_SECRET_KEY", "shared " * 8)
-    servers = [Server(env={"QUIZBANK_DATA_DIR": str(tmp_path / name)}) for name in "ab"]
-    with ExitStack() as running:
-        assert race(running.enter_context, servers) == servers
-        yield servers
-
-
 def query(cluster, statement):
     with psycopg.connect(cluster.url) as database:
         return database.execute(statement).fetchall()
 
 
 def test_two_servers_lose_nothing_to_races_crashes_or_a_database_restart(
-    cluster, servers, quizbank, capfd
+    cluster, quizbank, tmp_path, monkeypatch, capfd
 ):
     """One test, since starting the servers is most of its cost."""
-    shipped = len(list(ROOT.glob("fixtures/questions/*/*.yaml")))
-    assert query(cluster, "SELECT count(*) FROM bank_version") == [(shipped,)]
-    seated = json.loads(quizbank("shell", "--no-imports", "--command", SEAT))
-    student, *hall = itertools.starmap(Student, seated)
+    monkeypatch.setenv("DATABASE_URL", cluster.url)
+    monkeypatch.setenv("QUIZBANK_SECRET_KEY", "shared " * 8)
+    servers = [Server(env={"QUIZBANK_DATA_DIR": str(tmp_path / name)}) for name in "ab"]
+    with ExitStack() as running:
+        assert race(running.enter_context, servers) == servers  # both on an empty database
+        shipped = len(list(ROOT.glob("fixtures/questions/*/*.yaml")))
+        assert query(cluster, "SELECT count(*) FROM bank_version") == [(shipped,)]
+        seated = json.loads(quizbank("shell", "--no-imports", "--command", SEAT))
+        student, *hall = itertools.starmap(Student, seated)
 
-    send_a_practice_answer_to_both(student, servers, cluster)
-    sit_a_quiz_while_a_server_dies(student, servers, cluster)
-    restart_the_database_under_load(hall, servers, cluster)
+        send_a_practice_answer_to_both(student, servers, cluster)
+        sit_a_quiz_while_a_server_dies(student, servers, cluster)
+        restart_the_database_under_load(hall, servers, cluster)
 
     other_key = {"QUIZBANK_SECRET_KEY": "another " * 8}
     refusal = quizbank("serve", f"--port={free_port()}", status=1, **other_key)
     assert "another secret key" in refusal
     logged = capfd.readouterr().err
     assert "Service Unavailable" in logged
+    assert PASSWORD not in logged
     assert "Traceback" not in logged
 
 
