@@ -64,7 +64,9 @@ def catalogue_for(user: User | None) -> Catalogue:
     shelf = _shelf()
     authors: frozenset[int] = frozenset()
     if user is not None and shelf.authors:
-        teachers = Membership.objects.instructors().filter(course__in=Course.objects.taken_by(user))
+        teachers = Membership.objects.sharing_templates().filter(
+            course__in=Course.objects.taken_by(user)
+        )
         authors = shelf.authors & {user.pk, *teachers.values_list("user", flat=True)}
     if authors not in shelf.parts:
         shelf.parts[authors] = shelf.whole.open_to(authors)

@@ -5,6 +5,8 @@ from django.utils import timezone
 from quizbank.accounts.models import User
 from quizbank.courses.models import Course, Membership
 
+_PUBLIC = Q(owner=None) | Q(shared=True)  # the templates that every instructor may use
+
 
 class Topic(models.Model):
     """The unit of mastery. Stored mastery is keyed by the slug, so a slug never changes."""
@@ -21,15 +23,18 @@ class Topic(models.Model):
 
 
 def _owned_by_team_of(instructor: User) -> Q:
-    """Their own, and those of the people with whom they teach."""
+    """Their own, and those of the people who teach with them and have agreed to share."""
     courses = Course.objects.taught_by(instructor)
-    colleagues = Membership.objects.instructors().filter(course__in=courses).values("user")
+    colleagues = Membership.objects.sharing_templates().filter(course__in=courses).values("user")
     return Q(owner=instructor) | Q(owner__in=colleagues)
 
 
 class TemplateQuerySet(models.QuerySet["Template"]):
+    def public(self) -> "TemplateQuerySet":
+        return self.filter(_PUBLIC)
+
     def visible_to(self, instructor: User) -> "TemplateQuerySet":
-        return self.filter(Q(owner=None) | Q(shared=True) | _owned_by_team_of(instructor))
+        return self.filter(_PUBLIC | _owned_by_team_of(instructor))
 
     def editable_by(self, instructor: User) -> "TemplateQuerySet":
         return self.filter(_owned_by_team_of(instructor))

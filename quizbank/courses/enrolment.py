@@ -63,9 +63,15 @@ def add_instructor(course: Course, email: str) -> User:
             "No instructor has that address. They must sign up, "
             "and the site's administrator must make them an instructor."
         )
-    teaching = {"teaches": True, "removed_at": None, "left": False}
-    Membership.objects.update_or_create(course=course, user=user, defaults=teaching)
+    if not course.memberships.instructors().filter(user=user).exists():
+        # Nobody has asked them, so being added must not open their templates to the others.
+        teaching = {"teaches": True, "removed_at": None, "left": False, "shares_templates": False}
+        Membership.objects.update_or_create(course=course, user=user, defaults=teaching)
     return user
+
+
+def share_templates(course: Course, user: User) -> None:
+    course.memberships.instructors().filter(user=user).update(shares_templates=True)
 
 
 @transaction.atomic

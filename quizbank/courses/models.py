@@ -46,6 +46,10 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
     def instructors(self) -> "MembershipQuerySet":
         return self.filter(teaches=True, removed_at=None)
 
+    def sharing_templates(self) -> "MembershipQuerySet":
+        """The instructors whose own templates the course may see and use."""
+        return self.instructors().filter(shares_templates=True)
+
     def former_students(self) -> "MembershipQuerySet":
         return self.filter(teaches=False).exclude(removed_at=None)
 
@@ -59,6 +63,7 @@ class Membership(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     teaches = models.BooleanField(default=False)
+    shares_templates = models.BooleanField(default=True)  # False until an added instructor agrees
     time_factor = FractionField(default=1)
     joined_at = models.DateTimeField(default=timezone.now)
     removed_at = models.DateTimeField(null=True)

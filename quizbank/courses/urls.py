@@ -8,6 +8,7 @@ within_a_course = [
     path("settings/", course.course_settings, name="settings"),
     path("renew-code/", course.renew_code, name="renew-code"),
     path("instructors/", course.add_instructor, name="add-instructor"),
+    path("share-templates/", course.share_templates, name="share-templates"),
     path("instructors/<int:user_id>/remove/", course.remove_instructor, name="remove-instructor"),
     path("students/", students.students, name="students"),
     path("students/<int:user_id>/", students.student, name="student"),

@@ -119,9 +119,11 @@ def gate_parts(template: engine.Template, exam_type: str = "") -> list[str]:
 
 
 def course_templates(course_id: int) -> TemplateQuerySet:
-    """All that any of the course's instructors can see, quiz-only templates included."""
-    templates = Template.objects.filter(owner=None)
-    for place in Membership.objects.instructors().filter(course=course_id).select_related("user"):
+    """All that the course's sharing instructors can see, quiz-only templates included."""
+    templates = Template.objects.public()
+    for place in (
+        Membership.objects.sharing_templates().filter(course=course_id).select_related("user")
+    ):
         templates |= Template.objects.visible_to(place.user)
     return templates
 

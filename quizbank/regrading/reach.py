@@ -21,7 +21,7 @@ def practice_in(courses: Iterable[Course]) -> Q:
 
 def is_written_for(course: Course, template: Template) -> bool:
     """Only then may the course's instructors repair its students' practice."""
-    return course.memberships.instructors().filter(user=template.owner_id or 0).exists()
+    return course.memberships.sharing_templates().filter(user=template.owner_id or 0).exists()
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,9 +19,9 @@ def addressed(served: ServedVariant) -> Report:
     report = Report(student=served.student, variant=served, course=served.course)
     template = served.version.template
     if report.course is None and template.owner is not None:
-        places = Membership.objects.students().filter(
-            user=served.student, course__in=Course.objects.taught_by(template.owner)
-        )
+        sharing = template.owner.memberships.sharing_templates().values("course")
+        courses = Course.objects.taught_by(template.owner).filter(pk__in=sharing)
+        places = Membership.objects.students().filter(user=served.student, course__in=courses)
         if place := places.order_by("joined_at").last():
             report.course = place.course
         elif template.shared or template.owner == served.student:

@@ -37,6 +37,7 @@ def test_managing_a_course_is_for_its_own_instructors(
             for name in ["student", "remove-student", "restore-student"]
         ),
         url("remove-instructor", course, instructor),
+        url("share-templates", course),
     ]
     for person in [student, colleague, administrator]:
         client = signed_in(person)

@@ -58,6 +58,14 @@ def add_instructor(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 
 @require_POST
+def share_templates(request: SignedInRequest, course_id: int) -> HttpResponse:
+    course = taught_course(request.user, course_id)
+    enrolment.share_templates(course, request.user)
+    messages.success(request, "Your templates are shared with this course.")
+    return redirect("courses:detail", course.pk)
+
+
+@require_POST
 def remove_instructor(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
     person = get_object_or_404(course.memberships.instructors(), user=user_id).user

@@ -74,7 +74,10 @@ def erase(user: User, now: datetime, *, close_courses: bool = False) -> None:
             _close(course, now)
         for course in courses.deleted:
             course.delete()
-        _part_with_templates(user, courses.passed_on + courses.closed)
+        sharing = set(user.memberships.sharing_templates().values_list("course", flat=True))
+        _part_with_templates(
+            user, [c for c in courses.passed_on + courses.closed if c.pk in sharing]
+        )
         _forget_address(user.email, now)
         Session.objects.filter(pk__in=sessions).delete()
         user.delete()

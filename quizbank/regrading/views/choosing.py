@@ -45,7 +45,7 @@ def _overview(
 @require_GET
 def in_course(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
-    own = Q(version__template__owner__in=course.memberships.instructors().values("user"))
+    own = Q(version__template__owner__in=course.memberships.sharing_templates().values("user"))
     variants = ServedVariant.objects.filter(Q(course=course) | practice_in([course]) & own)
     context = _overview(request, variants, course.repairs.all())
     return render(
