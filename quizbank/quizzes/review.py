@@ -33,12 +33,6 @@ class Reviewed:
     views: list[PartView]
     losses: list[Loss]  # they add up to the question's marks less its score
 
-    def solution(self) -> str:
-        try:
-            return self.variant.solution()
-        except engine.DrawError:
-            return "<p>The solution cannot be shown for these numbers.</p>"
-
     @property
     def outcome(self) -> tuple[str, str]:
         """A word or two, and their tone."""

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from quizbank.bank.versions import publish
 from quizbank.courses.models import Membership
+from quizbank.engine.variant import UNSHOWABLE
 from quizbank.quizzes.models import Attempt, Quiz, Release
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
@@ -150,4 +151,4 @@ def test_a_draw_that_cannot_be_shown_spoils_neither_the_paper_nor_the_review(
     quiz = make_quiz(course, [publish(source, owner=None).template] * 40)
     attempt = sit(quiz, student)
     assert all(question.variant.reopen().values["a"] % 9 for question in questions_of(attempt))
-    assert signed_in(student).get(review_url(attempt)).text.count("cannot be shown") == 40
+    assert signed_in(student).get(review_url(attempt)).text.count(UNSHOWABLE) == 40
