@@ -15,8 +15,8 @@ def as_data(variant: Variant, *, blind: bool = False) -> dict[str, Any]:
         "parts": [_part_data(part, variant, blind) for part in variant.parts],
     }
     if not blind:
-        solution = template.solution
-        data["solution"] = solution.markdown(variant.scope_for(solution)) if solution else ""
+        steps = (step.markdown(variant.scope_for(step)) for step in variant.solution_steps)
+        data["solution"] = "\n\n".join(steps)
     return data
 
 

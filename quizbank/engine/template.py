@@ -50,6 +50,15 @@ class Template:
     def hint_count(self) -> int:
         return len(self.hints)
 
+    def solution_steps(self, only: str | None = None) -> list[Passage]:
+        """The shared working, then each part's. A part served alone brings those it builds on."""
+        wanted = {only} if only else {part.name for part in self.parts}
+        for part in reversed(self.parts):
+            if part.name in wanted:
+                wanted |= part.builds_on
+        steps = [self.solution, *(part.solution for part in self.parts if part.name in wanted)]
+        return [step for step in steps if step]
+
     @property
     def samples(self) -> bool:
         """Whether its numbers change from draw to draw."""

@@ -63,7 +63,11 @@ class Variant:
         return self._explanation(self.template.hints[index])
 
     def solution(self) -> str:
-        return self._explanation(self.template.solution) if self.template.solution else ""
+        return "".join(map(self._explanation, self.solution_steps))
+
+    @property
+    def solution_steps(self) -> list[Passage]:
+        return self.template.solution_steps(self.only)
 
     def _explanation(self, passage: Passage) -> str:
         try:

@@ -39,7 +39,7 @@ class Rehearsal:
         self._samples_rendered.add(samples)
         template, run = variant.template, Run()
         asks = (part.ask for part in template.parts)
-        for passage in filter(None, (template.question, *asks, *template.hints, template.solution)):
+        for passage in (template.question, *asks, *template.hints, *template.solution_steps()):
             yield from _failure_of(partial(_render, variant, passage, run))
         for part in variant.parts:
             yield from _failure_of(partial(self._rehearse, part, run))

@@ -70,6 +70,9 @@ class PartTemplate(ABC):
         self.name = names.own
         self.line = fields.line
         self.ask = fields.passage("ask", names.variables, names.parts)
+        self.solution = fields.optional_passage("solution", (*names.before, names.own))
+        in_solution = self.solution.names if self.solution else frozenset()
+        self.builds_on = (needs | in_solution).intersection(names.earlier_parts)
         self.stands_alone = fields.flag("standalone", needs.isdisjoint(names.earlier_parts))
         marks = fields.number("marks")
         self.marks = Fraction(1) if marks is None else marks

@@ -103,7 +103,7 @@ def answer_form(words: str) -> str:
 
 def item_of(variant: engine.Variant, markup: Markup) -> Item:
     template, scope = variant.template, variant.scope
-    solution = template.solution
+    steps = [(step, variant.scope_for(step)) for step in variant.solution_steps]
     return Item(
         text=markup.convert(variant.question(), template.question, scope),
         asks=tuple(
@@ -111,11 +111,7 @@ def item_of(variant: engine.Variant, markup: Markup) -> Item:
             for place, part in enumerate(variant.parts)
         ),
         hints=tuple(markup.convert(hint.html(scope), hint, scope) for hint in template.hints),
-        solution=(
-            markup.convert(variant.solution(), solution, variant.scope_for(solution))
-            if solution
-            else ""
-        ),
+        solution="".join(markup.convert(step.html(keys), step, keys) for step, keys in steps),
     )
 
 
