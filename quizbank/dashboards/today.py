@@ -64,7 +64,7 @@ def _quiz_tasks(student: User, now: datetime) -> Iterator[Task]:
             yield Task(
                 row.quiz.title,
                 "Your attempt is under way." if row.running else "This quiz is open.",
-                "Continue" if row.running else "Open",
+                "Resume" if row.running else "Open",
                 url=reverse("quizzes:quiz", args=[row.quiz.pk]),
                 closes_at=row.quiz.closes_at,
             )
