@@ -12,4 +12,4 @@ def taught_course(user: User, course_id: int) -> Course:
 def own_membership(user: User, course_id: int) -> Membership:
     """This person's present place in the course, as a student or as an instructor."""
     places = Membership.objects.filter(user=user, removed_at=None).select_related("course")
-    return get_object_or_404(places if user.can_teach else places.students(), course=course_id)
+    return get_object_or_404(places if user.can_teach else places.students(), course__pk=course_id)

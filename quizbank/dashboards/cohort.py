@@ -76,7 +76,7 @@ class Cohort:
         """The whole class, or `only` one student of it."""
         places = course.memberships.students().by_name()
         if only is not None:
-            places = places.filter(user=only)
+            places = places.filter(user__pk=only)
         students = [Student(*row) for row in places.values_list("user", "user__name")]
         quizzes = list(course.quizzes.order_by("-pk"))
         facts, behind = digests.load([student.id for student in students])

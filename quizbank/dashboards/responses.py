@@ -62,7 +62,7 @@ class PartResponses:
 
 def responses_to(quiz: Quiz, template_id: int) -> list[PartResponses]:
     questions = Question.objects.filter(
-        attempt__in=first_attempts(quiz), variant__version__template=template_id
+        attempt__in=first_attempts(quiz), variant__version__template__pk=template_id
     )
     served = questions.order_by().values_list("variant", "variant__version", "variant__record")
     variants = {pk: (version, record) for pk, version, record in served}

@@ -68,7 +68,7 @@ def share_templates(request: SignedInRequest, course_id: int) -> HttpResponse:
 @require_POST
 def remove_instructor(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
-    person = get_object_or_404(course.memberships.instructors(), user=user_id).user
+    person = get_object_or_404(course.memberships.instructors(), user__pk=user_id).user
     try:
         enrolment.remove_instructor(course, person, timezone.now())
     except Refused as refusal:

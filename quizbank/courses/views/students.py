@@ -73,4 +73,4 @@ def restore(request: SignedInRequest, course_id: int, user_id: int) -> HttpRespo
 
 def _student_place(request: SignedInRequest, course_id: int, user_id: int) -> Membership:
     places = taught_course(request.user, course_id).memberships.select_related("user")
-    return get_object_or_404(places, user=user_id, teaches=False)
+    return get_object_or_404(places, user__pk=user_id, teaches=False)

@@ -26,6 +26,7 @@ from quizbank.site.http import from_htmx, page_of, whole_number
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 12
+GONE = "That question is no longer in the quiz."
 
 
 @never_cache
@@ -100,7 +101,7 @@ def change(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse
 
     def save() -> None:
         if item is None:
-            raise Refused("That question is no longer in the quiz.")
+            raise Refused(GONE)
         changes = _item_values(request)
         if item.template_id is None:
             changes["part"] = ""
@@ -113,7 +114,13 @@ def change(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse
 def move(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id)
     step = -1 if request.POST.get("way") == "up" else 1
-    return _edit(request, quiz, lambda: building.move(quiz, item_id, step), "The order is saved.")
+
+    def reorder() -> None:
+        if not quiz.items.filter(pk=item_id).exists():
+            raise Refused(GONE)
+        building.move(quiz, item_id, step)
+
+    return _edit(request, quiz, reorder, "The order is saved.")
 
 
 @require_POST
