@@ -4,7 +4,12 @@ import pytest
 from quizbank.bank.versions import published
 from quizbank.site import memo, throttle
 
-pytest_plugins = ["tests.support.cast", "tests.support.bank", "tests.support.browser"]
+pytest_plugins = [
+    "tests.support.cast",
+    "tests.support.bank",
+    "tests.support.browser",
+    "tests.support.full_site",
+]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

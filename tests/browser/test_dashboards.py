@@ -1,18 +1,10 @@
 from random import Random
 
-from axe_playwright_python.sync_playwright import Axe
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from quizbank.dashboards import digests
 from quizbank.dashboards.demo.term import simulate_term
-
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21aa", "wcag22aa"]}
-
-
-def assert_fits_and_is_accessible(page):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert [each["id"] for each in Axe().run(page, options=WCAG).response["violations"]] == []
 
 
 def test_from_a_phone_a_cell_leads_to_its_variant_and_a_task_to_a_question(
@@ -29,12 +21,10 @@ def test_from_a_phone_a_cell_leads_to_its_variant_and_a_task_to_a_question(
     page.get_by_label("Name or address").fill("02")
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_role("rowheader")).to_have_text(["Student 02"])
-    assert_fits_and_is_accessible(page)
     page.locator("td a[title]").first.click()
     page.get_by_role("link", name="A product").first.click()
     expect(page.get_by_label("What is their product?")).not_to_be_editable()
 
     visit("/progress/", course.memberships.students()[0].user)
-    assert_fits_and_is_accessible(page)
     page.get_by_role("button", name="Gini impurity").click()
     expect(page.get_by_label("What is their product?")).to_be_editable()

@@ -12,6 +12,7 @@ from tests.quizzes.sitting import NOON, change, sit
 from tests.support.bank import CHAIN
 from tests.support.cast import signed_in
 
+REASON = "The key subtracted."
 WRONG_CHAIN = CHAIN.replace("answer: a + b", "answer: a - b")
 
 
@@ -50,9 +51,12 @@ class Previewed:
         self.response = self.client.get(self.url)
         self.page = self.response.text
 
-    def apply(self, reason="The key subtracted."):
+    def approval(self, reason=REASON):
         hidden = dict(re.findall(r'name="(token|fingerprint)" value="([^"]+)"', self.page))
-        return self.client.post(self.url, {**hidden, "reason": reason})
+        return {**hidden, "reason": reason}
+
+    def apply(self, reason=REASON):
+        return self.client.post(self.url, self.approval(reason))
 
 
 def preview(user, course, template, remedy="version", **choice):

@@ -1,0 +1,284 @@
+"""The site as one thing: every URL of tests/support/routes.py, as everyone, and with bad input."""
+
+import re
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from http.cookies import SimpleCookie
+
+import pytest
+from django.db import connection, transaction
+from django.db.models import Model
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve, reverse
+from django.utils import timezone
+
+from quizbank.bank.versions import publish
+from quizbank.quizzes.models import Release
+from quizbank.quizzes.releasing import release
+from quizbank.quizzes.saving import save
+from quizbank.quizzes.settling import questions_of, settle
+from quizbank.regrading import reports
+from quizbank.site import chores, memo, throttle
+from tests.quizzes.sitting import change, make_quiz, right_answers, sit
+from tests.regrading.repairing import preview
+from tests.support.bank import PRODUCT
+from tests.support.cast import signed_in
+from tests.support.full_site import ELSEWHERE, MARKUP
+from tests.support.routes import (
+    ANYONE,
+    OWNER,
+    SIGNED_IN,
+    STUDENTS,
+    TEACHER,
+    action,
+    fetch,
+    page,
+    plain,
+    routes_of,
+)
+
+WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)")
+# Sessions, totals that derive from the log, and notes of what a student has now seen.
+HOUSEKEEPING = re.compile(r'django_session|dashboards_digest|SET "(results_seen_at|reply_read)"')
+MASTHEAD = re.compile(r'<header class="masthead">.*?</header>', re.DOTALL)
+JUNK = ["", "9" * 30, "-1", "a\0b", "٣²", "x" * 6000]
+QUERY_NAMES = [
+    *("page", "q", "show", "sort", "role", "next", "zone", "topic", "tag", "kind", "difficulty"),
+    *("group", "part", "typed", "quiz", "since", "until", "student", "template", "mistake"),
+    *("measure", "remedy", "version", "tolerance", "marks"),
+]
+PRIVATE = re.compile(r"Week \d|Tripled|Drafted")  # the course's quizzes and unshared templates
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    location: str
+    text: str
+    is_html: bool
+    writes: list[str]
+
+    @property
+    def refused(self):
+        return self.status in (403, 404) or self.location.startswith(reverse("accounts:sign-in"))
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    memo.forget_all()
+
+
+class Walker:
+    """Sends requests as anyone, and undoes each, so that all of them meet the same site."""
+
+    def __init__(self, site):
+        self.client = Client(raise_request_exception=False)
+        self.cookies = {who: signed_in(getattr(site, who)).cookies for who in SIGNED_IN}
+
+    def send(self, who, method, route):
+        self.client.cookies = deepcopy(self.cookies.get(who, SimpleCookie()))
+        throttle.forget_all()
+        writes = []
+
+        def watch(execute, sql, params, many, context):
+            assert "\\x00" not in repr([p for p in params or () if isinstance(p, str)]), (
+                "PostgreSQL refuses a NUL"
+            )
+            result = execute(sql, params, many, context)
+            is_write = WRITE.match(sql) and not HOUSEKEEPING.search(sql)
+            if is_write and (context["cursor"].rowcount or "RETURNING" in sql):
+                writes.append(sql[:50])
+            return result
+
+        with undone(), connection.execute_wrapper(watch):
+            response = self._request(method, route)
+            text = response.getvalue().decode(errors="replace")
+        if response.exc_info:
+            sent = f"{method} {route.url:.150} {route.post!r:.150} as {who}"
+            raise AssertionError(f"{sent}: {response.exc_info[1]!r}")
+        is_html = response.get("Content-Type", "").startswith("text/html")
+        return Reply(response.status_code, response.get("Location", ""), text, is_html, writes)
+
+    def _request(self, method, route):
+        if method == "GET":
+            return self.client.get(route.url)
+        if isinstance(route.post, str):
+            return self.client.post(route.url, route.post, "application/json")
+        return self.client.post(route.url, {k: plain(v) for k, v in (route.post or {}).items()})
+
+
+@pytest.fixture
+def walker(site, monkeypatch):
+    monkeypatch.setattr(chores, "_due", {})
+    return Walker(site)
+
+
+def methods_of(route):
+    return ["GET"] * bool(route.get) + ["POST"] * (route.post is not None)
+
+
+def patterns_in(resolver, prefix=""):
+    for each in resolver.url_patterns:
+        pattern = prefix + str(each.pattern).removeprefix("^")
+        yield from patterns_in(each, pattern) if isinstance(each, URLResolver) else [pattern]
+
+
+def test_the_table_knows_every_url(site):
+    known = {resolve(route.url.split("?")[0]).route for route in routes_of(site)}
+    assert set(patterns_in(get_resolver())) == known
+
+
+def faults_in(reply, who, method, route):
+    if method not in methods_of(route):
+        if reply.writes or not (who in route.who or reply.refused or reply.status == 405):
+            yield "the wrong method had an effect"
+    elif who not in route.who:
+        if not reply.refused or reply.writes:
+            yield "was not refused"
+    elif reply.refused or reply.status >= 400:
+        yield "was refused"
+    elif reply.writes and (method == "GET" or not route.stores):
+        yield "changed something"
+    if who not in STUDENTS + TEACHER and PRIVATE.search(reply.text):
+        yield "shows what is private to the course"
+    if reply.is_html and MARKUP in reply.text:
+        yield "shows someone's text as markup"
+    if reply.status == 200 and who in SIGNED_IN and (masthead := MASTHEAD.search(reply.text)):
+        marked = re.findall(r'aria-current="page">(\w+)', masthead[0])
+        if route.who != ANYONE and len(marked) != 1:
+            yield f"marks {marked} in the masthead"
+
+
+def test_every_url_opens_to_its_own_people_and_changes_nothing_for_others(site, walker):
+    faults = []
+    for route in routes_of(site):
+        stored = False
+        for who in ANYONE:
+            for method in ("GET", "POST"):
+                reply = walker.send(who, method, route)
+                stored |= bool(reply.writes)
+                faults += [
+                    f"{method} {route.url} as {who} {fault}: {reply.status} {reply.writes}"
+                    for fault in faults_in(reply, who, method, route)
+                ]
+        if route.who and route.post is not None and route.stores and not stored:
+            faults.append(f"The form for {route.url} stores nothing, so its refusals prove nothing")
+    assert not faults, "\n".join(faults)
+
+
+def each_replaced(route, replacements):
+    """The route with one argument, query value or form field changed at a time."""
+    for place, value in enumerate(route.args):
+        for new in replacements("args", value):
+            yield replace(route, args=(*route.args[:place], new, *route.args[place + 1 :]))
+    for where in ("query", "post"):
+        values = getattr(route, where)
+        for name, value in values.items() if isinstance(values, dict) else ():
+            for new in replacements(where, value):
+                yield replace(route, **{where: values | {name: new}})
+
+
+def test_another_courses_ids_reach_nothing_even_beside_ones_own(site, elsewhere, walker):
+    def foreign(_, value):
+        return [elsewhere[type(value)]] if type(value) in elsewhere else []
+
+    taught = [route for route in routes_of(site) if route.who == TEACHER]
+    mixed = [each for route in taught for each in each_replaced(route, foreign)]
+    assert len(mixed) > 80
+    faults = [
+        f"{method} {route.url} {route.post}: {reply.status} {reply.writes}"
+        for route in mixed
+        for method in methods_of(route)[-1:]
+        for reply in [walker.send("instructor", method, route)]
+        if reply.writes or ELSEWHERE in reply.text
+    ]
+    assert not faults, "\n".join(faults)
+
+
+def test_a_student_cannot_practise_a_template_kept_for_quizzes(site, elsewhere, walker):
+    client, kept = signed_in(site.student), elsewhere[type(site.own)]
+    reply = client.post(reverse("practice:next"), {"template": kept.pk}, follow=True)
+    assert reply.status_code == 200
+    assert ELSEWHERE not in reply.text
+
+
+def with_junk(route):
+    def junk(where, value):
+        if where != "args":
+            return JUNK
+        return [10**30] if isinstance(value, Model | int) else []
+
+    for each in each_replaced(route, junk):
+        yield methods_of(each)[-1], each
+    for value in JUNK:
+        if route.get:
+            yield "GET", replace(route, query=dict.fromkeys(QUERY_NAMES, value))
+        if isinstance(route.post, str):
+            yield "POST", replace(route, post=value)
+
+
+def test_junk_in_an_address_or_a_form_is_never_a_server_error(site, walker):
+    one_of_each = {route.name: route for route in routes_of(site) if route.who}
+    faults = []
+    for route in one_of_each.values():
+        for method, each in with_junk(route):
+            try:
+                walker.send(route.who[0], method, each)
+            except AssertionError as fault:
+                faults.append(str(fault))
+    assert not faults, "\n".join(faults)
+
+
+def test_held_results_look_the_same_everywhere_whether_right_or_wrong(site, walker, monkeypatch):
+    monkeypatch.setattr(timezone, "now", lambda: site.now)
+    student, held = site.student, dict.fromkeys(["show_scores", "show_solutions"], Release.HELD)
+    large = PRODUCT.replace("integer(101, 199)", "integer(10000001, 19999999)")
+    template = publish(large.replace("id: product", "id: large"), owner=site.instructor).template
+    quiz = make_quiz(site.course, [template], **held)
+    attempt = sit(quiz, student, now=site.now, submit=False)
+    question = questions_of(attempt)[0]
+    served, key = question.variant, right_answers(question)["product"]
+    mistake = str(sum(served.reopen().values[name] for name in "ab"))
+    reports.send(served, "Is it right?", site.now)
+    reports.reply(served.reports.all(), site.instructor, f"It is {key}.", site.now, early=False)
+    widening = {"ranged_part": "product", "tolerance": "2", "quiz": quiz.pk}
+    preview(site.instructor, site.course, template, "widen", **widening).apply(f"Near {key}.")
+
+    looks = [
+        *(r for r in routes_of(site) if "student" in r.who and r.get and r.who != ANYONE),
+        *(page(f"quizzes:{name}", OWNER, attempt) for name in ("attempt", "review")),
+        *(action(f"quizzes:{name}", OWNER, attempt) for name in ("practise-again", "count-late")),
+        action("quizzes:save", OWNER, attempt, post="{}"),
+        page("quizzes:quiz", OWNER, quiz),
+        page("practice:question", OWNER, served),
+        page("regrading:report", OWNER, served),
+        fetch("answers:reading", OWNER, served, query={"part": "product", "typed": "1"}),
+        action("exchange:own-data", OWNER),
+    ]
+
+    def seen_after_typing(typed, released=False):
+        with undone():
+            attempt.refresh_from_db()
+            save(attempt, [change(0, site.now, product=typed)], site.now, submit=True)
+            settle(attempt, site.now)
+            if released:
+                release(quiz, site.now, solutions=True)
+            replies = {r.url: walker.send("student", methods_of(r)[0], r) for r in looks}
+        own_words = re.compile(rf"\b(\w{{64}}|{typed})\b")  # and the CSRF token
+        return {url: (r.status, own_words.sub("", r.text)) for url, r in replies.items()}
+
+    def showing_the_key(seen):
+        return [url for url, (_, text) in seen.items() if key in re.sub(r"[,\s]", "", text)]
+
+    right, wrong = seen_after_typing(key), seen_after_typing(mistake)
+    assert [url for url in right if right[url] != wrong[url]] == []
+    assert showing_the_key(wrong) == []
+
+    # Released, the same comparison does notice.
+    right, wrong = seen_after_typing(key, True), seen_after_typing(mistake, True)
+    assert reverse("quizzes:review", args=[attempt.pk]) in showing_the_key(wrong)
+    assert right[reverse("dashboards:student")] != wrong[reverse("dashboards:student")]
