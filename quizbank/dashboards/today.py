@@ -15,11 +15,12 @@ from quizbank.quizzes.listing import quizzes_of, standings
 MOST_TASKS = 4
 QUIZZES_LOOKED_AT = 50
 
-_VERBS = {
-    Level.DUE: "Review",
-    Level.LEARNING: "Practise",
-    Level.SOLID: "Practise",
-    Level.NOT_STARTED: "Start",
+# For each level, in order: the verb, how many topics to offer, and why.
+_TOPIC_TASKS = {
+    Level.DUE: ("Review", 1, "Due for review."),
+    Level.LEARNING: ("Practise", 3, "One of your weakest."),
+    Level.SOLID: ("Practise", 1, "Nearly mastered."),
+    Level.NOT_STARTED: ("Start", 1, "A topic that is new to you."),
 }
 
 
@@ -71,19 +72,12 @@ def _quiz_tasks(student: User, now: datetime) -> Iterator[Task]:
 
 
 def _topic_tasks(learner: Learner, catalogue: Catalogue, now: float) -> Iterator[Task]:
-    """One topic from each level that needs work, so that the list has some variety."""
+    """The neediest topics of each level, so that the list has some variety."""
     core_first = sorted(catalogue.topics, key=lambda slug: not catalogue.topics[slug].core)
-    first: dict[Level, str] = {}
-    for slug in weakest(learner, core_first, now):
-        first.setdefault(standing(learner, slug, now).level, slug)
-    for level, verb in _VERBS.items():
-        if level in first:
-            found = standing(learner, first[level], now)
-            why = (
-                f"{level.label}. {found.evidence}"
-                if found.answers
-                else "A topic that is new to you."
-            )
+    needy = {slug: standing(learner, slug, now) for slug in weakest(learner, core_first, now)}
+    for level, (verb, most, why) in _TOPIC_TASKS.items():
+        for slug in [slug for slug, found in needy.items() if found.level is level][:most]:
+            evidence = f" {needy[slug].evidence}" if needy[slug].answers else ""
             yield Task(
-                catalogue.topics[first[level]].title, why, verb, field="topic", value=first[level]
+                catalogue.topics[slug].title, why + evidence, verb, field="topic", value=slug
             )

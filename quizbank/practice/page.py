@@ -9,7 +9,7 @@ from quizbank import engine
 from quizbank.answers.display import PartView, Verdict
 from quizbank.answers.mastery import Change, learner_of
 from quizbank.answers.models import Status
-from quizbank.practice.progress import PartProgress
+from quizbank.practice.progress import PartProgress, tries_allowed
 from quizbank.practice.question import Question
 
 
@@ -81,6 +81,8 @@ def _verdict(
     logged = next((answer for answer in each.tries if answer.typed == typed), None)
     if logged is None:
         return None
+    if logged.reveals_key and len(each.tries) < tries_allowed(each.part):
+        return Verdict.of(mark, logged.status, "That gives the answer away, so it ends your tries.")
     if finished or logged.status == Status.CORRECT:
         return Verdict.of(mark, logged.status)
     left = {0: "No tries left.", 1: "One try left."}

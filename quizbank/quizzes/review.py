@@ -9,6 +9,7 @@ from quizbank import engine
 from quizbank.answers.display import PartView, Verdict
 from quizbank.answers.models import Answer, Status
 from quizbank.quizzes import recent
+from quizbank.bank.models import Topic
 from quizbank.quizzes.models import Attempt, Question
 from quizbank.quizzes.scoring import RIGHT, part_marks, part_scores
 from quizbank.quizzes.settling import questions_of
@@ -29,7 +30,7 @@ class Reviewed:
     question: Question
     score: Fraction
     variant: engine.Variant
-    topic: str
+    topic: Topic
     views: list[PartView]
     losses: list[Loss]  # they add up to the question's marks less its score
 
@@ -40,12 +41,14 @@ class Reviewed:
             return "Correct", "good"
         if self.score > 0:
             return "Partly correct", "warn"
+        if all(view.verdict and view.verdict.status == Status.INVALID for view in self.views):
+            return Status.INVALID.label, "warn"
         return ("Incorrect", "bad") if any(v.typed for v in self.views) else ("Not answered", "")
 
 
 @dataclass(frozen=True, slots=True)
 class TopicResult:
-    topic: str
+    topic: Topic
     score: Fraction
     out_of: Fraction
 
@@ -91,7 +94,7 @@ def _reviewed(
             )
         )
     losses = list(_losses(question, variant, statuses, diagnoses, attempt.scheme))
-    topic = question.variant.published.topic.title
+    topic = question.variant.published.topic
     return Reviewed(question, question.score or Fraction(0), variant, topic, views, losses)
 
 
@@ -146,8 +149,8 @@ def marks_lost(rows: Sequence[Reviewed]) -> list[LossTotal]:
 
 def by_topic(rows: Sequence[Reviewed]) -> list[TopicResult]:
     """The weakest comes first."""
-    scores: dict[str, Fraction] = defaultdict(Fraction)
-    marks: dict[str, Fraction] = defaultdict(Fraction)
+    scores: dict[Topic, Fraction] = defaultdict(Fraction)
+    marks: dict[Topic, Fraction] = defaultdict(Fraction)
     for row in rows:
         scores[row.topic] += row.score
         marks[row.topic] += row.question.marks

@@ -60,7 +60,9 @@ def test_the_third_wrong_try_shows_the_key_and_closes_the_question(product):
 
 
 def test_a_diagnosis_that_gives_the_key_away_ends_the_tries(product):
-    assert "The answer is" in product.answer(product=-product.key)
+    page = product.answer(product=-product.key)
+    assert "The answer is" in page
+    assert "so it ends your tries" in page
     assert Answer.objects.get().diagnosis == "wrong-sign"
 
 
@@ -177,6 +179,15 @@ def test_options_cannot_be_worked_through_one_by_one(student, small_bank):
     ]
     assert "It halves exactly" not in pick.answer(even=odd[0])
     assert "It halves exactly" in pick.answer(even=odd[1])
+
+
+def test_the_options_say_which_was_chosen_and_which_was_missed(student, small_bank):
+    pick = Practising(signed_in(student), small_bank["pick"])
+    odd = next(o.letter for o in pick.served.reopen().parts[0].options if int(o.text) % 2)
+    pick.answer(even=odd)
+    page = pick.send(solution="show")
+    counts = [page.count(label) for label in ("Chosen wrongly.", "Missed.", "Not this one.")]
+    assert counts == [1, 1, 2]
 
 
 def test_a_past_question_reopens_as_it_was_after_its_template_changes(product):

@@ -38,7 +38,7 @@ def test_the_paper_holds_no_key_and_is_never_cached(quiz, student):
     product = right_answers(questions_of(Attempt.objects.get())[0])["product"]
     assert response.text.count('<section class="question"') == 3
     assert not re.search(rf"\b{product}\b", response.text)
-    assert not any(text in response.text for text in [*SOLUTION_TEXT, "A product", "Right."])
+    assert not any(text in response.text for text in [*SOLUTION_TEXT, "A product", "Not this one."])
     assert "no-store" in response["Cache-Control"]
     assert client.get(review_url(Attempt.objects.get())).url == response.request["PATH_INFO"]
 

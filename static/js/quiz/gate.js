@@ -13,6 +13,9 @@ for (const section of document.querySelectorAll(".question")) {
   new MutationObserver(placeKeypad).observe(section, { attributeFilter: ["hidden"] });
 }
 placeKeypad();
+document.addEventListener("click", ({ target }) => {
+  if (target === shownBox()) keypad.scrollIntoView({ block: "nearest" });
+});
 
 // The text and the caret's place after a key.
 function afterKey(key, text, start, end) {
