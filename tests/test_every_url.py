@@ -10,7 +10,7 @@ import pytest
 from django.db import connection, transaction
 from django.db.models import Model
 from django.test import Client
-from django.urls import URLResolver, get_resolver, resolve, reverse
+from django.urls import get_resolver, resolve, reverse
 from django.utils import timezone
 
 from quizbank.bank.versions import publish
@@ -34,6 +34,7 @@ from tests.support.routes import (
     action,
     fetch,
     page,
+    patterns_in,
     plain,
     routes_of,
 )
@@ -119,12 +120,6 @@ def walker(site, monkeypatch):
 
 def methods_of(route):
     return ["GET"] * bool(route.get) + ["POST"] * (route.post is not None)
-
-
-def patterns_in(resolver, prefix=""):
-    for each in resolver.url_patterns:
-        pattern = prefix + str(each.pattern).removeprefix("^")
-        yield from patterns_in(each, pattern) if isinstance(each, URLResolver) else [pattern]
 
 
 def test_the_table_knows_every_url(site):

@@ -39,9 +39,7 @@ def keep_making_courses(instructor, wrote, stop):
             wrote.set()
 
 
-def test_a_backup_taken_under_writes_restores_every_table(
-    instructor, small_bank, quizbank, tmp_path
-):
+def test_a_backup_taken_under_writes_restores_every_table(site, instructor, quizbank, tmp_path):
     use_fully(instructor)
     wrote, stop = threading.Event(), threading.Event()
     with ThreadPoolExecutor() as pool:
@@ -96,9 +94,12 @@ def test_a_log_left_by_a_crash_is_set_aside_and_not_replayed(course, tmp_path):
     assert run_sql(aside / "site", "SELECT name FROM courses_course") == [("Renamed",)]
 
 
-def overwrite_the_end(file):
-    whole = file.read_bytes()
-    file.write_bytes(whole[:-40_000] + bytes(40_000))
+def wipe_a_table(file):
+    [[page]] = run_sql(file, "SELECT rootpage FROM sqlite_master WHERE name = 'answers_answer'")
+    [[size]] = run_sql(file, "PRAGMA page_size")
+    with file.open("r+b") as opened:
+        opened.seek((page - 1) * size)
+        opened.write(bytes(size))
 
 
 NEWER = "INSERT INTO django_migrations VALUES (NULL, 'bank', '9999_later', '2030-01-01')"
@@ -110,7 +111,7 @@ NEWER = "INSERT INTO django_migrations VALUES (NULL, 'bank', '9999_later', '2030
         (Path.unlink, "There is no database"),
         (lambda file: file.write_text("a shopping list"), "Cannot read"),
         (lambda file: file.write_bytes(file.read_bytes()[:100_000]), "malformed"),
-        (overwrite_the_end, "malformed|damaged"),
+        (wipe_a_table, "malformed|damaged"),
         (lambda file: run_sql(file, "DELETE FROM django_migrations"), "not a Quizbank database"),
         (lambda file: run_sql(file, NEWER), "newer Quizbank"),
     ],

@@ -10,13 +10,13 @@ from quizbank.accounts.models import User
 from quizbank.accounts.views.signing_in import new_accounts
 from quizbank.operations import gate
 from quizbank.site.addresses import client_address
-from tests.operations.routes import routes, some_path
 from tests.operations.used_site import contents
 from tests.support.cast import PASSWORD, signed_in
+from tests.support.routes import routes_of
 
 
-def every_path():
-    return ["/no-such-page", *map(some_path, routes())]
+def every_path(site):
+    return ["/no-such-page", *(route.url for route in routes_of(site))]
 
 
 def hold_still(monkeypatch, limit, turns):
@@ -24,17 +24,19 @@ def hold_still(monkeypatch, limit, turns):
     monkeypatch.setattr(limit, "at_once", turns)
 
 
-def test_one_limit_covers_every_address_but_spares_those_signed_in(client, student, monkeypatch):
+def test_one_limit_covers_every_address_but_spares_those_signed_in(client, site, monkeypatch):
+    paths = every_path(site)
     hold_still(monkeypatch, gate.signed_out_requests, 2)
     assert [client.get("/healthz").status_code for _ in range(3)] == [200, 200, 429]
-    assert {client.get(path).status_code for path in every_path()} == {429}
+    assert {client.get(path).status_code for path in paths} == {429}
     assert client.get("/healthz", REMOTE_ADDR="192.0.2.1").status_code == 200
-    assert signed_in(student).get("/healthz").status_code == 200
+    assert signed_in(site.student).get("/healthz").status_code == 200
 
 
-def test_a_stranger_stores_nothing_without_filling_in_a_form(small_bank):
+def test_a_stranger_with_no_secret_link_stores_nothing_by_asking(site):
+    paths = [path for path in every_path(site) if "/reset/" not in path]
     before = contents()
-    for path in every_path():
+    for path in paths:
         assert Client().get(path).status_code < 500
         assert Client().post(path, {"anything": "at all"}).status_code < 500
     assert contents() == before

@@ -5,20 +5,28 @@ import pytest
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.test import Client
-from django.urls import reverse
+from django.urls import get_resolver, reverse
 from django.utils.module_loading import import_string
 
 from quizbank.accounts.first_run import setup_path
 from quizbank.accounts.resets import reset_path
 from quizbank.site.logs import without_secrets
-from tests.operations.routes import secret_paths
 from tests.support.cast import PASSWORD, signed_in
+from tests.support.routes import patterns_in
 
 
 @pytest.fixture
 def logged(caplog):
     caplog.handler.setFormatter(import_string(settings.LOGGING["formatters"]["line"]["()"])())
     return lambda: caplog.text
+
+
+def secret_paths():
+    """A path for every route that holds a token or a code, with SECRET in its place."""
+    marked = [re.sub(r"<\w+:\w*(token|code)>", "SECRET", p) for p in patterns_in(get_resolver())]
+    paths = ["/" + re.sub(r"<.*?>", "1", each) for each in marked if "SECRET" in each]
+    assert len(paths) >= 4
+    return paths
 
 
 def test_no_link_that_lets_someone_in_is_logged(logged, student):

@@ -13,10 +13,8 @@ pytestmark = pytest.mark.own_site
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_whole_site_moves_exactly_or_not_at_all(
-    instructor, small_bank, cluster, quizbank, data, tmp_path
-):
-    use_fully(instructor)
+def test_a_whole_site_moves_exactly_or_not_at_all(site, cluster, quizbank, data, tmp_path):
+    use_fully(site.instructor)
     deleted_id = Course.objects.create(name="Deleted").pk
     Course.objects.filter(pk=deleted_id).delete()
     data.mkdir()

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from django.db.models import Model
-from django.urls import resolve, reverse
+from django.urls import URLResolver, resolve, reverse
 
 from quizbank.accounts.resets import reset_path
 from quizbank.dashboards.responses import responses_to
@@ -29,6 +29,12 @@ INSTRUCTORS = (*TEACHER, "colleague", *ADMINISTRATOR)
 SIGNED_IN = (*STUDENTS, "outsider", "removed", "demoted", *INSTRUCTORS)
 ANYONE = ("signed out", *SIGNED_IN)
 NOBODY = ()
+
+
+def patterns_in(resolver, prefix=""):
+    for each in resolver.url_patterns:
+        pattern = prefix + str(each.pattern).removeprefix("^")
+        yield from patterns_in(each, pattern) if isinstance(each, URLResolver) else [pattern]
 
 
 def but(people, *others):
