@@ -43,7 +43,7 @@ def report(figures: Mapping[str, Any], *, as_json: bool) -> None:
 
 
 def p95(values: Sequence[float]) -> float:
-    return statistics.quantiles(values, n=20)[-1]
+    return statistics.quantiles(values, n=20, method="inclusive")[-1]
 
 
 @contextlib.contextmanager

@@ -42,6 +42,7 @@ class PartView:
     locked: bool = False
     revealed: bool = False  # the key may be shown
     focused: bool = False
+    announced: bool = True  # a screen reader speaks the verdict as it appears
     prefix: str = "part"  # keeps names and ids apart when a page has several questions
 
     @property

@@ -22,6 +22,11 @@ class Standing:
     closed: bool
     why_not: str  # "" if a new attempt may start
 
+    @classmethod
+    def of(cls, quiz: Quiz, attempts: list[Attempt], now: datetime) -> "Standing":
+        why_not = why_not_start(quiz, len(attempts), now)
+        return cls(quiz, attempts, quiz.has_opened(now), quiz.has_closed(now), why_not)
+
     @property
     def running(self) -> Attempt | None:
         return next((attempt for attempt in self.attempts if attempt.ended_at is None), None)
@@ -47,14 +52,5 @@ def standings(student: User, quizzes: Iterable[Quiz], now: datetime) -> list[Sta
     attempts = defaultdict(list)
     for attempt in student.attempts.filter(quiz__in=quizzes).defer("sheet").order_by("number"):
         attempts[attempt.quiz_id].append(attempt)
-    rows = [
-        Standing(
-            quiz,
-            attempts[quiz.pk],
-            quiz.has_opened(now),
-            quiz.has_closed(now),
-            why_not_start(quiz, len(attempts[quiz.pk]), now),
-        )
-        for quiz in quizzes
-    ]
+    rows = [Standing.of(quiz, attempts[quiz.pk], now) for quiz in quizzes]
     return sorted(rows, key=lambda row: (not row.running, bool(row.why_not), row.opened))

@@ -8,6 +8,8 @@ from fractions import Fraction
 from functools import cache
 from random import Random
 
+from django.db.models import QuerySet
+
 from quizbank import engine
 from quizbank.answers.serving import draw_variant
 from quizbank.bank.models import Template, TemplateQuerySet
@@ -15,6 +17,7 @@ from quizbank.bank.versions import Published, published
 from quizbank.courses.models import Membership
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz
 from quizbank.site.memo import fresh_for
+from quizbank.site.queries import by_ids
 from quizbank.site.refusal import Refused
 
 log = logging.getLogger(__name__)
@@ -139,9 +142,14 @@ def recent_pool() -> Callable[[int], list[PoolRow]]:
     return cache(_pool)
 
 
+@by_ids
+def items_of(quiz_id: int) -> QuerySet[Item]:
+    return Item.objects.filter(quiz=quiz_id).select_related("template")
+
+
 def plan_of(quiz: Quiz, pool: Callable[[int], list[PoolRow]] = _pool) -> Plan:
     """Read the quiz once, then call `draw` for each paper."""
-    items = list(quiz.items.select_related("template"))
+    items = items_of(quiz.pk)
     pooled = pool(quiz.course_id) if any(item.template is None for item in items) else []
     slots = []
     for item in items:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from quizbank import engine
 from quizbank.answers.display import PartView, Verdict
@@ -82,17 +83,15 @@ def _reviewed(
 ) -> Reviewed:
     variant = recent.variant_of(question.variant)
     typed = typed_in(attempt.sheet[question.position])
+    shown = partial(
+        PartView, locked=True, revealed=solutions, announced=False, prefix=f"q{question.number}"
+    )
     views, statuses, diagnoses = [], {}, {}
     for part, mark in zip(variant.parts, recent.marks_of(question.variant, typed), strict=True):
         status, diagnosis = logged.get(part.name, (mark.status, mark.diagnosis))  # a preview's
         statuses[part.name], diagnoses[part.name] = status, diagnosis if solutions else ""
         verdict = Verdict.of(mark, status) if solutions else Verdict(Status(status))
-        prefix = f"q{question.number}"
-        views.append(
-            PartView(
-                part, typed[part.name], verdict, locked=True, revealed=solutions, prefix=prefix
-            )
-        )
+        views.append(shown(part, typed[part.name], verdict))
     losses = list(_losses(question, variant, statuses, diagnoses, attempt.scheme))
     topic = question.variant.published.topic
     return Reviewed(question, question.score or Fraction(0), variant, topic, views, losses)

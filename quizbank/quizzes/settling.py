@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from quizbank.accounts.models import User
@@ -19,14 +19,26 @@ from quizbank.quizzes import recent, releasing
 from quizbank.quizzes.models import Attempt, AttemptQuerySet, Question, Quiz
 from quizbank.quizzes.scoring import question_score, store_scores
 from quizbank.quizzes.sheet import stamp_of, typed_in
+from quizbank.site.queries import by_ids
 
 MOST_AT_ONCE = 500
 CHORE_SECONDS = 0.1
 PAGE_SECONDS = 2.0
 
 
+@by_ids
+def _questions(attempt_id: int) -> QuerySet[Question]:
+    return Question.objects.filter(attempt=attempt_id).select_related("variant")
+
+
+@by_ids
+def _unsettled(student_id: int) -> QuerySet[Attempt]:
+    unsettled = Q(solutions_released=False) | Q(awaits_mastery=True) | Q(score=None)
+    return Attempt.objects.filter(unsettled, student=student_id).select_related("quiz")
+
+
 def questions_of(attempt: Attempt) -> list[Question]:
-    return list(Question.objects.filter(attempt=attempt).select_related("variant"))
+    return _questions(attempt.pk)
 
 
 def settle(attempt: Attempt, now: datetime) -> Attempt:
@@ -38,8 +50,7 @@ def settle(attempt: Attempt, now: datetime) -> Attempt:
 
 def settle_student(student: User, now: datetime) -> None:
     """Call this before showing a student their attempts."""
-    unsettled = Q(solutions_released=False) | Q(awaits_mastery=True) | Q(score=None)
-    for attempt in student.attempts.filter(unsettled).select_related("quiz"):
+    for attempt in _unsettled(student.pk):
         settle(attempt, now)
 
 

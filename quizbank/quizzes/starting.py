@@ -6,6 +6,7 @@ from fractions import Fraction
 from random import Random
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
@@ -15,6 +16,8 @@ from quizbank.quizzes.models import Attempt, Question, Quiz, Scheme
 from quizbank.quizzes.papers import Drawn, Plan, plan_of, recent_pool
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
+from quizbank.site import rows
+from quizbank.site.queries import by_ids
 from quizbank.site.refusal import Refused
 
 
@@ -37,23 +40,36 @@ def why_not_start(quiz: Quiz, attempts_made: int, now: datetime) -> str:
     return ""
 
 
+@by_ids
+def attempts_at(quiz_id: int, student_id: int) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(quiz=quiz_id, student=student_id).order_by("number")
+
+
+@by_ids
+def _places(course_id: int, student_id: int) -> QuerySet[Membership]:
+    return Membership.objects.students().filter(course=course_id, user=student_id)
+
+
+def time_factor_of(student: User, quiz: Quiz) -> Fraction:
+    for place in _places(quiz.course_id, student.pk):
+        return place.time_factor
+    raise Refused("Only the course's students can take this quiz.")
+
+
 def start(quiz: Quiz, student: User, now: datetime, rng: Random) -> Attempt:
     """The student's running attempt at this quiz, or else a new one, or `Refused`."""
-    own = Attempt.objects.filter(quiz=quiz, student=student)
-    earlier = list(own)
+    earlier = attempts_at(quiz.pk, student.pk)
     if running := _still_running(earlier, now):
         return running
-    place = Membership.objects.students().filter(course=quiz.course_id, user=student).first()
-    if place is None:
-        raise Refused("Only the course's students can take this quiz.")
+    time_factor = time_factor_of(student, quiz)
     if reason := why_not_start(quiz, len(earlier), now):
         raise Refused(reason)
-    attempt = _attempt_like(quiz, student, now, deadline_for(quiz, place.time_factor, now))
+    attempt = _attempt_like(quiz, student, now, deadline_for(quiz, time_factor, now))
     attempt.quiz, attempt.number = quiz, len(earlier) + 1
     try:
         return _store(attempt, plan_of(quiz, recent_pool()).draw(rng), quiz.course_id)
     except IntegrityError:  # a second click got there first
-        return own.latest("number")
+        return attempts_at(quiz.pk, student.pk)[-1]
 
 
 def start_practice(
@@ -111,28 +127,32 @@ def _attempt_like(quiz: Quiz, student: User, now: datetime, deadline: datetime |
 def _store(attempt: Attempt, paper: Sequence[Drawn], course_id: int | None = None) -> Attempt:
     attempt.out_of = sum(drawn.marks for drawn in paper)
     attempt.sheet = [blank_entry(part.name for part in drawn.variant.parts) for drawn in paper]
+    variants = [
+        ServedVariant(
+            student_id=attempt.student_id,
+            version_id=drawn.version.version_id,
+            record=drawn.variant.record(),
+            served_at=attempt.started_at,
+            in_quiz=True,
+            course_id=course_id,
+        )
+        for drawn in paper
+    ]
     questions = [
         Question(
-            attempt=attempt,
             position=position,
             item_id=drawn.item_id,
             marks=drawn.marks,
             parts={p.name: [str(p.marks), p.exam_type == "MCQ"] for p in drawn.variant.parts},
-            variant=ServedVariant(
-                student_id=attempt.student_id,
-                version_id=drawn.version.version_id,
-                record=drawn.variant.record(),
-                served_at=attempt.started_at,
-                in_quiz=True,
-                course_id=course_id,
-            ),
         )
         for position, drawn in enumerate(paper)
     ]
     with transaction.atomic():
-        attempt.save(force_insert=True)
-        ServedVariant.objects.bulk_create([question.variant for question in questions])
-        Question.objects.bulk_create(questions)
-    for question, drawn in zip(questions, paper, strict=True):
-        recent.remember(question.variant, drawn.variant, drawn.text)
+        rows.insert(attempt)
+        rows.insert_all(ServedVariant, variants)
+        for question, served in zip(questions, variants, strict=True):
+            question.attempt_id, question.variant_id = attempt.pk, served.pk
+        rows.insert_all(Question, questions)
+    for served, drawn in zip(variants, paper, strict=True):
+        recent.remember(served, drawn.variant, drawn.text)
     return attempt

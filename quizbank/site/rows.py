@@ -14,6 +14,9 @@ from django.db.models import Field, Model
 
 M = TypeVar("M", bound=Model)
 
+ROWS_A_STATEMENT = 200
+_STORED_AS_IS = {"ForeignKey": int, "PositiveSmallIntegerField": int, "BooleanField": bool}
+
 
 class _Table:
     def __init__(self, model: type[Model]) -> None:
@@ -31,13 +34,24 @@ class _Table:
             for convert in database.ops.get_db_converters(column)
             + column.get_db_converters(database)
         ]
-        self.written = [field for field in fields if field is not meta.auto_field]
-        names = ", ".join(self.columns[field.attname] for field in self.written)
-        blanks = ", ".join(["%s"] * len(self.written))
-        self.insert = f"INSERT INTO {self.name} ({names}) VALUES ({blanks})"
+        self.written = [
+            (field, _STORED_AS_IS.get(field.get_internal_type()))
+            for field in fields
+            if field is not meta.auto_field
+        ]
+        self.names = ", ".join(self.columns[field.attname] for field, _ in self.written)
+
+    def insert(self, count: int) -> str:
+        blanks = ", ".join([f"({', '.join(['%s'] * len(self.written))})"] * count)
+        key = self.columns[self.key.attname]
+        return f"INSERT INTO {self.name} ({self.names}) VALUES {blanks} RETURNING {key}"
 
     def values_of(self, row: Model, database: BaseDatabaseWrapper) -> list[Any]:
-        return [f.get_db_prep_save(getattr(row, f.attname), database) for f in self.written]
+        return [
+            value if value is None or type(value) is as_is else f.get_db_prep_save(value, database)
+            for f, as_is in self.written
+            for value in [getattr(row, f.attname)]
+        ]
 
 
 _table = cache(_Table)
@@ -62,23 +76,21 @@ def fetch(model: type[M], key: int | str, *, lock: bool = False) -> M | None:
 
 def insert(row: M) -> M:
     """Save a new row, and give it its automatic id."""
-    database, table = connections[DEFAULT_DB_ALIAS], _table(type(row))
-    values = table.values_of(row, database)
-    with database.cursor() as cursor:
-        if database.vendor == "sqlite":
-            row.pk = cursor.execute(table.insert, values).lastrowid
-        else:
-            cursor.execute(f"{table.insert} RETURNING {table.columns[table.key.attname]}", values)
-            row.pk = cursor.fetchone()[0]
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    insert_all(type(row), [row])
     return row
 
 
 def insert_all(model: type[M], new_rows: Sequence[M]) -> None:
-    """Save new rows whose ids are not needed."""
+    """Save new rows, and give them their ids. One statement takes many, to keep the lock brief."""
     database, table = connections[DEFAULT_DB_ALIAS], _table(model)
-    with database.cursor() as cursor:
-        cursor.executemany(table.insert, [table.values_of(row, database) for row in new_rows])
+    for start in range(0, len(new_rows), ROWS_A_STATEMENT):
+        batch = new_rows[start : start + ROWS_A_STATEMENT]
+        values = [value for row in batch for value in table.values_of(row, database)]
+        with database.cursor() as cursor:
+            cursor.execute(table.insert(len(batch)), values)
+            keys = cursor.fetchall()
+        for row, (key,) in zip(batch, sorted(keys), strict=True):
+            row.pk, row._state.adding, row._state.db = key, False, DEFAULT_DB_ALIAS
 
 
 def update(row: Model, changes: Mapping[str, Any], **expected: Any) -> bool:

@@ -39,3 +39,12 @@ def test_a_stale_copy_cannot_claim_a_row(student, small_bank):
     stored = dict(ServedVariant.objects.values_list("pk", "hints_taken"))
     assert stored == {served.pk: 1, other.pk: 0}
     assert (served.revision, stale.revision, stale.hints_taken) == (1, 0, 0)
+
+
+def test_many_new_rows_each_get_their_own_id(student, small_bank):
+    variants = [new_variant(student, small_bank) for _ in range(rows.ROWS_A_STATEMENT + 5)]
+    for number, variant in enumerate(variants):
+        variant.hints_taken = number
+    rows.insert_all(ServedVariant, variants)
+    stored = dict(ServedVariant.objects.values_list("pk", "hints_taken"))
+    assert stored == {variant.pk: number for number, variant in enumerate(variants)}

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import loops, operators
+from . import folding, loops, operators
 from .errors import ExpressionError, did_you_mean
 from .functions import FUNCTIONS, find_function
 from .meter import MAX_SYNTAX_DEPTH, Run, check_items
@@ -23,6 +23,8 @@ Code = Callable[[Scope, Run], Any]
 CONSTANTS = {"true": True, "false": False, "none": None, "e": math.e, "pi": math.pi}
 CONSTANTS["inf"] = math.inf
 _NATIVE = NUMBERS | {str, list, np.ndarray}
+_BUILDERS = (ast.List, ast.Tuple, ast.ListComp, ast.GeneratorExp, ast.Call)
+_VARIES = object()
 _SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//"},
     **{ast.Mod: "%", ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|"},
@@ -63,11 +65,13 @@ class Compiler:
         self.steps = 0
         self.loop_names: dict[str, object] = {}
         self._depth = 0
+        self._inputs: list[object] = []  # each use of a variable, a sampler or a loop's name
 
     def compile(self, node: ast.expr) -> Code:
         self.steps += 1
         self._depth += 1
         line = node.lineno - 1
+        earlier, outer_loops = len(self._inputs), set(self.loop_names.values())
         try:
             method = getattr(self, f"_{type(node).__name__.lower()}", None)
             if method is None:
@@ -79,6 +83,10 @@ class Compiler:
             error.line = max(error.line, line)
             raise
         self._depth -= 1
+        if isinstance(node, _BUILDERS) and {_VARIES, *outer_loops}.isdisjoint(
+            self._inputs[earlier:]
+        ):
+            code = folding.once(code)
         return _on_line(code, line) if line else code
 
     def _constant(self, node: ast.Constant) -> Code:
@@ -115,6 +123,7 @@ class Compiler:
         name = node.id
         if name in self.loop_names:
             slot = self.loop_names[name]
+            self._inputs.append(slot)
             return lambda scope, run: run.loop_values[slot]
         if name not in self.names:
             if name in CONSTANTS:
@@ -125,6 +134,7 @@ class Compiler:
                 advice = f" To call the function, write `{name}(...)`.{advice}"
             raise ExpressionError(f"`{name}` is not defined at this point.{advice}")
         self.read.add(name)
+        self._inputs.append(_VARIES)
 
         def variable(scope: Scope, run: Run) -> Any:
             try:
@@ -248,10 +258,14 @@ class Compiler:
             raise ExpressionError(
                 f"`{function.name}` draws at random, so it belongs under `variables`."
             )
-        self.samples |= function.samples
+        if function.samples:
+            self.samples = True
+            self._inputs.append(_VARIES)
         function.check_call(node)
         positional = self._sequence(node.args)
         named = {str(keyword.arg): self.compile(keyword.value) for keyword in node.keywords}
+        if not named:
+            return lambda scope, run: function.call(positional(scope, run), {}, run)
         return lambda scope, run: function.call(
             positional(scope, run), {name: code(scope, run) for name, code in named.items()}, run
         )

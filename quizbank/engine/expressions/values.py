@@ -13,7 +13,14 @@ import numpy as np
 
 from ..figures import Figure
 from .errors import ExpressionError
-from .meter import MAX_ARRAY_DIGITS, MAX_DIGITS, MAX_NESTING, check_characters, check_items
+from .meter import (
+    MAX_ARRAY_DIGITS,
+    MAX_DIGITS,
+    MAX_ITEMS,
+    MAX_NESTING,
+    check_characters,
+    check_items,
+)
 
 NUMBERS = frozenset({int, float, bool})
 _INTEGER_BOUND = 10**MAX_DIGITS
@@ -63,7 +70,8 @@ def weigh(value: Any, depth: int = 0) -> int:
         for item in value:
             if type(item) not in NUMBERS:
                 total += weigh(item, depth + 1)
-                check_items(total)
+                if total > MAX_ITEMS:
+                    break
     elif kind is np.ndarray:
         total = value.size or math.prod(length or 1 for length in value.shape)
     elif kind is str:

@@ -107,6 +107,7 @@ class Part(ABC):
 
     options: tuple[Any, ...] = ()
     unit = ""
+    plain = False  # whether only a plain decimal may be typed
     guess_chance = 0.0
 
     def __init__(self, template: PartTemplate, state: State, values: Values) -> None:

@@ -77,10 +77,11 @@ class NumberPart(NumericPart):
         super().__init__(template, state, values)
         (self.key,) = self.key_numbers
         self.unit = "%" if template.percent else template.unit
+        self.plain = plain or template.plain
         self.form = NumberForm(
             whole=template.whole,
             percent=template.percent,
-            plain=plain or template.plain,
+            plain=self.plain,
             unit=template.unit,
         )
 

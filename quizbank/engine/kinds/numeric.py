@@ -5,6 +5,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,8 @@ MAX_KEY = 10**30
 MAX_REASON_LENGTH = 300
 
 Number = int | float
+
+_stored_tolerance = lru_cache(maxsize=256)(Fraction)  # a few values cover nearly every part
 
 
 def checked_number(value: Any, calculation: Calculation) -> Number:
@@ -133,7 +136,7 @@ class NumericPart(KeyedPart):
     def __init__(self, template: NumericTemplate, state: State, values: Values) -> None:
         super().__init__(template, state, values)
         self.key_numbers = template.numbers(state["key"])
-        self.tolerance = Fraction(state["tolerance"])
+        self.tolerance = _stored_tolerance(state["tolerance"])
 
     @property
     def key_ranges(self) -> tuple[Interval, ...]:

@@ -4,21 +4,25 @@ from collections.abc import Callable
 from random import SystemRandom
 
 from django.contrib import messages
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest
+from quizbank.accounts.models import User
 from quizbank.answers.mastery import learner_of
 from quizbank.bank.catalogue import catalogue_for
-from quizbank.courses.access import own_membership
 from quizbank.quizzes import self_made, starting
 from quizbank.quizzes.forms import OwnQuizForm
-from quizbank.quizzes.listing import quizzes_of, standings
+from quizbank.quizzes.listing import Standing, quizzes_of, standings
+from quizbank.quizzes.models import Quiz
+from quizbank.quizzes.papers import items_of
 from quizbank.quizzes.settling import settle_student
 from quizbank.site.http import page_of
+from quizbank.site.queries import by_ids
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 15
@@ -41,16 +45,27 @@ def home(request: SignedInRequest) -> HttpResponse:
     return render(request, "quizzes/home.html", context)
 
 
+@by_ids
+def _listed(student_id: int, quiz_id: int) -> QuerySet[Quiz]:
+    return quizzes_of(User(pk=student_id)).filter(pk=quiz_id)
+
+
+def _quiz_set_for(student: User, quiz_id: int) -> Quiz:
+    for quiz in _listed(student.pk, quiz_id):
+        return quiz
+    raise Http404
+
+
 @never_cache
 def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     student, now = request.user, timezone.now()
-    quiz = get_object_or_404(quizzes_of(student), pk=quiz_id)
-    factor = own_membership(student, quiz.course_id).time_factor
+    quiz = _quiz_set_for(student, quiz_id)
+    factor = starting.time_factor_of(student, quiz)
     settle_student(student, now)
-    items = list(quiz.items.all())
+    items = items_of(quiz.pk)
     context = {
         "quiz": quiz,
-        "standing": standings(student, [quiz], now)[0],
+        "standing": Standing.of(quiz, starting.attempts_at(quiz.pk, student.pk), now),
         "length": sum(item.count for item in items),
         "out_of": sum(item.count * item.marks for item in items),
     }
@@ -65,7 +80,7 @@ def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 
 @require_POST
 def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    quiz = get_object_or_404(quizzes_of(request.user), pk=quiz_id)
+    quiz = _quiz_set_for(request.user, quiz_id)
     try:
         attempt = starting.start(quiz, request.user, timezone.now(), SystemRandom())
     except Refused as refusal:

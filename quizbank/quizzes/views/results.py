@@ -8,7 +8,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -23,7 +22,6 @@ from quizbank.quizzes.sheet import answered_count
 from quizbank.quizzes.views.choosing import start_practice
 
 
-@gzip_page
 @never_cache
 @require_GET
 def review(request: SignedInRequest, attempt_id: int) -> HttpResponse:

@@ -5,13 +5,12 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET, require_POST
 from pydantic import BaseModel, Field, ValidationError
 
@@ -23,6 +22,8 @@ from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Sc
 from quizbank.quizzes.scoring import part_scores
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
+from quizbank.site import rows
+from quizbank.site.addresses import url_for
 from quizbank.site.http import plain_text
 from quizbank.site.refusal import Refused
 
@@ -32,11 +33,17 @@ class Save(BaseModel):
     submit: bool = False
 
 
-@gzip_page
+def _own_attempt(request: SignedInRequest, attempt_id: int) -> Attempt:
+    attempt = rows.fetch(Attempt, attempt_id)
+    if attempt is None or attempt.student_id != request.user.pk:
+        raise Http404
+    return attempt
+
+
 @never_cache
 @require_GET
 def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
-    attempt = get_object_or_404(Attempt, pk=attempt_id, student=request.user.pk)
+    attempt = _own_attempt(request, attempt_id)
     if not attempt.is_running(timezone.now()):
         return redirect("quizzes:review", attempt.pk)
     get_token(request)  # the saves need the cookie
@@ -65,8 +72,9 @@ def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
         "marks": question.marks,
         "text": text,
         "views": [PartView(part, prefix=f"q{question.number}") for part in variant.parts],
-        "reading_url": reverse("answers:reading", args=[question.variant_id]),
+        "reading_url": url_for(question.variant_id, "answers:reading"),
         "exam_type": variant.parts[0].exam_type if attempt.gate_mode else "",
+        "penalty": 0,
     }
     if attempt.scheme == Scheme.NEGATIVE:
         all_wrong = dict.fromkeys(question.parts, Status.INCORRECT)
@@ -86,7 +94,7 @@ def worker(request: HttpRequest) -> HttpResponse:
 def save(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     """Status 200 means that every change is committed. With no changes it is only a read."""
     now = timezone.now()
-    attempt = get_object_or_404(Attempt, pk=attempt_id, student=request.user.pk)
+    attempt = _own_attempt(request, attempt_id)
     try:
         sent = Save.model_validate_json(request.body)
         saving.save(attempt, sent.changes, now, sent.submit)

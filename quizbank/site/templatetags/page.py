@@ -8,7 +8,10 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 
+from quizbank.site.addresses import url_for
+
 register = template.Library()
+register.filter(url_for)
 
 
 @register.filter

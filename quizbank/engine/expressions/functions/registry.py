@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import ExpressionError, did_you_mean
 from ..meter import MAX_LIBRARY_ITEMS, Run
-from ..values import admit, leaves, weigh
+from ..values import NUMBERS, admit, leaves, weigh
 
 F = TypeVar("F", bound=Callable[..., Any])
 _CALL_STEPS = 10
@@ -69,7 +69,10 @@ class Function:
             raise ExpressionError(f"This does not fit `{self.usage}`: {reason}.") from None
 
     def call(self, positional: list[Any], named: dict[str, Any], run: Run) -> Any:
-        size = len(positional) + sum(map(weigh, positional)) + sum(map(weigh, named.values()))
+        size = len(positional)
+        for argument in (*positional, *named.values()) if named else positional:
+            if type(argument) not in NUMBERS:
+                size += weigh(argument)
         run.charge(_CALL_STEPS + _STEPS_PER_ITEM * size)
         try:
             if self.library:
@@ -93,7 +96,8 @@ class Function:
             raise ExpressionError(f"In `{self.name}`: {str(error)[:300]}") from None
         except (TypeError, LookupError, AttributeError):
             raise ExpressionError(f"These arguments do not suit `{self.usage}`.") from None
-        run.charge(_STEPS_PER_ITEM * weigh(result))
+        if type(result) not in NUMBERS:
+            run.charge(_STEPS_PER_ITEM * weigh(result))
         return result
 
     def _shape_drawn(self, positional: list[Any], named: dict[str, Any]) -> list[int]:

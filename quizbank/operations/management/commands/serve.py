@@ -1,4 +1,5 @@
 import os
+import resource
 import socket
 import sys
 from argparse import ArgumentParser
@@ -17,6 +18,13 @@ NO_SITE_URL = (
     "Pages will be refused to other machines, because QUIZBANK_URL is not set. Set it to the "
     "address that people will type, such as http://192.168.1.5:{port}"
 )
+
+# Left alone, glibc keeps a heap for each thread, and in each the 19 MiB that a password took.
+RETURN_MEMORY = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(2**21),
+}
 
 
 class Command(BaseCommand):
@@ -47,21 +55,25 @@ class Command(BaseCommand):
 
         options = {
             "interface": "wsgi",
-            "working-dir": settings.PACKAGE_DIR.parent,
             "host": host,
             "port": port,
             "workers": workers,
-            "blocking-threads": 4,  # so that one slow request does not hold up a quiz's saves
+            "blocking-threads": 2048,  # made as needed, and only to wait in line: see site/lanes.py
+            "blocking-threads-idle-timeout": 5,
             "backlog": 8192,
-            "log-level": "warning",
+            "log-level": "error",  # it would warn of that many threads
             "workers-kill-timeout": 10,
         }
         flags = [f"--{name}={value}" for name, value in options.items()]
         flags += ["--no-ws", "--respawn-failed-workers"]
+        # Each student holds a connection open, and the usual allowance is 1,024 files.
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+        paths = filter(None, [str(settings.PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")])
+        environment = RETURN_MEMORY | dict(os.environ, PYTHONPATH=os.pathsep.join(paths))
         # The server takes this process's place, so that signals reach it and no memory is wasted.
-        os.execv(
-            sys.executable, [sys.executable, "-Pm", "granian", *flags, "quizbank.wsgi:application"]
-        )
+        command = [sys.executable, "-Pm", "quizbank.operations.server", *flags]
+        os.execve(sys.executable, [*command, "quizbank.wsgi:application"], environment)
 
     def announce(self, host: str, port: int) -> None:
         local = "[::1]" if ":" in host else "127.0.0.1"
