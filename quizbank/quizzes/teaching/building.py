@@ -91,7 +91,7 @@ def unpublish(quiz: Quiz) -> None:
 
 
 def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
-    """A draft with the same questions and settings, but no opening or closing time."""
+    """A draft with the same questions and settings, but no dates, and its solutions held."""
     items = list(quiz.items.all())
     named = {item.template_id for item in items if item.template_id}
     if course.pk != quiz.course_id:
@@ -101,6 +101,8 @@ def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
     copy = Quiz.objects.get(pk=quiz.pk)
     copy.pk, copy.course, copy.created_at, copy.published = None, course, now, False
     copy.opens_at = copy.closes_at = None
+    if copy.show_solutions == Release.AT_END:  # which is also what releasing them leaves behind
+        copy.show_solutions = Release.HELD
     if course.pk == quiz.course_id:
         copy.title = f"Copy of {quiz.title}"[: Quiz._meta.get_field("title").max_length]
     with transaction.atomic():

@@ -5,6 +5,7 @@ from quizbank.answers.models import ServedVariant
 from quizbank.bank.versions import publish
 from quizbank.courses.models import Course, Membership
 from quizbank.quizzes.models import Attempt, Item, Quiz
+from quizbank.quizzes.releasing import release
 from quizbank.quizzes.teaching.urls import urlpatterns
 from tests.quizzes.sitting import NOON, make_quiz, sit
 from tests.support.bank import PRODUCT
@@ -78,6 +79,13 @@ def test_a_duplicate_is_an_undated_draft_of_its_own(teacher, quiz, student, next
     paper = list(copy.items.values_list("template", "marks"))
     assert len(paper) == 3
     assert paper == list(quiz.items.values_list("template", "marks"))
+
+
+def test_a_copy_of_a_quiz_whose_solutions_were_released_holds_its_own(teacher, quiz, next_term):
+    Quiz.objects.update(show_solutions="held")
+    release(Quiz.objects.get(), NOON, solutions=True)
+    teacher.post("duplicate", quiz.pk, course=next_term.pk)
+    assert next_term.quizzes.get().show_solutions == "held"
 
 
 def test_a_quiz_is_not_copied_into_a_strangers_course(teacher, quiz):

@@ -128,7 +128,7 @@ def duplicate(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         if not form.is_valid():
             raise Refused(first_error(form))
         copy = building.duplicate(quiz, form.cleaned_data["course"], timezone.now())
-        messages.success(request, "This is the copy: a draft with no opening or closing time.")
+        messages.success(request, "This is the copy: a draft with no dates and no solutions shown.")
         return redirect("teaching:settings", copy.pk)
     return redirect("teaching:quiz", quiz.pk)
 
