@@ -46,10 +46,11 @@ class Reader:
     def as_slug(self, node: Node, what: str) -> str:
         text = self.as_string(node, what)
         if text and (len(text) > MAX_SLUG_LENGTH or not _SLUG.fullmatch(text)):
+            example = "-".join(re.findall("[a-z0-9]+", text.lower()))[:MAX_SLUG_LENGTH].strip("-")
             self.fault(
                 node.line,
                 f"{what} must be at most {MAX_SLUG_LENGTH} small letters, digits and hyphens, "
-                "such as `gini-of-a-node`.",
+                f"such as `{example or 'two-words'}`.",
             )
         return text
 

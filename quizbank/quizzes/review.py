@@ -9,8 +9,8 @@ from functools import partial
 from quizbank import engine
 from quizbank.answers.display import PartView, Verdict
 from quizbank.answers.models import Answer, Status
-from quizbank.quizzes import recent
 from quizbank.bank.models import Topic
+from quizbank.quizzes import recent
 from quizbank.quizzes.models import Attempt, Question
 from quizbank.quizzes.scoring import RIGHT, part_marks, part_scores
 from quizbank.quizzes.settling import questions_of
@@ -38,6 +38,10 @@ class Reviewed:
     @property
     def outcome(self) -> tuple[str, str]:
         """A word or two, and their tone."""
+        if self.question.override is not None:
+            return "Set by the instructor", ""
+        if self.score == self.question.floor:
+            return "Kept after a regrade", ""
         if self.score >= self.question.marks:
             return "Correct", "good"
         if self.score > 0:

@@ -101,7 +101,12 @@ class RepairForm(forms.Form):
     awarded_part = forms.ChoiceField(label="Give the marks for", required=False)
     quiz = forms.TypedChoiceField(label="Quiz", coerce=int, empty_value=None, required=False)
     practice = forms.BooleanField(label="Also this course's students' practice", required=False)
-    never_lower = forms.BooleanField(label="Never lower a score", required=False, initial=True)
+    never_lower = forms.BooleanField(
+        label="Never lower a score",
+        help_text="A mark that is kept stays kept, unless you later set that one mark.",
+        required=False,
+        initial=True,
+    )
 
     def __init__(
         self, *args: Any, user: User, course: Course | None, template: Template, **kwargs: Any

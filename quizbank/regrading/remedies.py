@@ -35,7 +35,7 @@ class Correction(Remedy):
 
     @property
     def description(self) -> str:
-        return f"Regrade with version {self.version.number} of {self.version.template.slug}"
+        return f"Regrade with version {self.version.number} of “{self.version.template.title}”"
 
     def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
         if served.version_id == self.version.pk:

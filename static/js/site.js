@@ -1,6 +1,6 @@
 // What every page does: local times, focus after a swap, confirmations and connection trouble.
 
-const localTime = new Intl.DateTimeFormat(undefined, {
+const localTime = new Intl.DateTimeFormat("en-GB", {
   day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
 });
 const hasKeyboard = matchMedia("(pointer: fine)").matches;

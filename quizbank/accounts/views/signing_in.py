@@ -42,7 +42,8 @@ def _go_on(request: HttpRequest) -> HttpResponse:
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and request.method != "POST":
         return _go_on(request)
-    form = SignUpForm(request.POST or None)
+    suggested = {field: request.GET.get(field) for field in ("name", "email")}  # by an invitation
+    form = SignUpForm(request.POST or None, initial=suggested)
     if form.is_valid():
         if not new_accounts.allows(client_address(request)):
             return too_many(request, "Many accounts have been made from your network.")

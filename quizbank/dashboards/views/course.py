@@ -54,6 +54,7 @@ def summary(request: SignedInRequest, course_id: int) -> HttpResponse:
         topics=topics,
         levels=LEVELS,
         hardest=min(judged, key=lambda row: row.share or 0, default=None),
+        fewest_to_judge=statistics.FEWEST_FOR_A_CORRELATION,
         attention=attention(cohort),
         mistakes=commonest(cohort.chosen, MOST_MISTAKES),
         answers=len(cohort.chosen),

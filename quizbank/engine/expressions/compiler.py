@@ -130,6 +130,8 @@ class Compiler:
                 constant = CONSTANTS[name]
                 return lambda scope, run: constant
             advice = did_you_mean(name, [*self.names, *self.loop_names, *CONSTANTS])
+            if len(name) < 5 and all(letter in self.names for letter in name):
+                advice = f" To multiply, write `{' * '.join(name)}`."
             if name in FUNCTIONS:
                 advice = f" To call the function, write `{name}(...)`.{advice}"
             raise ExpressionError(f"`{name}` is not defined at this point.{advice}")

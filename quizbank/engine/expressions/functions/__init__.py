@@ -12,6 +12,10 @@ from .registry import Function
 
 _OWN_GROUPS = (samplers.group, numbers.group, lists.group, matrices.group, display.group)
 _ADVICE = {
+    **dict.fromkeys(
+        ("rand", "randint", "random", "uniform"),
+        "To draw a number, write `integer(2, 9)` or `decimal(0.5, 3, places=1)`.",
+    ),
     "log": "`log` could mean any base. Write `ln`, `log2` or `log10`.",
     "randint": "Write `integer(low, high)` to draw a whole number.",
     "uniform": "Write `decimal(low, high, places=2)` to draw a decimal.",
