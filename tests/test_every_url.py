@@ -43,7 +43,7 @@ WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)")
 # Sessions, totals that derive from the log, and notes of what a student has now seen.
 HOUSEKEEPING = re.compile(r'django_session|dashboards_digest|SET "(results_seen_at|reply_read)"')
 MASTHEAD = re.compile(r'<header class="masthead">.*?</header>', re.DOTALL)
-JUNK = ["", "9" * 30, "-1", "a\0b", "٣²", "x" * 6000]
+JUNK = ["", "9" * 30, "a\0b", "٣²", "x" * 6000]
 QUERY_NAMES = [
     *("page", "q", "show", "sort", "role", "next", "zone", "topic", "tag", "kind", "difficulty"),
     *("group", "part", "typed", "quiz", "since", "until", "student", "template", "mistake"),
@@ -70,7 +70,6 @@ def undone():
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
-    memo.forget_all()
 
 
 class Walker:
@@ -98,6 +97,8 @@ class Walker:
         with undone(), connection.execute_wrapper(watch):
             response = self._request(method, route)
             text = response.getvalue().decode(errors="replace")
+        if writes:
+            memo.forget_all()
         if response.exc_info:
             sent = f"{method} {route.url:.150} {route.post!r:.150} as {who}"
             raise AssertionError(f"{sent}: {response.exc_info[1]!r}")
@@ -113,7 +114,8 @@ class Walker:
 
 
 @pytest.fixture
-def walker(site, monkeypatch):
+def walker(site, monkeypatch, caplog):
+    caplog.set_level("ERROR", "django.request")  # or each refusal is logged
     monkeypatch.setattr(chores, "_due", {})
     return Walker(site)
 

@@ -50,3 +50,12 @@ def test_every_page_is_accessible_and_fits_a_phone(visit, page, site):
         faults += [f"{url} as {who}: {each}" for each in (*faults_of(page), *messages)]
         messages.clear()
     assert not faults, "\n".join(faults)
+
+
+def test_the_checks_notice_a_bad_page(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.set_content('<p style="width: 500px; color: #eee; background: #fff">Faint and wide</p>')
+    page.evaluate(AXE_SCRIPT)
+    found = " ".join(faults_of(page))
+    for fault in ("scrolls sideways", "light, document-title", "dark, color-contrast"):
+        assert fault in found

@@ -64,6 +64,8 @@ def _people(site):
     site.forgetful = make_user("Forgetful")  # never signs in, which would end a reset link
     Membership.objects.create(course=site.course, user=site.removed, removed_at=site.now)
     Membership.objects.create(course=site.course, user=site.demoted, teaches=True)
+    site.added_to = Course.objects.create(name="Deep Learning")
+    site.added_to.memberships.create(user=site.instructor, teaches=True, shares_templates=False)
     site.course.memberships.filter(user=site.student).update(time_factor=2)
     for named in (site.course, site.student, site.instructor, site.removed):
         named.name = awkward(named.name)

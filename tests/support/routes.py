@@ -155,6 +155,8 @@ def _courses(s):
         page("courses:detail", STUDENTS + TEACHER, course),
         action("courses:leave", STUDENTS, course),
         page("courses:settings", TEACHER, course, post={"name": "Renamed"}),
+        page("courses:detail", TEACHER, s.added_to),
+        action("courses:share-templates", TEACHER, s.added_to),
         action("courses:renew-code", TEACHER, course),
         action("courses:add-instructor", TEACHER, course, post={"email": s.colleague.email}),
         action("courses:remove-instructor", TEACHER, course, s.demoted),
