@@ -10,6 +10,19 @@ VIOLATIONS = """async (runOnly) => {
   const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`);
 }"""
+SPLIT_WORDS = """() => {
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const range = new Range(), split = [];
+  while (texts.nextNode()) {
+    if (texts.currentNode.parentElement.closest("code, pre")) continue;
+    for (const word of texts.currentNode.data.matchAll(/(?<!\\S)\\w{2,12}(?![\\w@])/g)) {
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      if (range.getClientRects().length > 1) split.push(word[0]);
+    }
+  }
+  return split;
+}"""
 OVERHANG = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
@@ -32,6 +45,8 @@ def pages_of(site):
 def faults_of(page):
     if (overhang := page.evaluate(OVERHANG)) > 0:
         yield f"scrolls sideways by {overhang} px"
+    if words := page.evaluate(SPLIT_WORDS):
+        yield f"splits {words} between lines"
     for scheme, rules in (("light", WCAG), ("dark", OF_COLOUR)):
         page.emulate_media(color_scheme=scheme)
         yield from (f"{scheme}, {each}" for each in page.evaluate(VIOLATIONS, rules))
@@ -54,8 +69,11 @@ def test_every_page_is_accessible_and_fits_a_phone(visit, page, site):
 
 def test_the_checks_notice_a_bad_page(page):
     page.set_viewport_size({"width": 360, "height": 740})
-    page.set_content('<p style="width: 500px; color: #eee; background: #fff">Faint and wide</p>')
+    page.set_content(
+        '<p style="width: 500px; color: #eee; background: #fff">Faint and wide</p>'
+        '<p style="width: 1em; overflow-wrap: anywhere">Squeezed</p>'
+    )
     page.evaluate(AXE_SCRIPT)
     found = " ".join(faults_of(page))
-    for fault in ("scrolls sideways", "light, document-title", "dark, color-contrast"):
+    for fault in ("scrolls sideways", "Squeezed", "light, document-title", "dark, color-contrast"):
         assert fault in found
