@@ -117,3 +117,25 @@ def test_the_full_joint_has_one_parameter_fewer_than_its_cells(rng):
     classes, *values = rng.integers(2, 5, 4).tolist()
     assert ml.full_joint_parameters(classes, values) == np.zeros([classes, *values]).size - 1
     assert ml.full_joint_parameters(1, [2] * 100) == 2**100 - 1
+
+
+def test_smoothing_counts_a_value_that_only_the_query_has():
+    # Three values (a, b and c), so the classes of two rows and one give 1/5 and 1/4.
+    factors = ml.nb_likelihoods([["a"], ["a"], ["b"]], ["no", "no", "yes"], ["c"], alpha=1)
+    agree(factors, [[1 / 5], [1 / 4]])
+
+
+def test_parameter_counts_follow_their_options():
+    # Three classes and four features: 12 means, 12 variances and three matrices of 10 entries.
+    assert ml.gaussian_nb_parameters(3, 4, priors=False) == 24
+    assert ml.gaussian_nb_parameters(3, 4, free=False) == 27
+    assert ml.full_gaussian_parameters(3, 4, priors=False) == 42
+    assert ml.multinomial_nb_parameters(3, 4, priors=False) == 9
+
+
+def test_classes_come_in_the_order_given():
+    y, order = ["a", "b", "b"], ["b", "a"]
+    agree(ml.class_priors(y, classes=order), [2 / 3, 1 / 3])
+    agree(ml.class_word_counts(["x", "y", "y y"], y, classes=order), [[0, 3], [1, 0]])
+    agree(ml.class_means([[1], [2], [4]], y, classes=order), [[3], [1]])
+    agree(ml.split_counts(["p", "p", "q"], y, classes=order), [[1, 1], [1, 0]])

@@ -77,3 +77,12 @@ def test_a_top_down_split_parts_two_distant_groups(rng):
     X = rng.random((8, 2)) + 10 * labels[:, None]
     assert sorted(ml.divisive_split(cdist(X, X))) == groups(labels)
     assert ml.two_way_splits(6) == sum(0 < sum(sides) < 6 for sides in np.ndindex(*[2] * 6)) // 2
+
+
+def test_kmeans_measures_by_the_metric_that_it_is_given():
+    # The origin is 2.83 and 3 from the centres in a straight line, but 4 and 3 along the axes.
+    X, centres = [[0, 0], [2, 2], [3, 0]], [[2, 2], [3, 0]]
+    assert ml.kmeans_assign(X, centres) == [0, 0, 1]
+    assert ml.kmeans_assign(X, centres, metric="manhattan") == [1, 0, 1]
+    agree(ml.kmeans_step(X, centres, metric="manhattan"), [[2, 2], [1.5, 0]])
+    agree(ml.kmeans_trace(X, centres, metric="manhattan")[-1], [[2, 2], [1.5, 0]])

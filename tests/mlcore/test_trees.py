@@ -33,6 +33,7 @@ def test_entropy_and_gain_agree_with_scipy_and_scikit_learn(rng):
     agree(ml.class_counts(labels), counts)
     agree(ml.entropy(counts, base=np.e), stats.entropy(counts))
     agree(ml.information_gain(children), bits)
+    agree(ml.information_gain(children, base=np.e), mutual_info_score(values, labels))
     agree(ml.weighted_entropy(children), stats.entropy(counts, base=2) - bits)
     agree(ml.split_information(children), stats.entropy(sizes, base=2))
     agree(ml.gain_ratio(children), bits / stats.entropy(sizes, base=2))

@@ -134,3 +134,9 @@ def test_a_save_that_makes_no_sense_changes_nothing(live, student):
 def test_only_the_student_can_save(live, classmate, instructor):
     clients = [Client(), signed_in(classmate), signed_in(instructor)]
     assert [post(client, live, {}).status_code for client in clients] == [401, 404, 404]
+
+
+def test_clearing_an_answer_too_late_is_kept_apart_like_any_change(attempt):
+    save(attempt, [change(2, at(1), even="A")], at(1))
+    save(attempt, [change(2, at(29), even="")], at(31))
+    assert list(attempt.late_saves.values_list("part", "typed")) == [("even", "")]

@@ -3,6 +3,7 @@ from fractions import Fraction
 from quizbank.answers.mastery import history_of, learner_of, replay
 from quizbank.answers.models import Answer, Mastery
 from quizbank.courses.models import Membership
+from quizbank.quizzes.listing import standings
 from quizbank.quizzes.models import Attempt, Release
 from quizbank.quizzes.releasing import answers_open_to, release
 from quizbank.quizzes.settling import settle, settle_quiz, settle_some
@@ -80,3 +81,24 @@ def test_settling_a_quiz_says_how_much_it_left_undone(quiz, student, classmate):
     assert settle_quiz(quiz, at(31), seconds=-1) == 2
     assert settle_quiz(quiz, at(31), seconds=None) == 0
     assert [attempt.score for attempt in quiz.attempts.all()] == [2, 2]
+
+
+def test_release_at_closing_waits_out_the_grace_of_the_last_attempt(
+    course, small_bank, student, classmate
+):
+    at_close = {"show_scores": Release.AT_CLOSE, "show_solutions": Release.AT_CLOSE}
+    quiz = make_quiz(course, small_bank.values(), closes_at=at(30), **at_close)
+    early = sit(quiz, student)
+    sit(quiz, classmate, submit=False)
+    assert not settle(early, at(30, 10)).scores_released
+    assert settle(early, at(30, 11)).solutions_released
+
+
+def test_no_attempt_is_named_as_counting_while_another_is_withheld(course, small_bank, student):
+    quiz = make_quiz(course, small_bank.values(), attempts_allowed=2)
+    first = sit(quiz, student, right=[0])
+    assert standings(student, [quiz], at(1))[0].counted == first
+    quiz.show_scores = quiz.show_solutions = Release.HELD
+    quiz.save()
+    sit(quiz, student, right=[0, 1], now=at(2))
+    assert standings(student, [quiz], at(3))[0].counted is None

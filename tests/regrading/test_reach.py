@@ -6,6 +6,7 @@ from django.urls import reverse
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
+from quizbank.courses import enrolment
 from quizbank.quizzes.papers import Plan, Slot
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.starting import start_practice, start_preview
@@ -105,3 +106,25 @@ def test_the_pages_open_for_the_courses_instructors_only(
     assert {signed_in(instructor).get(page).status_code for page in pages} == {200}
     for client in map(signed_in, (colleague, administrator, student)):
         assert {client.get(page).status_code for page in pages} <= {403, 404}
+
+
+def test_the_practice_of_a_student_who_has_left_is_out_of_reach(
+    serve_everywhere, instructor, student, course, faulty, correct
+):
+    _, repaired = serve_everywhere(faulty)
+    enrolment.leave(course, student, NOON)
+    correct()
+    repair(instructor, course, faulty, practice="on")
+    assert repaired() == {"quiz", "second quiz"}
+
+
+def test_the_log_of_a_site_wide_repair_is_for_the_administrator_alone(
+    topics, instructor, administrator, outsider
+):
+    built_in = publish(WRONG_CHAIN, owner=None).template
+    Practising(signed_in(outsider), built_in)
+    path = reverse("regrading:site-repair", args=[built_in.pk])
+    current = publish(CHAIN, owner=None)
+    log = Previewed(administrator, path, remedy="version", version=current.pk).apply().url
+    readers = (administrator, instructor, outsider)
+    assert [signed_in(reader).get(log).status_code for reader in readers] == [200, 404, 404]

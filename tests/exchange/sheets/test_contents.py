@@ -121,3 +121,12 @@ def test_slow_downloads_cannot_take_every_thread(course, instructor):
     for response in slow:
         response.getvalue()
     assert client.get(path).status_code == 200
+
+
+@pytest.mark.parametrize("page", ["", "gradebook.csv", "mastery.xlsx", "answers.csv"])
+def test_exports_are_for_the_courses_instructors_alone(
+    page, course, instructor, student, colleague, administrator
+):
+    url = f"/courses/{course.pk}/exports/{page}"
+    readers = (instructor, student, colleague, administrator)
+    assert [signed_in(reader).get(url).status_code for reader in readers] == [200, 404, 404, 404]

@@ -68,3 +68,12 @@ def test_a_dump_in_another_format_is_refused(data):
 def test_an_impossible_observation_is_refused(at, guess_chance):
     with pytest.raises(ValueError, match="must be"):
         Observation("gini", "gini-node", "answer", True, at, guess_chance)
+
+
+def test_a_miss_stays_until_the_part_that_went_wrong_is_put_right():
+    student = Student()
+    student.answer(True, False, template="chain")
+    student.answer(True, template="chain")
+    assert [miss.part for miss in student.learner.misses] == ["part1"]
+    student.answer(True, True, template="chain")
+    assert student.learner.misses == []
