@@ -48,6 +48,7 @@ def test_a_meaningless_precision_is_refused(fields):
         (2.0**50, 2**50),
         (np.int64(7), 7),
         (1e-9, "1e-9"),
+        (3e-12, "3e-12"),
     ],
 )
 def test_float_noise_is_rounded_off(value, meant):
