@@ -12,6 +12,8 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Field, Model
 
+from quizbank.site.batching import batched
+
 M = TypeVar("M", bound=Model)
 
 ROWS_A_STATEMENT = 200
@@ -83,8 +85,7 @@ def insert(row: M) -> M:
 def insert_all(model: type[M], new_rows: Sequence[M]) -> None:
     """Save new rows, and give them their ids. One statement takes many, to keep the lock brief."""
     database, table = connections[DEFAULT_DB_ALIAS], _table(model)
-    for start in range(0, len(new_rows), ROWS_A_STATEMENT):
-        batch = new_rows[start : start + ROWS_A_STATEMENT]
+    for batch in batched(new_rows, ROWS_A_STATEMENT):
         values = [value for row in batch for value in table.values_of(row, database)]
         with database.cursor() as cursor:
             cursor.execute(table.insert(len(batch)), values)
