@@ -18,7 +18,7 @@ SPLIT_WORDS = """() => {
     for (const word of texts.currentNode.data.matchAll(/(?<!\\S)\\w{2,12}(?![\\w@])/g)) {
       range.setStart(texts.currentNode, word.index);
       range.setEnd(texts.currentNode, word.index + word[0].length);
-      if (range.getClientRects().length > 1) split.push(word[0]);
+      if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) split.push(word[0]);
     }
   }
   return split;
