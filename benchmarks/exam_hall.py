@@ -20,7 +20,7 @@ import sqlite3
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -254,6 +254,7 @@ async def hold_exam(
 
 
 def percentiles(waits: dict[str, list[float]]) -> dict[str, float]:
+    measures: dict[str, Callable[[list[float]], float]]
     measures = {"p50": statistics.median, "p95": harness.p95, "max": max}
     return {
         f"{name}_{label}_ms": measure(values)

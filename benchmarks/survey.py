@@ -67,7 +67,7 @@ def time_pages(client: Client) -> dict[str, float]:
 def time_commands() -> dict[str, float]:
     def run(command: str) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            words = [sys.executable, harness.ROOT / "manage.py", *command.split()]
+            words = [sys.executable, str(harness.ROOT / "manage.py"), *command.split()]
             subprocess.run(words, check=True, capture_output=True, cwd=folder)
 
     commands = ["preview gini-of-a-two-class-node", "backup site.backup", "rebuild"]

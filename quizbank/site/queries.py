@@ -25,7 +25,8 @@ class _Compiled(Generic[M]):
         self.model, self.own = queryset.model, slice(own[0], own[-1] + 1)
         self.names = [column.target.attname for column in columns[self.own]]
         self.converters = list(compiler.get_converters(columns).items())
-        self.related = get_related_populators(
+        # The stubs describe a later Django, which takes one more argument.
+        self.related = get_related_populators(  # type: ignore[call-arg]
             compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
         )
 

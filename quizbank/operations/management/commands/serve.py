@@ -53,7 +53,7 @@ class Command(BaseCommand):
         self.announce(host, port)
         connection.close()
 
-        options = {
+        granian = {
             "interface": "wsgi",
             "host": host,
             "port": port,
@@ -64,7 +64,7 @@ class Command(BaseCommand):
             "log-level": "error",  # it would warn of that many threads
             "workers-kill-timeout": 10,
         }
-        flags = [f"--{name}={value}" for name, value in options.items()]
+        flags = [f"--{name}={value}" for name, value in granian.items()]
         flags += ["--no-ws", "--respawn-failed-workers"]
         # Each student holds a connection open, and the usual allowance is 1,024 files.
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
