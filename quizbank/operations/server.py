@@ -4,6 +4,8 @@ The workers then share one copy of the code and of the compiled bank, and none s
 """
 
 import gc
+import os
+import signal
 import sys
 from importlib import import_module
 
@@ -35,4 +37,9 @@ if __name__ == "__main__":
     if sys.platform == "linux":  # elsewhere a fork is not safe, and each worker loads its own
         load_site()
         WorkerProcess._spawn_method = "fork"  # granian has no option for it
+        # Ctrl-C reaches every process, and granian then sends its workers SIGTERM as well.
+        # A worker that handles both hangs until it is killed.
+        os.register_at_fork(
+            after_in_child=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        )
     entrypoint()
