@@ -53,7 +53,7 @@ class Command(BaseCommand):
         self.announce(host, port)
         connection.close()
 
-        granian = {
+        options = {
             "interface": "wsgi",
             "host": host,
             "port": port,
@@ -64,10 +64,10 @@ class Command(BaseCommand):
             "log-level": "error",  # it would warn of that many threads
             "workers-kill-timeout": 10,
         }
-        flags = [f"--{name}={value}" for name, value in granian.items()]
+        flags = [f"--{name}={value}" for name, value in options.items()]
         flags += ["--no-ws", "--respawn-failed-workers"]
         # Each student holds a connection open, and the usual allowance is 1,024 files.
-        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
         paths = filter(None, [str(settings.PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")])
         environment = RETURN_MEMORY | dict(os.environ, PYTHONPATH=os.pathsep.join(paths))
