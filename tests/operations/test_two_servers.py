@@ -67,8 +67,8 @@ def test_two_servers_lose_nothing_to_races_crashes_or_a_database_restart(
         seated = json.loads(quizbank("shell", "--no-imports", "--command", SEAT))
         student, *hall = itertools.starmap(Student, seated)
 
-        sit_a_quiz_while_a_server_dies(student, servers, cluster)
         send_a_practice_answer_to_both(student, servers, cluster)
+        sit_a_quiz_while_a_server_dies(student, servers, cluster)
         restart_the_database_under_load(hall, servers, cluster)
 
     other_key = {"QUIZBANK_SECRET_KEY": "another " * 8}
@@ -85,14 +85,18 @@ def right_answers(page):
 
 
 def send_a_practice_answer_to_both(student, servers, cluster):
-    """The first server has restarted, so its list of templates has the drill's in it."""
     [[template]] = query(cluster, "SELECT id FROM bank_template WHERE slug = 'crash-drill'")
-    url = student.post(servers[0], "/practice/next", {"template": template}).headers["Location"]
-    [answer] = right_answers(student.get(servers[1], url))
+    give_up = time.monotonic() + 30
+    while True:  # a server can take ten seconds to hear of a new template
+        url = student.post(servers[0], "/practice/next", {"template": template}).headers["Location"]
+        if answers := right_answers(student.get(servers[1], url)):
+            break
+        assert time.monotonic() < give_up
+        time.sleep(0.5)
+    [answer] = answers
     replies = race(lambda server: student.post(server, url, {"part-sum": answer}), servers * 3)
     assert [reply.status for reply in replies] == [200] * 6
-    logged = f"SELECT status FROM answers_answer WHERE variant_id = {url.split('/')[-2]}"
-    assert query(cluster, logged) == [("correct",)]
+    assert query(cluster, "SELECT status FROM answers_answer") == [("correct",)]
 
 
 def sit_a_quiz_while_a_server_dies(student, servers, cluster):
@@ -115,7 +119,7 @@ def sit_a_quiz_while_a_server_dies(student, servers, cluster):
     marks = f"SELECT score, out_of FROM quizzes_attempt WHERE id = {student.attempt_id}"
     assert query(cluster, marks) == [("50", "50")]
     logged = "SELECT status, count(*) FROM answers_answer GROUP BY status"
-    assert query(cluster, logged) == [("correct", QUESTIONS)]
+    assert query(cluster, logged) == [("correct", 1 + QUESTIONS)]
 
 
 def keep_saving(student, servers, statuses, stop):
