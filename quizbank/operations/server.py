@@ -1,6 +1,6 @@
-"""What `quizbank serve` becomes: granian, with the site loaded before its workers are forked.
+"""What `quizbank serve` becomes: granian, with the code loaded before its workers are forked.
 
-The workers then share one copy of the code and of the compiled bank, and none starts cold.
+The workers then share most of its memory. Nothing here may open the database or start a thread.
 """
 
 import gc
@@ -10,32 +10,17 @@ import sys
 from importlib import import_module
 
 from django.conf import settings
-from django.db import connection
 from granian.cli import entrypoint
 from granian.server.mp import WorkerProcess
 
-
-def load_site() -> None:
-    import_module("quizbank.wsgi")
-    import_module(settings.ROOT_URLCONF)
-    from quizbank.bank.catalogue import catalogue_for
-    from quizbank.bank.versions import published
-
-    for entry in catalogue_for(None).entries.values():
-        if entry.built_in:
-            published(entry.version_id)
-    # No connection may be carried across a fork.
-    connection.close()
-    if connection.vendor == "postgresql":
-        connection.close_pool()  # type: ignore[attr-defined]
-    # If the collector looked through all of this again, each worker would end up with a copy.
-    gc.collect()
-    gc.freeze()
-
-
 if __name__ == "__main__":
     if sys.platform == "linux":  # elsewhere a fork is not safe, and each worker loads its own
-        load_site()
+        # The collector writes to all that it looks at, which would give each worker a copy.
+        gc.disable()
+        import_module("quizbank.wsgi")
+        import_module(settings.ROOT_URLCONF)
+        gc.freeze()
+        gc.enable()
         WorkerProcess._spawn_method = "fork"  # granian has no option for it
         # Ctrl-C reaches every process, and granian then sends its workers SIGTERM as well.
         # A worker that handles both hangs until it is killed.

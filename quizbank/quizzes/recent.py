@@ -25,7 +25,7 @@ class _Held:
 
 @fresh_for(seconds=60)
 def _places() -> Callable[[int, str], _Held]:
-    return lru_cache(maxsize=1000)(lambda version_id, record: _Held())
+    return lru_cache(maxsize=400)(lambda version_id, record: _Held())
 
 
 def _held(served: ServedVariant) -> _Held:

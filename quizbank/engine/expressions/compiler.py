@@ -5,8 +5,6 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-import numpy as np
-
 from . import folding, loops, operators
 from .errors import ExpressionError, did_you_mean
 from .functions import FUNCTIONS, find_function
@@ -15,14 +13,13 @@ from .notation.filling import Filling
 from .notation.numbers import read_format
 from .notation.scanner import Placeholder, find_placeholders
 from .syntax import parse
-from .values import NUMBERS, admit, bounded, items, truth, weigh, whole
+from .values import NUMBERS, bounded, items, truth, weigh, whole
 
 Scope = Mapping[str, Any]
 Code = Callable[[Scope, Run], Any]
 
 CONSTANTS = {"true": True, "false": False, "none": None, "e": math.e, "pi": math.pi}
 CONSTANTS["inf"] = math.inf
-_NATIVE = NUMBERS | {str, list, np.ndarray}
 _BUILDERS = (ast.List, ast.Tuple, ast.ListComp, ast.GeneratorExp, ast.Call)
 _VARIES = object()
 _SYMBOLS: dict[type, str] = {
@@ -99,7 +96,7 @@ class Compiler:
             bounded(value)
         elif value is not None:
             raise _refuse(node)
-        return lambda scope, run: value
+        return folding.constant(value)
 
     def _joinedstr(self, node: ast.JoinedStr) -> Code:
         parts: list[str | Placeholder] = []
@@ -127,8 +124,7 @@ class Compiler:
             return lambda scope, run: run.loop_values[slot]
         if name not in self.names:
             if name in CONSTANTS:
-                constant = CONSTANTS[name]
-                return lambda scope, run: constant
+                return folding.constant(CONSTANTS[name])
             advice = did_you_mean(name, [*self.names, *self.loop_names, *CONSTANTS])
             if len(name) < 5 and all(letter in self.names for letter in name):
                 advice = f" To multiply, write `{' * '.join(name)}`."
@@ -137,15 +133,7 @@ class Compiler:
             raise ExpressionError(f"`{name}` is not defined at this point.{advice}")
         self.read.add(name)
         self._inputs.append(_VARIES)
-
-        def variable(scope: Scope, run: Run) -> Any:
-            try:
-                value = scope[name]
-            except KeyError:
-                raise ExpressionError(f"`{name}` has no value at this point.") from None
-            return value if type(value) in _NATIVE else admit(value)
-
-        return variable
+        return folding.variable(name)
 
     def _list(self, node: ast.List | ast.Tuple) -> Code:
         elements = self._sequence(node.elts)
@@ -191,7 +179,7 @@ class Compiler:
         if isinstance(node.op, ast.Not):
             return lambda scope, run: not truth(operand(scope, run))
         symbol = "-" if isinstance(node.op, ast.USub) else "+"
-        return _binary(symbol, lambda scope, run: 0, operand)
+        return _binary(symbol, folding.constant(0), operand)
 
     def _boolop(self, node: ast.BoolOp) -> Code:
         *tests, last = [self.compile(value) for value in node.values]

@@ -1,14 +1,19 @@
-"""Working out only once what is the same on every draw, such as a pool of values to choose from."""
+"""Making once what would be the same each time, such as a pool of values to choose from."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from .errors import ExpressionError
 from .meter import Run
-from .values import weigh
+from .values import NUMBERS, admit, weigh
 
 if TYPE_CHECKING:
     from .compiler import Code, Scope
 
 MOST_ITEMS_KEPT = 2_000
+_NATIVE = NUMBERS | {str, list, np.ndarray}
 
 
 def once(code: "Code") -> "Code":
@@ -27,3 +32,21 @@ def once(code: "Code") -> "Code":
         return value
 
     return remembered
+
+
+# The same few names and numbers fill most of a bank, so their code is shared to save memory.
+@lru_cache(maxsize=4096, typed=True)
+def constant(value: Any) -> "Code":
+    return lambda scope, run: value
+
+
+@lru_cache(maxsize=4096)
+def variable(name: str) -> "Code":
+    def read(scope: "Scope", run: Run) -> Any:
+        try:
+            value = scope[name]
+        except KeyError:
+            raise ExpressionError(f"`{name}` has no value at this point.") from None
+        return value if type(value) in _NATIVE else admit(value)
+
+    return read
