@@ -1,17 +1,18 @@
-"""What each server process runs."""
-
-import gc
 import os
-import sys
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.wsgi import get_wsgi_application
 
-from quizbank.site.lanes import Lanes
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "quizbank.settings")
-application = Lanes(get_wsgi_application())
+_django = get_wsgi_application()
 
-# A save gives up the interpreter at each query, and would wait 5 ms each time to get it back.
-sys.setswitchinterval(0.001)
-# One paper makes thousands of objects, and nearly all go without the collector's help.
-gc.set_threshold(20_000)
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    """granian sends a list in one piece, which is cheaper than the stream that Django gives."""
+    response: Any = _django(environ, start_response)
+    if response.streaming:
+        return response
+    response.close()
+    return [response.content]

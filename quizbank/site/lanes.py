@@ -1,21 +1,19 @@
 """Keeps costly requests in lines of their own, so that a save never waits behind a hall of them.
 
-The server gives each request a thread, which only waits here. The work is done by a lane's few
-threads, so database connections and memory do not grow with the line.
+A request that waits holds no thread and no database connection, so a long line costs little.
 """
 
 import io
+import logging
 import re
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
-from wsgiref.types import StartResponse, WSGIEnvironment
-
-from django.core.handlers.wsgi import WSGIHandler
-from django.db import close_old_connections
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from wsgiref.types import WSGIEnvironment
 
 from quizbank.site import chores
 from quizbank.site.http import whole_number
+
+log = logging.getLogger(__name__)
 
 # What a whole class asks for at once, at ten or more times the cost of a save.
 COSTLY = [
@@ -28,31 +26,27 @@ SMALL_BODY = 64 * 1024
 
 
 class Lanes:
-    """A WSGI application. Each kind of costly request is served one at a time."""
+    """Each kind of costly request is served one at a time."""
 
-    def __init__(self, django: WSGIHandler) -> None:
-        self._django = django
+    def __init__(self) -> None:
         self._main = ThreadPoolExecutor(MAIN_THREADS)
         self._costly = [(re.compile(pattern), ThreadPoolExecutor(1)) for pattern in COSTLY]
         self._chores = ThreadPoolExecutor(1)
 
-    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def queue(self, environ: WSGIEnvironment, respond: Callable[[], None]) -> Future[None]:
+        """Have `respond` called when this request's turn comes."""
         lane, size = self._main, whole_number(environ.get("CONTENT_LENGTH"))
         if size <= SMALL_BODY:
-            # Read here, so that a phone on a poor line holds up nobody else.
+            # Read here, so that a phone on a poor line does not hold up a lane.
             environ["wsgi.input"] = io.BytesIO(environ["wsgi.input"].read(size) if size else b"")
             request = f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']}"
             lane = next((own for pattern, own in self._costly if pattern.fullmatch(request)), lane)
-        body = lane.submit(self._respond, environ, start_response).result()
+        return lane.submit(self._serve, respond)
+
+    def _serve(self, respond: Callable[[], None]) -> None:
+        try:
+            respond()
+        except Exception:
+            log.exception("A response could not be sent")
         if due := chores.take_due():
             self._chores.submit(chores.run, due)
-        return body
-
-    def _respond(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        response: Any = self._django(environ, start_response)
-        if not response.streaming:
-            response.close()
-            return [response.content]
-        # A download goes at the client's pace, on the request's own thread and connection.
-        close_old_connections()
-        return response

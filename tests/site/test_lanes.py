@@ -3,7 +3,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.http import HttpResponse
 from django.urls import reverse
 
 from quizbank.site import chores
@@ -19,13 +18,22 @@ def no_chores(monkeypatch):
     monkeypatch.setattr(chores, "_interval", {})
 
 
-def ask(lanes, method, path, body=None):
+def queue(lanes, method, path, work=lambda: None, body=None):
+    """A function that waits for the request to be served, and gives the body that it found."""
     environ = {"REQUEST_METHOD": method, "PATH_INFO": path, "CONTENT_LENGTH": "2"}
-    return b"".join(lanes(environ | {"wsgi.input": body or io.BytesIO(b"hi")}, None))
+    environ["wsgi.input"] = body or io.BytesIO(b"hi")
+    found = []
+
+    def respond():
+        work()
+        found.append(environ["wsgi.input"].read())
+
+    served = lanes.queue(environ, respond)
+    return lambda: served.result(20) or found[0]
 
 
-def echo(environ, start_response):
-    return HttpResponse(environ["wsgi.input"].read())
+def ask(lanes, method, path, body=None):
+    return queue(lanes, method, path, body=body)()
 
 
 @pytest.mark.parametrize(
@@ -38,23 +46,17 @@ def echo(environ, start_response):
     ],
 )
 def test_a_save_passes_a_line_of_costly_requests(method, view, ids):
-    path, inside, entered, go_on = reverse(view, args=ids), [], threading.Event(), threading.Event()
+    lanes, threads, go_on = Lanes(), set(), threading.Event()
 
-    def site(environ, start_response):
-        if environ["PATH_INFO"] == path:
-            inside.append(threading.get_ident())
-            entered.set()
-            assert go_on.wait(20)
-        return echo(environ, start_response)
+    def costly():
+        threads.add(threading.get_ident())
+        go_on.wait(30)
 
-    lanes = Lanes(site)
-    with ThreadPoolExecutor(CROWD) as crowd:
-        line = [crowd.submit(ask, lanes, method, path) for _ in range(CROWD)]
-        assert entered.wait(20)
-        assert ask(lanes, "POST", reverse("quizzes:save", args=[7])) == b"hi"
-        go_on.set()
-    assert [each.result() for each in line] == [b"hi"] * CROWD
-    assert len(set(inside)) == 1
+    line = [queue(lanes, method, reverse(view, args=ids), costly) for _ in range(CROWD)]
+    assert ask(lanes, "POST", reverse("quizzes:save", args=[7])) == b"hi"
+    go_on.set()
+    assert [served() for served in line] == [b"hi"] * CROWD
+    assert len(threads) == 1
 
 
 def test_a_body_that_is_slow_to_arrive_holds_up_nobody_else():
@@ -66,7 +68,7 @@ def test_a_body_that_is_slow_to_arrive_holds_up_nobody_else():
             assert arrived.wait(20)
             return b"so"
 
-    lanes, path = Lanes(echo), reverse("accounts:sign-in")
+    lanes, path = Lanes(), reverse("accounts:sign-in")
     with ThreadPoolExecutor(1) as phone:
         slow = phone.submit(ask, lanes, "POST", path, Slow())
         assert reading.wait(20)
@@ -84,7 +86,7 @@ def test_a_request_sets_a_due_chore_going_once_and_does_not_wait_for_it():
         finish.wait(20)
 
     chores.schedule(chore, seconds=0)
-    lanes = Lanes(echo)
+    lanes = Lanes()
     assert ask(lanes, "GET", "/") == b"hi"
     assert began.wait(20)
     assert chores.take_due() == []

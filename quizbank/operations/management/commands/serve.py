@@ -59,8 +59,7 @@ class Command(BaseCommand):
             "host": host,
             "port": port,
             "workers": workers,
-            "blocking-threads": 2048,  # made as needed, and only to wait in line: see site/lanes.py
-            "blocking-threads-idle-timeout": 5,
+            "blocking-threads": 64,  # made as needed, and only to take requests in: see server.py
             "backlog": 8192,
             "log-level": "error",  # it would warn of that many threads
             "workers-kill-timeout": 10,
