@@ -21,7 +21,7 @@ COSTLY = [
     r"GET /quizzes/results/\d+/",
     r"POST /account/sign-(in|up)/",
 ]
-MAIN_THREADS = 4
+MAIN_THREADS = 6
 SMALL_BODY = 64 * 1024
 
 

@@ -24,7 +24,7 @@ RETURN_MEMORY = {
     "MALLOC_ARENA_MAX": "1",
     "MALLOC_MMAP_THRESHOLD_": str(2**20),
     "MALLOC_TRIM_THRESHOLD_": str(2**21),
-    "_RJEM_MALLOC_CONF": "narenas:1,tcache:false,dirty_decay_ms:1000",  # granian's own allocator
+    "_RJEM_MALLOC_CONF": "narenas:1,tcache:false,dirty_decay_ms:0",  # granian's own allocator
 }
 
 
@@ -56,6 +56,7 @@ class Command(BaseCommand):
 
         options = {
             "interface": "wsgi",
+            "http": 1,
             "host": host,
             "port": port,
             "workers": workers,
