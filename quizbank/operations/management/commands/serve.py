@@ -3,6 +3,7 @@ import resource
 import socket
 import sys
 from argparse import ArgumentParser
+from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
 
@@ -69,7 +70,8 @@ class Command(BaseCommand):
         flags += ["--no-ws", "--respawn-failed-workers"]
         # Each student holds a connection open, and the usual allowance is 1,024 files.
         most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+        with suppress(ValueError):  # some systems allow fewer than they report
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
         paths = filter(None, [str(settings.PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")])
         environment = RETURN_MEMORY | dict(os.environ, PYTHONPATH=os.pathsep.join(paths))
         # The server takes this process's place, so that signals reach it and no memory is wasted.
