@@ -2,11 +2,13 @@
 
 import ast
 import re
+import threading
 
 from .errors import ExpressionError
 from .meter import MAX_SOURCE, MAX_SYNTAX_DEPTH
 from .notation.scanner import QUOTED, refuse_control_characters
 
+_PARSING = threading.Lock()  # on Python 3.11, two threads in ast.parse can raise SystemError
 _STRING = re.compile(rf"((?<!\w)[rRfF]{{1,2}})?(?<!\\)({QUOTED})", re.DOTALL)
 _BACKSLASHES = re.compile(r"""\\\\\\\\|\\\\(?=\S)|\\["']|(\\)""")
 _OPERATOR = re.compile(r"\*\*|[-+*/%@~&|^<>.(\[{]|\b(?:not|if|lambda|await|yield)\b")
@@ -34,7 +36,8 @@ def parse(source: str) -> ast.expr:
     prepared = _STRING.sub(_keep_backslashes, source).rstrip()
     try:
         bracketed = f"({prepared}\n)" if "\n" in prepared else prepared.lstrip()
-        tree = ast.parse(bracketed, mode="eval").body
+        with _PARSING:
+            tree = ast.parse(bracketed, mode="eval").body
     except SyntaxError as error:
         line = min((error.lineno or 1) - 1, prepared.count("\n"))
         raise ExpressionError(_explain(error, code), max(line, 0)) from None
