@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
-SMALLEST_ZIPPED = 8 * 1024  # anything less arrives in one round trip as it is
+SMALLEST_ZIPPED = 12 * 1024  # anything less arrives in one round trip as it is
 
 
 class ZipLargePages(GZipMiddleware):

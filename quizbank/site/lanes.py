@@ -15,11 +15,12 @@ from quizbank.site.http import whole_number
 
 log = logging.getLogger(__name__)
 
-# What a whole class asks for at once, at ten or more times the cost of a save.
+# What a whole class asks for at once, at several times the cost of a save.
 COSTLY = [
     r"POST /quizzes/\d+/start/",
     r"GET /quizzes/results/\d+/",
     r"POST /account/sign-(in|up)/",
+    r"POST /practice/.*",  # several at once would only fight over the interpreter
 ]
 MAIN_THREADS = 6
 SMALL_BODY = 64 * 1024

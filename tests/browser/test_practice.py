@@ -136,6 +136,7 @@ def test_by_keyboard_a_wrong_answer_is_marked_wrong_and_enter_moves_on(small_ban
     expect(page.locator(".reading mfrac")).to_be_visible()
     page.keyboard.press("Enter")
     expect(page.locator(".verdict strong")).to_have_text("Incorrect.")
+    assert question_numbers(page) == [a, b]
 
     page.context.set_offline(True)
     expect(page.locator(".part input")).to_be_focused()
