@@ -97,6 +97,7 @@ def main() -> None:
         from django.utils import timezone
 
         from quizbank.accounts.models import Role, User
+        from quizbank.answers.models import Mastery
         from quizbank.dashboards.demo.term import simulate_term
 
         figures: dict[str, Any] = {"templates": summary(time_templates())}
@@ -107,6 +108,7 @@ def main() -> None:
         for size in (STUDENTS, 10 * STUDENTS):
             progress(f"{size} students")
             if size > STUDENTS:
+                Mastery.objects.filter(student=instructor).delete()  # `rebuild` made an empty one
                 copy_class(size // STUDENTS - 1)
             figures[f"commands_{size}"] = summary(time_commands())
             pages: dict[str, float] = {}
