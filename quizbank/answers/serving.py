@@ -56,6 +56,14 @@ def _candidates(catalogue: Catalogue, terms: Terms) -> dict[str, list[Candidate]
     return dict(topics)
 
 
+def showable(variant: engine.Variant) -> engine.Variant:
+    """Raise `DrawError` now, before it is stored, if it cannot be shown. It keeps the HTML."""
+    variant.question()
+    for part in variant.parts:
+        _ = part.ask, [option.text for option in part.options]
+    return variant
+
+
 def draw_variant(
     version: Published, rng: Random, *, only: str | None = None, plain: bool = False
 ) -> engine.Variant:
@@ -63,10 +71,7 @@ def draw_variant(
     for _ in range(SEEDS_TRIED):
         seed = rng.getrandbits(128)
         try:
-            variant = engine.draw(version.template, seed, only=only, plain=plain)
-            # Rendered now, and remembered, so that a variant that cannot be shown is never stored.
-            _ = variant.question(), [part.ask for part in variant.parts]
-            return variant
+            return showable(engine.draw(version.template, seed, only=only, plain=plain))
         except engine.DrawError as error:
             log.warning("%s failed on seed %d: %s", version.template.id, seed, error)
     raise engine.DrawError(f"{version.template.id} failed on {SEEDS_TRIED} seeds in a row")

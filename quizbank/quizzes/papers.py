@@ -77,13 +77,12 @@ class Plan:
                         variant = draw_variant(
                             version, rng, only=rng.choice(servings), plain=self.gate_mode
                         )
-                        text = rendered(variant)
                     except engine.DrawError as error:
                         log.warning("%s was not fit to serve: %s", version.template.id, error)
                         continue
                     uses[version.version_id] += 1
                     marks = slot.marks or sum((part.marks for part in variant.parts), Fraction())
-                    return Drawn(version, variant, marks, slot.item_id, text)
+                    return Drawn(version, variant, marks, slot.item_id, variant.question())
         raise Refused("One of this quiz's questions has no template that can be served.")
 
     def _servings(self, version: Published, slot: Slot) -> Sequence[str | None]:
@@ -95,13 +94,6 @@ class Plan:
         if slot.part:
             return [p.name for p in template.parts if p.name == slot.part and p.stands_alone]
         return [None]
-
-
-def rendered(variant: engine.Variant) -> str:
-    """Once stored, a variant that cannot be shown would spoil its whole paper, so try it now."""
-    for part in variant.parts:
-        _ = part.ask, [option.text for option in part.options]
-    return variant.question()
 
 
 def _least_used_first(versions: Sequence[int], uses: Counter[int], rng: Random) -> Iterator[int]:

@@ -7,10 +7,10 @@ from fractions import Fraction
 from grading import write_decimal
 from quizbank import engine
 from quizbank.answers.models import ServedVariant
+from quizbank.answers.serving import showable
 from quizbank.bank.models import Version
 from quizbank.bank.versions import published
 from quizbank.quizzes.models import Question
-from quizbank.quizzes.papers import rendered
 from quizbank.site.templatetags.page import marks
 
 
@@ -41,7 +41,7 @@ class Correction(Remedy):
         if served.version_id == self.version.pk:
             return None
         variant = engine.rederive(published(self.version.pk).template, served.record)
-        rendered(variant)  # the publish check may never have met these numbers
+        showable(variant)  # the publish check may never have met these numbers
         served.version_id, served.record = self.version.pk, variant.record()
         return variant
 
