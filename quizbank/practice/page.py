@@ -54,7 +54,7 @@ def _part_views(question: Question, typed: Mapping[str, str], checked: bool) -> 
     if any(boxes.values()):
         verdicts = [
             _verdict(each, boxes[mark.part], mark, checked, finished)
-            for each, mark in zip(progress, engine.mark(question.variant, boxes), strict=True)
+            for each, mark in zip(progress, question.marks(boxes), strict=True)
         ]
     unread = [v is not None and v.status == Status.INVALID for v in verdicts]
     wanting = unread if any(unread) else [bool(each.tries_left) for each in progress]

@@ -23,6 +23,7 @@ class Question:
     served: ServedVariant
     variant: engine.Variant
     answers: list[Answer] = field(default_factory=list)
+    _marked: tuple[Mapping[str, str], Sequence[engine.Mark]] | None = None
 
     @classmethod
     def load(cls, served: ServedVariant) -> "Question":
@@ -40,6 +41,12 @@ class Question:
             for each in self.progress
         }
 
+    def marks(self, boxes: Mapping[str, str]) -> Sequence[engine.Mark]:
+        """Kept, since the page shows the marks that the check has just logged."""
+        if self._marked is None or self._marked[0] != boxes:
+            self._marked = boxes, engine.mark(self.variant, boxes)
+        return self._marked[1]
+
     def check(self, typed: Mapping[str, str], now: datetime) -> Change | None:
         """Log a try at each open part with a new answer, unless any of them is unreadable.
 
@@ -47,7 +54,8 @@ class Question:
         """
         if self.served.finished:
             return None
-        marked = log.marked_answers(self.served, self.variant, self.standing_answers(typed), now)
+        boxes = self.standing_answers(typed)
+        marked = log.marked_answers(self.served, self.variant, boxes, now, self.marks(boxes))
         new = []
         for each, answer in zip(self.progress, marked, strict=True):
             if each.tries_left and answer.typed and not each.has_tried(answer.typed):
