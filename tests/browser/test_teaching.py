@@ -86,3 +86,14 @@ def test_the_monitor_refreshes_round_the_focus_and_says_when_it_cannot(
     page.context.set_offline(False)
     page.clock.fast_forward(10_000)
     expect(page.locator("#stale")).to_be_hidden()
+
+
+def test_a_form_that_has_just_been_swapped_in_works_at_once(visit, instructor, course, small_bank):
+    quiz = make_quiz(course, [], published=False)
+    page = visit(reverse("teaching:questions", args=[quiz.pk]), instructor)
+    page.clock.install(time=0)
+    page.clock.pause_at(60)  # no timer fires from here on, so the form cannot wait for one
+    page.get_by_role("button", name="Add A sum, tripled").click()
+    page.locator(".lines > li").get_by_label("Marks each").fill("0")
+    page.keyboard.press("Enter")
+    expect(page.locator(".lines > li")).to_contain_text("Not saved")
