@@ -47,12 +47,13 @@ class Ability(NamedTuple):
 class TopicRecord(NamedTuple):
     """A student's state in one topic."""
 
-    # What is shown: `standing` reads these five straight from the row.
+    # What is shown: `standing` reads these six straight from the row.
     score: float = 0.0
     answers: int = 0
     right: int = 0
     due_at: float | None = None  # set exactly while the topic is mastered
     variety: int = 0  # how many right answers differed from the one before, up to what is needed
+    odds: float = 0  # against pure guessing, up to what is needed: see `luck`
     # What moves the score and the review date.
     varied_at: float = 0
     last_right: str = ""  # the tag of the template last answered rightly

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from .learner import DAY, Learner
+from .luck import ODDS_NEEDED
 from .scoring import SOLID_SCORE, VARIETY_NEEDED
 
 
@@ -42,6 +43,7 @@ class Standing(NamedTuple):
     right: int
     due_at: float | None
     variety: int
+    odds: float
     now: float
 
     @property
@@ -58,6 +60,8 @@ class Standing(NamedTuple):
             return f"{tally}; the next review is in {span}."
         if self.level is Level.SOLID and self.variety < VARIETY_NEEDED:
             return f"{tally}, but mastery needs right answers to more varied questions."
+        if self.level is Level.SOLID and self.odds < ODDS_NEEDED:
+            return f"{tally}, but mastery needs a longer run, to rule out lucky guesses."
         if 0 < self.right < self.answers:
             return f"{tally}, and the latest count most."
         return f"{tally} so far."
@@ -71,9 +75,10 @@ def standing(learner: Learner, topic: str, now: float) -> Standing:
     """Only the student's own answers in the topic move the score; time moves only the level."""
     row = learner.topic_rows.get(topic)
     if row is None:
-        return Standing(Level.NOT_STARTED, 0.0, 0, 0, None, 0, now)
-    score, answers, right, due_at, variety = row[:5]
-    return Standing(level_of(score, due_at, now), score, answers, right, due_at, variety, now)
+        return Standing(Level.NOT_STARTED, 0.0, 0, 0, None, 0, 0, now)
+    score, answers, right, due_at, variety, odds = row[:6]
+    level = level_of(score, due_at, now)
+    return Standing(level, score, answers, right, due_at, variety, odds, now)
 
 
 def level_of(score: float, due_at: float | None, now: float) -> Level:

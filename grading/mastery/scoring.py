@@ -6,18 +6,20 @@ takes away a share of the score.
 """
 
 from .learner import DAY, STORED_PLACES, Observation, TopicRecord, tag
+from .luck import ODDS_NEEDED, odds_after
 
 SOLID_SCORE = 0.5
 MASTERED_SCORE = 0.8
 
 GAIN = 0.23  # about eight right answers master a topic
-LEAST_GAIN = 0.105  # and fifteen varied ones in a row do, whatever came before
+LEAST_GAIN = 0.105  # and fifteen varied ones in a row do, even from a score of 0
 GAIN_PER_DIFFICULTY = 0.1  # for each unit of log-odds, up to one unit either way
 REPEAT_WORTH = 0.6
 LOSS = 0.15
 DOUBT_RAISED = 0.2
 DOUBT_KEPT = 0.9
 EASILY_GUESSED = 0.25  # from this chance up, doubt counts in full against a right answer
+LUCKY_CEILING = 0.79  # until guessing is ruled out; the least gain from here masters the topic
 
 VARIETY_NEEDED = 3
 NARROW_CEILING = 0.75  # the score nears this, and no more, until there is variety
@@ -37,6 +39,9 @@ def after_right(record: TopicRecord, observation: Observation, ease: float) -> T
     if record.variety < VARIETY_NEEDED:
         rise = min(rise, GAIN * (NARROW_CEILING - record.score))
     score = round(record.score + rise, STORED_PLACES)
+    odds = odds_after(record, observation)
+    if odds < ODDS_NEEDED:
+        score = min(score, LUCKY_CEILING)
     interval_days, due_at = record.interval_days, None
     if score >= MASTERED_SCORE:
         interval_days = _next_interval(record, observation.at)
@@ -45,6 +50,7 @@ def after_right(record: TopicRecord, observation: Observation, ease: float) -> T
         score=score,
         right=record.right + 1,
         due_at=due_at,
+        odds=odds,
         interval_days=interval_days,
         last_right=tag(observation.template),
         doubt=round(record.doubt * DOUBT_KEPT, STORED_PLACES),
@@ -66,6 +72,7 @@ def after_wrong(record: TopicRecord, observation: Observation) -> TopicRecord:
     return record._replace(
         score=score,
         due_at=due_at if score >= MASTERED_SCORE else None,
+        odds=odds_after(record, observation),
         interval_days=interval_days,
         wrong_at=observation.at,
         doubt=round(record.doubt + DOUBT_RAISED * (1 - record.doubt), STORED_PLACES),

@@ -1,3 +1,4 @@
+from copy import copy
 from dataclasses import replace
 from itertools import pairwise
 from random import Random
@@ -107,6 +108,28 @@ def test_random_guessing_does_not_reach_mastery(guess_chance, parts):
         for _ in range(200):
             outcomes = [rng.random() < guess_chance for _ in range(parts)]
             assert student.answer(*outcomes, guess_chance=guess_chance).due_at is None
+
+
+def test_the_runs_of_luck_that_would_master_true_or_false_come_to_under_one_guesser_in_5000():
+    """Each lucky answer may begin a run, which goes on for n more with a chance of 1 in 2ⁿ."""
+    guesser, runs = Student(), []
+    for _ in range(40):
+        lucky = copy(guesser)
+        runs.append(lucky.master(guess_chance=0.5, difficulty=3))
+        for correct in (True, False):
+            guesser.answer(correct, guess_chance=0.5)
+    assert sum(0.5 ** (run - 1) for run in runs) < 1 / 5000
+    assert runs[0] <= 15
+    assert max(runs) <= 2 * 15  # so a guesser who then learns is not shut out
+
+
+def test_one_typed_answer_rules_out_guessing():
+    student = Student()
+    for correct in [True, False] * 20 + [True] * 16:
+        held = student.answer(correct, guess_chance=0.5)
+    assert held.level is Level.SOLID
+    assert "rule out lucky guesses" in held.evidence
+    assert student.answer(True).level is Level.MASTERED
 
 
 def test_the_parts_of_one_question_count_for_less_than_as_many_questions():
