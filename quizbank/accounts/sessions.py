@@ -6,7 +6,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from quizbank.accounts.models import User
-from quizbank.site import rows
+from quizbank.site.sql import rows
 
 
 class SessionStore(db.SessionStore):

@@ -2,7 +2,7 @@ from django.http import Http404
 
 from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
-from quizbank.site import rows
+from quizbank.site.sql import rows
 
 
 def own_variant(student: User, variant_id: int) -> ServedVariant:

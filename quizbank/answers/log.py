@@ -6,7 +6,7 @@ from datetime import datetime
 from quizbank import engine
 from quizbank.answers.mastery import Change, rebuild_mastery, take_effect
 from quizbank.answers.models import Answer, ServedVariant
-from quizbank.site import rows
+from quizbank.site.sql import rows
 
 
 def marked_answers(

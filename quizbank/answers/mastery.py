@@ -11,7 +11,7 @@ from grading.mastery import Learner, Observation, Pull, Shared, Step, observe, s
 from quizbank.answers.evidence import Evidence, shared_in
 from quizbank.answers.models import Answer, Mastery, Status
 from quizbank.answers.terms import recent_terms
-from quizbank.site import rows
+from quizbank.site.sql import rows
 
 _RIGHT_OR_WRONG = {Status.CORRECT.value: True, Status.INCORRECT.value: False}
 

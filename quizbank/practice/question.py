@@ -11,7 +11,7 @@ from quizbank.answers import log
 from quizbank.answers.mastery import Change
 from quizbank.answers.models import Answer, ServedVariant, Status
 from quizbank.practice.progress import PartProgress, progress_of
-from quizbank.site import rows
+from quizbank.site.sql import rows
 
 
 class OvertakenError(Exception):

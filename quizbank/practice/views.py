@@ -21,8 +21,8 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.versions import published
 from quizbank.practice.page import question_context
 from quizbank.practice.question import OvertakenError, Question
-from quizbank.site import rows
 from quizbank.site.http import from_htmx, go_to, whole_number
+from quizbank.site.sql import rows
 
 
 @require_POST

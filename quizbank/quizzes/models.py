@@ -9,8 +9,8 @@ from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template, Topic
 from quizbank.courses.models import Course
-from quizbank.site import rows
 from quizbank.site.fields import FractionField
+from quizbank.site.sql import rows
 
 GRACE = timedelta(seconds=10)  # after the deadline, for saves that were on their way
 MOST_QUESTIONS = 100

@@ -17,8 +17,8 @@ from quizbank.bank.versions import Published, published
 from quizbank.courses.models import Membership
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz
 from quizbank.site.memo import fresh_for
-from quizbank.site.queries import by_ids
 from quizbank.site.refusal import Refused
+from quizbank.site.sql.queries import by_ids
 
 log = logging.getLogger(__name__)
 

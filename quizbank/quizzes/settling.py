@@ -19,7 +19,7 @@ from quizbank.quizzes import recent, releasing
 from quizbank.quizzes.models import Attempt, AttemptQuerySet, Question, Quiz
 from quizbank.quizzes.scoring import question_score, store_scores
 from quizbank.quizzes.sheet import stamp_of, typed_in
-from quizbank.site.queries import by_ids
+from quizbank.site.sql.queries import by_ids
 
 MOST_AT_ONCE = 500
 CHORE_SECONDS = 0.1

@@ -16,9 +16,9 @@ from quizbank.quizzes.models import Attempt, Question, Quiz, Scheme
 from quizbank.quizzes.papers import Drawn, Plan, plan_of, recent_pool
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
-from quizbank.site import rows
-from quizbank.site.queries import by_ids
 from quizbank.site.refusal import Refused
+from quizbank.site.sql import rows
+from quizbank.site.sql.queries import by_ids
 
 
 def deadline_for(quiz: Quiz, time_factor: Fraction, now: datetime) -> datetime | None:

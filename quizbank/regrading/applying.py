@@ -14,12 +14,12 @@ from quizbank.answers.mastery import rebuild_mastery
 from quizbank.answers.models import Answer, Mastery, ServedVariant
 from quizbank.answers.terms import relearn_terms
 from quizbank.quizzes.models import Attempt, Question
-from quizbank.regrading import bulk
 from quizbank.regrading.mastery import Replayed, replay_all
 from quizbank.regrading.models import Repair, Repaired
 from quizbank.regrading.planning import Plan, Proposal, make_plan
 from quizbank.regrading.preview import fingerprint
 from quizbank.regrading.remarking import COLUMNS
+from quizbank.site.sql import bulk
 
 # Students who practise while the repair is being worked out are replayed with the lock held.
 MOST_CAUGHT_UP = 25

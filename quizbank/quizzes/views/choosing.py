@@ -22,8 +22,8 @@ from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.papers import items_of
 from quizbank.quizzes.settling import settle_student
 from quizbank.site.http import page_of
-from quizbank.site.queries import by_ids
 from quizbank.site.refusal import Refused
+from quizbank.site.sql.queries import by_ids
 
 PAGE_SIZE = 15
 MOST_LISTED = 100

@@ -22,10 +22,10 @@ from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Sc
 from quizbank.quizzes.scoring import part_scores
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
-from quizbank.site import rows
 from quizbank.site.addresses import url_for
 from quizbank.site.http import plain_text
 from quizbank.site.refusal import Refused
+from quizbank.site.sql import rows
 
 
 class Save(BaseModel):

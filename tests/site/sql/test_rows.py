@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 from django.forms import model_to_dict
 
 from quizbank.answers.models import ServedVariant
-from quizbank.site import rows
+from quizbank.site.sql import rows
 
 
 def new_variant(student, small_bank):
