@@ -78,7 +78,6 @@ def share_templates(course: Course, user: User) -> None:
 def remove_instructor(course: Course, user: User, now: datetime) -> None:
     # The lock stops two instructors from removing each other at the same moment.
     Course.objects.select_for_update().get(pk=course.pk)
-    instructors = course.memberships.instructors()
-    if not instructors.exclude(user=user).exclude(user__role=Role.STUDENT).exists():
+    if not course.memberships.teaching().exclude(user=user).exists():
         raise Refused("A course needs an instructor. Add another one first.")
-    instructors.filter(user=user).update(removed_at=now)
+    course.memberships.instructors().filter(user=user).update(removed_at=now)

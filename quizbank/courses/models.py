@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from quizbank.accounts.models import User
+from quizbank.accounts.models import Role, User
 from quizbank.site.fields import FractionField
 
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like 0 or 1
@@ -38,6 +38,9 @@ class Course(models.Model):
     def shown_code(self) -> str:
         return f"{self.join_code[:5]}-{self.join_code[5:]}"
 
+    def instructor_names(self) -> list[str]:
+        return list(self.memberships.teaching().by_name().values_list("user__name", flat=True))
+
 
 class MembershipQuerySet(models.QuerySet["Membership"]):
     def students(self) -> "MembershipQuerySet":
@@ -45,6 +48,10 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
 
     def instructors(self) -> "MembershipQuerySet":
         return self.filter(teaches=True, removed_at=None)
+
+    def teaching(self) -> "MembershipQuerySet":
+        """The instructors, less those whom the administrator has since made students."""
+        return self.instructors().exclude(user__role=Role.STUDENT)
 
     def sharing_templates(self) -> "MembershipQuerySet":
         """The instructors whose own templates the course may see and use."""

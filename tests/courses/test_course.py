@@ -80,6 +80,18 @@ def test_the_last_instructor_who_can_teach_stays(course, instructor, colleague):
     assert instructor in teachers(course)
 
 
+def test_taught_by_leaves_out_someone_who_was_made_a_student(
+    course, instructor, colleague, student, outsider
+):
+    enrolment.add_instructor(course, colleague.email)
+    assertContains(signed_in(student).get(url("detail", course)), "by Colleague and Instructor")
+    User.objects.filter(pk=colleague.pk).update(role=Role.STUDENT)
+    for person in (student, instructor, outsider):
+        page = signed_in(person).get(reverse("courses:join", args=[course.join_code]), follow=True)
+        assertContains(page, "Taught by Instructor")
+        assertNotContains(page, "Colleague")
+
+
 @pytest.mark.django_db(transaction=True)
 def test_two_instructors_cannot_remove_each_other_at_once(course, instructor, colleague):
     enrolment.add_instructor(course, colleague.email)

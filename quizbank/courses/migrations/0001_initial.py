@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("teaches", models.BooleanField(default=False)),
+                ("shares_templates", models.BooleanField(default=True)),
                 ("time_factor", quizbank.site.fields.FractionField(default=1)),
                 ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("removed_at", models.DateTimeField(null=True)),

@@ -19,12 +19,7 @@ from quizbank.site.refusal import Refused
 def detail(request: SignedInRequest, course_id: int) -> HttpResponse:
     place = own_membership(request.user, course_id)
     course = place.course
-    context = {
-        "course": course,
-        "tab": "overview",
-        "membership": place,
-        "instructors": course.memberships.instructors().by_name(),
-    }
+    context = {"course": course, "tab": "overview", "membership": place}
     if not place.teaches:
         return render(request, "courses/student_overview.html", context)
     context["size"] = course.memberships.students().count()

@@ -72,8 +72,7 @@ def join(request: SignedInRequest, code: str) -> HttpResponse:
         enrolment.check_may_join(course, request.user)
     except Refused as refusal:
         return error_page(request, "You cannot join this course", str(refusal), 403)
-    context = {"course": course, "instructors": course.memberships.instructors().by_name()}
-    return render(request, "courses/join.html", context)
+    return render(request, "courses/join.html", {"course": course})
 
 
 @require_POST

@@ -138,8 +138,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
             invitations.check_may_take(found, user)
     except Refused as refusal:
         return error_page(request, "You cannot use this invitation", str(refusal), 403)
-    instructors = found.course.memberships.instructors().by_name()
-    context = {"invitation": found, "instructors": instructors, "next": request.path}
+    context = {"invitation": found, "next": request.path}
     return render(request, "exchange/invitation.html", context)
 
 
