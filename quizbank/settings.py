@@ -133,7 +133,8 @@ AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
 AXES_USERNAME_FORM_FIELD = "username"
 AXES_SENSITIVE_PARAMETERS = ["username", "csrfmiddlewaretoken", "next"]
-AXES_CLIENT_IP_CALLABLE = "quizbank.site.addresses.client_address"
+AXES_HANDLER = "quizbank.accounts.guessing.Handler"
+AXES_CLIENT_IP_CALLABLE = "quizbank.accounts.guessing.counted_address"
 AXES_LOCKOUT_CALLABLE = "quizbank.accounts.views.signing_in.locked_out"
 
 _email = environment.email()

@@ -6,7 +6,10 @@ from django.contrib.auth.password_validation import validate_password
 
 from quizbank.accounts.models import Role, User, canonical_email
 
-EMAIL_TAKEN = "There is already an account with this address. Sign in instead."
+EMAIL_TAKEN = (
+    "There is already an account with this address. If the address is yours, sign in, or follow "
+    "“Forgotten your password?” there, even if someone else made the account."
+)
 
 
 class EmailField(forms.EmailField):

@@ -67,6 +67,25 @@ def test_a_mailed_link_works_once_and_ends_a_pause(client, student, mail):
     assert sign_in(student.email, NEW).status_code == 302
 
 
+def test_the_owner_of_an_address_takes_it_back_from_a_squatter(client, student, mail):
+    squatter = signed_in(student)
+    client.post(FORGOTTEN, {"email": student.email})
+    assert get_user(use_link(re.search(r"http://\S+", mail[0].body)[0])) == student
+    assert get_user(squatter).is_anonymous
+
+
+def test_a_new_address_frees_the_old_one_and_ends_its_links(client, student, classmate):
+    link = reset_path(student)
+    for wanted, cause in [("Classmate@example.org", "Another account"), ("asha", "not an email")]:
+        with pytest.raises(CommandError, match=cause):
+            call_command("set_email", student.email, wanted)
+    call_command("set_email", student.email, "Asha@example.org", stdout=StringIO())
+    assertContains(client.get(link), "no longer works")
+    assert get_user(sign_in("asha@example.org").client) == student
+    newcomer = {"name": "Owner", "email": student.email, "password": NEW}
+    assert client.post(reverse("accounts:sign-up"), newcomer).status_code == 302
+
+
 def test_a_link_lasts_a_day(client, student):
     yesterday = datetime.now() - timedelta(hours=25)  # noqa: DTZ005 (as Django's tokens do)
     with patch.object(default_token_generator, "_now", return_value=yesterday):

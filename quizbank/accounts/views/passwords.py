@@ -15,12 +15,12 @@ from django.utils.decorators import method_decorator
 
 from quizbank.accounts.access import SignedInRequest, password_tries
 from quizbank.accounts.forms import ChangePasswordForm, ForgottenPasswordForm, NewPasswordForm
+from quizbank.accounts.guessing import remember_browser
+from quizbank.accounts.models import User
 from quizbank.accounts.resets import MAIL_INTERVAL, mail_reset_link
 from quizbank.accounts.views.signing_in import BACKEND, CLASSROOM
 from quizbank.site.addresses import absolute_url
 from quizbank.site.throttle import throttle, too_many
-
-CHANGED = "Your password is changed, and your other devices are signed out."
 
 log = logging.getLogger(__name__)
 
@@ -31,8 +31,7 @@ def change(request: SignedInRequest) -> HttpResponse:
         return too_many(request, "You have tried many passwords.")
     if form.is_valid():
         update_session_auth_hash(request, form.save())
-        messages.success(request, CHANGED)
-        return redirect("accounts:account")
+        return _changed(request, form.user, redirect("accounts:account"))
     return render(request, "accounts/change_password.html", {"form": form})
 
 
@@ -64,6 +63,10 @@ class Reset(PasswordResetConfirmView):
     post_reset_login_backend = BACKEND
 
     def form_valid(self, form: Any) -> HttpResponse:
-        unlock(username=form.user.email)
-        messages.success(self.request, CHANGED)
-        return super().form_valid(form)
+        return _changed(self.request, form.user, super().form_valid(form))
+
+
+def _changed(request: HttpRequest, user: User, response: HttpResponse) -> HttpResponse:
+    unlock(username=user.email)
+    messages.success(request, "Your password is changed, and your other devices are signed out.")
+    return remember_browser(response, user)

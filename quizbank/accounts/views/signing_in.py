@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from quizbank.accounts import first_run
 from quizbank.accounts.forms import EMAIL_TAKEN, SignInForm, SignUpForm
+from quizbank.accounts.guessing import remember_browser
 from quizbank.accounts.models import User
 from quizbank.site.addresses import client_address
 from quizbank.site.http import error_page
@@ -36,6 +37,11 @@ def _go_on(request: HttpRequest) -> HttpResponse:
     return redirect(next_path(request) or settings.LOGIN_REDIRECT_URL)
 
 
+def _let_in(request: HttpRequest, user: User) -> HttpResponse:
+    login(request, user, BACKEND)
+    return remember_browser(_go_on(request), user)
+
+
 @login_not_required
 @throttle(per_minute=CLASSROOM)
 @never_cache
@@ -54,8 +60,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         except IntegrityError:
             form.add_error("email", EMAIL_TAKEN)
         else:
-            login(request, user, BACKEND)
-            return _go_on(request)
+            return _let_in(request, user)
     return render(request, "accounts/sign_up.html", {"form": form, "next": next_path(request)})
 
 
@@ -67,8 +72,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         return _go_on(request)
     form = SignInForm(request, request.POST or None)
     if form.is_valid():
-        login(request, form.get_user())
-        return _go_on(request)
+        return _let_in(request, form.get_user())
     return render(request, "accounts/sign_in.html", {"form": form, "next": next_path(request)})
 
 
@@ -102,9 +106,8 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         user = existing or form.unsaved_user()
         if not first_run.claim(token, user):
             return _setup_closed(request)
-        login(request, user, BACKEND)
         messages.success(request, "You are the administrator, and can teach courses too.")
-        return redirect(settings.LOGIN_REDIRECT_URL)
+        return _let_in(request, user)
     return render(request, "accounts/setup.html", {"form": form, "next": request.path})
 
 
