@@ -115,8 +115,8 @@ def _roster(client: Client, course_id: int, rows: int) -> dict[str, float]:
     for name in ("roster_import_seconds", "roster_again_seconds"):
         began = time.perf_counter()
         page = client.post(f"/courses/{course_id}/roster/", {"pasted": text}).text
-        people = re.findall(r'name="people" value="([^"]+)"', page)
-        client.post(f"/courses/{course_id}/roster/invite/", {"people": people})
+        seals = dict(re.findall(r'name="(people|numbers)" value="([^"]+)"', page))
+        client.post(f"/courses/{course_id}/roster/invite/", seals)
         figures[name] = time.perf_counter() - began
         if Invitation.objects.count() != rows:
             raise RuntimeError("the roster did not give one invitation a row")

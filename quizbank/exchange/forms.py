@@ -2,12 +2,13 @@ from typing import Any
 
 from django import forms
 from django.core import signing
+from django.http import QueryDict
 
 from quizbank.accounts.forms import SearchForm, password_field
 from quizbank.accounts.models import User
 from quizbank.courses.models import Course
 from quizbank.exchange.rosters.reading import read_file, read_text
-from quizbank.exchange.rosters.roster import MOST_BYTES, MOST_MEGABYTES, MOST_ROWS, Roster, Row
+from quizbank.exchange.rosters.roster import MOST_BYTES, MOST_MEGABYTES, MOST_ROWS, Roster
 
 PREVIEW_SECONDS = 24 * 3600
 
@@ -43,16 +44,19 @@ class RosterForm(forms.Form):
         return read_text(self.cleaned_data["pasted"], column=column)
 
 
-def sealed(rows: list[Row], course: Course) -> str:
+def sealed(field: str, pairs: list[tuple[str, str]], course: Course) -> str:
     """The preview carries its own people to the import, so the server keeps nothing meanwhile."""
-    people = [(row.email, row.name) for row in rows]
-    return signing.dumps(people, salt=f"roster {course.pk}", compress=True)
+    return signing.dumps(pairs, salt=f"roster {field} {course.pk}", compress=True)
 
 
-def unsealed(seal: str, course: Course) -> list[tuple[str, str]]:
-    """Raises BadSignature."""
-    people = signing.loads(seal, salt=f"roster {course.pk}", max_age=PREVIEW_SECONDS)
-    return [(email, name) for email, name in people]
+def unsealed(field: str, form: QueryDict, course: Course) -> list[tuple[str, str]]:
+    """The pairs in every seal that was sent as `field`. Raises BadSignature."""
+    salt = f"roster {field} {course.pk}"
+    return [
+        (email, text)
+        for seal in form.getlist(field)
+        for email, text in signing.loads(seal, salt=salt, max_age=PREVIEW_SECONDS)
+    ]
 
 
 class InvitationSearchForm(SearchForm):

@@ -2,11 +2,12 @@ import secrets
 from datetime import datetime, timedelta
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
 from django.urls import reverse
 
 from quizbank.accounts.models import User
 from quizbank.courses.models import Course
+from quizbank.exchange.rosters.roster import LONGEST_ROLL_NUMBER
 
 LIFETIME = timedelta(days=30)
 
@@ -24,6 +25,10 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
 
     def taken(self) -> "InvitationQuerySet":
         return self.filter(taken_by__isnull=False)
+
+    def with_roll_numbers(self) -> "InvitationQuerySet":
+        theirs = RollNumber.objects.filter(course=OuterRef("course"), email=OuterRef("email"))
+        return self.annotate(roll_number=Subquery(theirs.values("number")))
 
 
 class Invitation(models.Model):
@@ -66,6 +71,17 @@ class Invitation(models.Model):
         if self.revoked:
             return "revoked"
         return "expired" if self.expires_at <= now else "unused"
+
+
+class RollNumber(models.Model):
+    """What a roster gave for an address. Someone who joined by code has one with no invitation."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="roll_numbers")
+    email = models.EmailField()
+    number = models.CharField(max_length=LONGEST_ROLL_NUMBER)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "email"], name="one_roll_number")]
 
 
 class SentMail(models.Model):

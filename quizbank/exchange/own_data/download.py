@@ -16,6 +16,7 @@ from quizbank.bank.models import Draft, Topic, Version
 from quizbank.engine import DrawError
 from quizbank.engine.preview import as_data
 from quizbank.exchange.batches import in_batches
+from quizbank.exchange.models import Invitation
 from quizbank.quizzes.models import Attempt, Question
 from quizbank.quizzes.releasing import answers_open_to
 from quizbank.quizzes.settling import settle_student
@@ -36,7 +37,7 @@ def own_data(user: User, now: datetime) -> Iterator[bytes]:
     }
     sections = {
         "courses": _courses(user),
-        "invitations": user.invitations.values("name", "email", "taken_at", to=F("course__name")),
+        "invitations": _invitations(user),
         "mastery": _mastery(user, now),
         "attempts": (
             _attempt(a, now) for a in in_batches(user.attempts.select_related("quiz__course"))
@@ -74,6 +75,12 @@ def _courses(user: User) -> Iterator[Record]:
             "joined_at": place.joined_at,
             "left_at" if place.left else "removed_at": place.removed_at,
         }
+
+
+def _invitations(user: User) -> Iterator[Record]:
+    """Only those taken: an address alone does not show that a roster's line is theirs."""
+    taken = Invitation.objects.filter(taken_by=user).with_roll_numbers()
+    yield from taken.values("name", "email", "roll_number", "taken_at", to=F("course__name"))
 
 
 def _mastery(user: User, now: datetime) -> Iterator[Record]:

@@ -1,4 +1,4 @@
-"""Finding a roster's headings, and the columns that hold addresses and names."""
+"""Finding a roster's headings, and the columns that hold addresses, names and roll numbers."""
 
 import re
 import unicodedata
@@ -35,6 +35,17 @@ _WHOLE = re.compile(
     "|nom(?:complet)?|nombre|nome|naam"
 )
 _SOME_NAME = re.compile("(?:.*your(?:full)?name|(?:full|student)?name(?:in|as)|.*fullname).*")
+_NUMBER = "(?:no|nr|num|number|id|code)"
+# The best claim comes first. Moodle says "ID number", and Canvas "SIS User ID".
+_ROLL_NUMBERS = [
+    re.compile(f"{_OWN}(?:university|univ|institute|college)?(?:{pattern})")
+    for pattern in (
+        f"roll{_NUMBER}?",
+        f"(?:reg(?:d|n|ister|istration)?|enroll?(?:ment)?|matric(?:ulation)?){_NUMBER}"
+        f"|(?:admission|entry|hallticket|index|scholar){_NUMBER}|matrikel(?:nummer|nr)|usn|prn",
+        f"(?:student|candidate|learner|university){_NUMBER}|id{_NUMBER}|sis(?:user)?id",
+    )
+]
 _KNOWN = (_PLAIN_EMAIL, _LOGIN, _FIRST, _MIDDLE, _LAST, _LAST_FIRST, _WHOLE, _SOME_NAME)
 _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
 
@@ -52,9 +63,10 @@ class Claim(IntEnum):
 class Columns:
     email: int
     names: Sequence[int]  # in the order in which they are joined
+    roll_number: int | None
     last_first: bool
     from_canvas: bool
-    note: str
+    notes: Sequence[str]
 
     def name_in(self, line: Line) -> str:
         name = " ".join(filter(None, map(line.cell, self.names)))
@@ -90,9 +102,9 @@ def choose_columns(headings: Line, body: Sequence[Line], chosen: str) -> Columns
     if len(holding) > MOST_ADDRESS_COLUMNS:
         raise RosterError(f"More than {MOST_ADDRESS_COLUMNS} columns hold addresses. Keep one.")
     email = _chosen(headings, holding, chosen) if chosen else _evident(headings, holding, body)
-    note = ""
+    notes = []
     if len(holding) > 1:
-        note = f"The addresses are taken from {_label(headings, email)}."
+        notes.append(f"The addresses are taken from {_label(headings, email)}.")
 
     def column(*patterns: re.Pattern[str]) -> int | None:
         matching = (n for p in patterns for n, key in enumerate(keys) if p.fullmatch(key))
@@ -111,7 +123,24 @@ def choose_columns(headings: Line, body: Sequence[Line], chosen: str) -> Columns
         names = [whole]
     from_canvas = "student" in keys and "sisloginid" in keys
     last_first = names == [whole] and (from_canvas or whole == column(_LAST_FIRST))
-    return Columns(email, names, last_first, from_canvas, note)
+    roll_number = _roll_number_column(keys, body, holding, from_canvas=from_canvas)
+    if roll_number is not None:
+        notes.append(f"The roll numbers are taken from {_label(headings, roll_number)}.")
+    return Columns(email, names, roll_number, last_first, from_canvas, notes)
+
+
+def _roll_number_column(
+    keys: Sequence[str], body: Sequence[Line], addresses: Sequence[int], *, from_canvas: bool
+) -> int | None:
+    students = [line for line in body if line.has_address]
+    found = [n for pattern in _ROLL_NUMBERS for n, key in enumerate(keys) if pattern.fullmatch(key)]
+    # A bare "ID" is Canvas's own number, or in a form's responses a count of the rows.
+    if "id" in keys and not from_canvas:
+        column = keys.index("id")
+        if not all(re.fullmatch(r"\d{0,4}", line.cell(column)) for line in students):
+            found.append(column)
+    filled = (n for n in found if any(line.cell(n) for line in students))
+    return next((n for n in filled if n not in addresses), None)
 
 
 def _evident(headings: Line, holding: list[int], body: Sequence[Line]) -> int:

@@ -1,4 +1,4 @@
-"""What a roster does to a course: it makes invitations, and nothing else.
+"""What a roster does to a course: it makes invitations and records roll numbers.
 
 Addresses are not verified, so an import never looks at the site's accounts. It enrols nobody,
 and what it reports depends only on what the course's instructors can already see.
@@ -12,6 +12,7 @@ from django.db import transaction
 
 from quizbank.courses.models import Course
 from quizbank.exchange.models import LIFETIME, Invitation
+from quizbank.exchange.rosters import roll_numbers
 from quizbank.exchange.rosters.mailing import first_mail_due
 from quizbank.exchange.rosters.roster import Outcome, Roster, RosterError, Row
 
@@ -28,18 +29,37 @@ def compare(roster: Roster, course: Course, now: datetime) -> Roster:
         "course", "email", "expires_at", "revoked", "taken_by"
     ):
         known[invitation.email] = Outcome.INVITED, f"Their link is {invitation.state(now)}."
+    numbers = roll_numbers.of_course(course)
 
     def compared(row: Row) -> Row:
         if row.outcome != Outcome.NEW or row.email not in known:
             return row
         outcome, reason = known[row.email]
-        return replace(row, outcome=outcome, reason=reason)
+        row = replace(row, outcome=outcome).remarking(reason)
+        if row.roll_number and (earlier := numbers.get(row.email)) not in (None, row.roll_number):
+            return row.remarking(f"This roll number replaces {earlier}.")
+        return row
 
     return replace(roster, rows=[compared(row) for row in roster.rows])
 
 
-def invite(course: Course, people: Iterable[tuple[str, str]], site_url: str, now: datetime) -> int:
-    """Invite each (address, name) that has no invitation yet. Returns how many that was."""
+def new_roll_numbers(roster: Roster, course: Course) -> list[tuple[str, str]]:
+    """A roster with no number for someone leaves theirs as it is."""
+    known = roll_numbers.of_course(course)
+    return [(email, number) for email, number in roster.roll_numbers if known.get(email) != number]
+
+
+def invite(
+    course: Course,
+    people: Iterable[tuple[str, str]],
+    site_url: str,
+    now: datetime,
+    numbers: Iterable[tuple[str, str]] = (),
+) -> int:
+    """Invite each (address, name) that has no invitation yet. Returns how many that was.
+
+    `numbers` are the (address, roll number) to record with them.
+    """
     shared = {
         "site_url": site_url,
         "expires_at": now + LIFETIME,
@@ -55,4 +75,5 @@ def invite(course: Course, people: Iterable[tuple[str, str]], site_url: str, now
         if len(invited) + len(new) > MOST_INVITATIONS:
             raise RosterError(f"A course may have at most {MOST_INVITATIONS:,} invitations.")
         Invitation.objects.bulk_create(new, batch_size=1000)
+        roll_numbers.record(course, numbers)
     return len(new)

@@ -12,10 +12,11 @@ from django.utils import timezone
 from quizbank.accounts.models import User
 from quizbank.courses import enrolment
 from quizbank.exchange.models import LIFETIME, Invitation, InvitationQuerySet, new_token
+from quizbank.exchange.rosters import roll_numbers
 from quizbank.exchange.rosters.mailing import first_mail_due
 from quizbank.site.refusal import Refused
 
-KEPT_AFTER_EXPIRY = timedelta(days=90)
+KEPT_AFTER_EXPIRY = timedelta(days=365)  # the gradebook lists them until the course is over
 ALREADY_TAKEN_ONE = (
     "You have already used an invitation to this course. This one is someone else's."
 )
@@ -60,9 +61,10 @@ def revoke(invitations: InvitationQuerySet) -> int:
 
 
 def prune(now: datetime | None = None) -> None:
-    """Forget the names and addresses of those who never came."""
+    """Forget the names, addresses and roll numbers of those who never came."""
     long_ago = (now or timezone.now()) - KEPT_AFTER_EXPIRY
     Invitation.objects.filter(taken_by=None, expires_at__lt=long_ago).delete()
+    roll_numbers.forget_unused()
 
 
 def _afresh(site_url: str, now: datetime) -> dict[str, object]:

@@ -15,6 +15,7 @@ from quizbank.exchange.rosters.addresses import (
 from quizbank.exchange.rosters.headings import Columns, choose_columns, find_headings
 from quizbank.exchange.rosters.names import NameGuess
 from quizbank.exchange.rosters.roster import (
+    LONGEST_ROLL_NUMBER,
     MOST_BYTES,
     MOST_ROWS,
     TOO_LARGE,
@@ -34,6 +35,7 @@ LONGEST_NAME = 100
 NO_ADDRESSES = "No email address was found. Add a column with each student's address."
 
 _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF"
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _REMARK = re.compile(
     r"#|```|[-=_*: ]{3,}$|(?:grand |sub)?totals?\b|(?:count|average|mean|sum|notes?|source)(?::|$)"
     r"|(?:generated|exported|printed|downloaded|end of)\b|\d+ (?:students|rows|records)\b",
@@ -79,18 +81,18 @@ def _read_workbook(sheets: dict[str, list[Line]], chosen: str, column: str) -> R
 def _read(lines: Sequence[Line], column: str) -> Roster:
     if not any(line.has_address for line in lines):
         raise RosterError(NO_ADDRESSES)
-    notes = []
+    notes: Sequence[str] = ()
     if headings := find_headings(lines):
         body = [line for line in lines if line.number > headings.number]
         columns = choose_columns(headings, body, column)
-        notes = [columns.note] if columns.note else []
+        notes = columns.notes
         found = _rows_under(headings, columns, lines)
     else:
         found = _rows_without_headings(lines, column)
     rows = list(islice(found, MOST_ROWS + LINES_SAMPLED + 1))
     if len(rows) > MOST_ROWS + LINES_SAMPLED or sum(bool(row.email) for row in rows) > MOST_ROWS:
         raise RosterError(TOO_LONG)
-    return Roster(_with_repeats_marked(rows), notes)
+    return Roster(_with_shared_numbers_marked(_with_repeats_marked(rows)), notes)
 
 
 def _rows_under(headings: Line, columns: Columns, lines: Sequence[Line]) -> Iterator[Row]:
@@ -109,7 +111,18 @@ def _rows_under(headings: Line, columns: Columns, lines: Sequence[Line]) -> Iter
             yield _fault(line, f"Its address is not in column {columns.email + 1}, with the rest.")
         else:
             name = guess.name_in(line) if guess else columns.name_in(line)
-            yield from _students_in(line, cell, name)
+            for row in _students_in(line, cell, name):
+                yield _numbered(row, line.cell(columns.roll_number)) if row.email else row
+
+
+def _numbered(row: Row, cell: str) -> Row:
+    """A spoilt roll number is left out, but keeps nobody from being invited."""
+    number = cell.removeprefix("'")  # as our own CSV files, and many people, keep 007 as text
+    if _ROUNDED.fullmatch(number):
+        return row.remarking(f"Its roll number is left out: a spreadsheet rounded it to {number}.")
+    if len(number) > LONGEST_ROLL_NUMBER:
+        return row.remarking(f"Its roll number is left out: over {LONGEST_ROLL_NUMBER} characters.")
+    return replace(row, roll_number=number) if any(map(str.isalnum, number)) else row
 
 
 def _above_headings(line: Line, cell: str) -> Row:
@@ -205,10 +218,26 @@ def _with_repeats_marked(rows: list[Row]) -> list[Row]:
         earlier, later = (set(re.findall(r"\w+", each.name.casefold())) for each in (first, row))
         if earlier <= later or later <= earlier:
             rows[place] = replace(row, outcome=Outcome.REPEAT, reason=f"As in row {first.number}.")
-            rows[places[row.email]] = replace(first, name=first.name or row.name)
+            number = first.roll_number or row.roll_number
+            if row.roll_number not in ("", number):
+                rows[place] = rows[place].remarking(f"That row's roll number, {number}, is kept.")
+            rows[places[row.email]] = replace(
+                first, name=first.name or row.name, roll_number=number
+            )
         else:
             reason = f"Row {first.number} gives the same address to {first.name}, not {row.name}."
             rows[place] = replace(row, outcome=Outcome.FAULT, reason=reason)
+    return rows
+
+
+def _with_shared_numbers_marked(rows: list[Row]) -> list[Row]:
+    """It is not a fault, since two sections may each count from 1."""
+    firsts: dict[str, Row] = {}
+    for place, row in enumerate(rows):
+        if row.outcome == Outcome.NEW and row.roll_number:
+            first = firsts.setdefault(row.roll_number, row)
+            if first is not row:
+                rows[place] = row.remarking(f"Row {first.number} has the same roll number.")
     return rows
 
 

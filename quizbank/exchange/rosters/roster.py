@@ -1,14 +1,15 @@
 """What reading a roster gives, how it can fail, and its limits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 MOST_MEGABYTES = 5
 MOST_BYTES = MOST_MEGABYTES * 2**20
 MOST_ROWS = 10_000
+LONGEST_ROLL_NUMBER = 40
 
-TOO_LARGE = f"A roster may be at most {MOST_MEGABYTES} MB. Keep only the names and addresses."
+TOO_LARGE = f"A roster may be at most {MOST_MEGABYTES} MB. Keep only the columns that you need."
 TOO_LONG = f"A roster may have at most {MOST_ROWS:,} rows. Split it, and import each piece."
 
 
@@ -32,6 +33,9 @@ class Outcome(StrEnum):
     ENROLLED = "In the course"
     INVITED = "Already invited"
     NEW = "To invite"
+
+
+STUDENTS = (Outcome.NEW, Outcome.INVITED, Outcome.ENROLLED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +67,14 @@ class Row:
     name: str = ""
     reason: str = ""
     text: str = ""  # the start of a line that gives no student
+    roll_number: str = ""
 
     @classmethod
     def without_student(cls, line: Line, outcome: Outcome, reason: str) -> "Row":
         return cls(line.number, outcome, reason=reason, text=shortened(", ".join(line.filled)))
+
+    def remarking(self, remark: str) -> "Row":
+        return replace(self, reason=f"{self.reason} {remark}".strip())
 
     def __str__(self) -> str:
         return f"Row {self.number} ({self.text or self.email}): {self.reason}"
@@ -81,6 +89,15 @@ class Roster:
 
     def having(self, *outcomes: Outcome) -> list[Row]:
         return [row for row in self.rows if row.outcome in outcomes]
+
+    def people(self, *outcomes: Outcome) -> list[tuple[str, str]]:
+        """Each (address, name)."""
+        return [(row.email, row.name) for row in self.having(*outcomes)]
+
+    @property
+    def roll_numbers(self) -> list[tuple[str, str]]:
+        """Each (address, number)."""
+        return [(row.email, row.roll_number) for row in self.having(*STUDENTS) if row.roll_number]
 
 
 def shortened(text: str) -> str:

@@ -6,7 +6,6 @@ a download trickles out, so it holds up no quiz.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 from functools import cache
@@ -19,6 +18,7 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.models import Topic, Version
 from quizbank.courses.models import Course
 from quizbank.exchange.batches import in_batches
+from quizbank.exchange.sheets.students import Student, class_list
 from quizbank.exchange.sheets.table import Cell, Table
 from quizbank.quizzes.models import Attempt, Quiz
 from quizbank.quizzes.scoring import counted_attempt
@@ -27,20 +27,8 @@ from quizbank.site.batching import batched
 
 STUDENTS_A_QUERY = 200
 
-_PERSON = ["Name", "Email"]
+_PERSON = ["Name", "Email", "Roll number"]
 _ATTEMPT = "variant__question__attempt"
-
-
-@dataclass(frozen=True, slots=True)
-class Student:
-    id: int
-    name: str
-    email: str
-    status: str
-
-    @property
-    def enrolled(self) -> bool:
-        return self.status == "Enrolled"
 
 
 def gradebook(course: Course, reader: User, now: datetime) -> Table:
@@ -48,18 +36,16 @@ def gradebook(course: Course, reader: User, now: datetime) -> Table:
     _settle(course, now)
     sat = Attempt.objects.filter(quiz__course=course).values("quiz")
     quizzes = list(course.quizzes.filter(Q(published=True) | Q(pk__in=sat)).order_by("pk"))
-    headings = [*_PERSON, "Name on the roster", "Email on the roster", "Status"]
+    headings = [*_PERSON, "Name on the roster", "Email on the roster", "Matched by", "Status"]
     for quiz in quizzes:
         headings += [f"{quiz.title}: {what}" for what in ("marks", "out of", "%", "attempt")]
     return Table("Gradebook", [*headings, "Total marks"], _gradebook_rows(course, quizzes))
 
 
 def _gradebook_rows(course: Course, quizzes: Sequence[Quiz]) -> Iterator[list[Cell]]:
-    taken = course.invitations.taken().values_list("taken_by", "name", "email")
-    listed_as = {user_id: (name, email) for user_id, name, email in taken}
-    students = _students(course)
+    joined, absent = class_list(course)
     graded = Attempt.objects.graded().filter(quiz__in=quizzes)
-    for batch in batched(students, STUDENTS_A_QUERY):
+    for batch in batched(joined, STUDENTS_A_QUERY):
         attempts = defaultdict(list)
         theirs = graded.filter(student__in=[student.id for student in batch])
         for attempt in theirs.only("student", "quiz", "number", "score", "out_of"):
@@ -69,13 +55,17 @@ def _gradebook_rows(course: Course, quizzes: Sequence[Quiz]) -> Iterator[list[Ce
             scores = [attempt.score or Fraction() for attempt in counted if attempt]
             if student.enrolled or scores:
                 yield [
-                    student.name,
-                    student.email,
-                    *listed_as.get(student.id, (None, None)),
-                    student.status,
+                    *_on_the_roster(student),
                     *(cell for attempt in counted for cell in _result(attempt)),
                     _number(sum(scores, Fraction())) if scores else None,
                 ]
+    for student in absent:
+        yield [*_on_the_roster(student), *(cell for _ in quizzes for cell in _result(None)), None]
+
+
+def _on_the_roster(student: Student) -> list[Cell]:
+    listing = student.listing
+    return [*_person(student), listing.name, listing.email, listing.matched_by, student.status]
 
 
 def _result(attempt: Attempt | None) -> list[Cell]:
@@ -94,13 +84,14 @@ def mastery(course: Course, reader: User, now: datetime) -> Table:
     topics = list(Topic.objects.filter(offered).values_list("pk", "title"))
 
     def rows() -> Iterator[list[Cell]]:
-        for student in _students(course):
+        joined, _ = class_list(course)
+        for student in joined:
             if student.enrolled:
                 history = counted.filter(student=student.id).order_by("step")
                 latest = dict(history.values_list("topic", "score"))
                 scores = (latest.get(pk) for pk, _ in topics)
                 shown = (None if score is None else _number(100 * score, 1) for score in scores)
-                yield [student.name, student.email, *shown]
+                yield [*_person(student), *shown]
 
     return Table("Mastery", [*_PERSON, *(f"{title} (%)" for _, title in topics)], rows())
 
@@ -129,14 +120,16 @@ def _answer_rows(course: Course) -> Iterator[tuple[Cell, ...]]:
         versions = Version.objects.values_list("topic__title", "template__slug", "number")
         return versions.get(pk=version_id)
 
-    for student in _students(course):
+    joined, _ = class_list(course)
+    for student in joined:
+        person = _person(student)
         theirs = in_batches(visible[student.enrolled].filter(student=student.id))
         for _, at, quiz, attempt, position, version, status, mistake, *answer in theirs:
             if quiz is None:
                 where: tuple[Cell, ...] = ("Practice", None, None, None)
             else:
                 where = ("Quiz", titles.get(quiz), attempt, position + 1)
-            about = (student.name, student.email, at, *where, *described(version))
+            about = (*person, at, *where, *described(version))
             yield (*about, *answer, results[status], mistake)
 
 
@@ -148,14 +141,8 @@ def _visible(course: Course, *, enrolled: bool) -> QuerySet[Answer]:
     return Answer.objects.current().filter(places)
 
 
-def _students(course: Course) -> list[Student]:
-    places = course.memberships.filter(teaches=False).by_name()
-    return [
-        Student(pk, name, email, "Left" if left else "Removed" if removed_at else "Enrolled")
-        for pk, name, email, removed_at, left in places.values_list(
-            "user", "user__name", "user__email", "removed_at", "left"
-        )
-    ]
+def _person(student: Student) -> tuple[Cell, ...]:
+    return student.name, student.email, student.listing.roll_number
 
 
 def _settle(course: Course, now: datetime) -> None:

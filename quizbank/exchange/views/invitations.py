@@ -21,7 +21,7 @@ from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
 from quizbank.exchange.forms import InvitationSearchForm
 from quizbank.exchange.models import LIFETIME, Invitation, InvitationQuerySet
-from quizbank.exchange.rosters import invitations, mailing
+from quizbank.exchange.rosters import invitations, mailing, roll_numbers
 from quizbank.exchange.sheets.downloads import table_download
 from quizbank.exchange.sheets.table import Table
 from quizbank.site.addresses import absolute_url
@@ -37,7 +37,7 @@ PAGE_SIZE = 50
 def invitation_list(request: SignedInRequest, course_id: int) -> HttpResponse:
     course, now = taught_course(request.user, course_id), timezone.now()
     search = InvitationSearchForm(request.GET)
-    found = _matching(_of(course), search, now).select_related("taken_by")
+    found = _matching(_of(course).with_roll_numbers(), search, now).select_related("taken_by")
     page = page_of(request, found, PAGE_SIZE)
     context = {
         "course": course,
@@ -66,7 +66,7 @@ def _matching(
         "dead": found.expired(now) | found.filter(revoked=True),
     }[search.chosen("show")]
     for word in search.chosen("q").split():
-        listed = Q(name__icontains=word) | Q(email__icontains=word)
+        listed = Q(name__icontains=word) | Q(email__icontains=word) | Q(roll_number__icontains=word)
         found = found.filter(listed | Q(taken_by__in=User.objects.matching(word)))
     return found
 
@@ -74,9 +74,13 @@ def _matching(
 @require_GET
 def links(request: SignedInRequest, course_id: int, ending: str) -> HttpResponseBase:
     course, now = taught_course(request.user, course_id), timezone.now()
-    rows = ((each.name, each.email, each.link, each.expires_at) for each in _of(course).open(now))
-    table = Table("Invitations", ["Name", "Email", "Invitation link", "Expires at (UTC)"], rows)
-    return table_download(table, course.name, ending, now)
+    numbers = roll_numbers.of_course(course)
+    rows = (
+        (each.name, each.email, each.link, each.expires_at, numbers.get(each.email))
+        for each in _of(course).open(now)
+    )
+    headings = ["Name", "Email", "Invitation link", "Expires at (UTC)", "Roll number"]
+    return table_download(Table("Invitations", headings, rows), course.name, ending, now)
 
 
 @require_POST

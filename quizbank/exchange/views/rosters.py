@@ -42,12 +42,15 @@ def preview(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 def _shown(roster: Roster, course: Course) -> dict[str, Any]:
     counts = Counter(row.outcome for row in roster.rows)
+    numbers = importing.new_roll_numbers(roster, course)
     return {
         "roster": roster,
         "groups": [(outcome, roster.having(outcome)) for outcome in Outcome if counts[outcome]],
         "counts": {outcome.name: count for outcome, count in counts.items()},
-        "new": sealed(roster.having(Outcome.NEW), course),
-        "enrolled": sealed(roster.having(Outcome.ENROLLED), course),
+        "new": sealed("people", roster.people(Outcome.NEW), course),
+        "enrolled": sealed("people", roster.people(Outcome.ENROLLED), course),
+        "numbers": sealed("numbers", numbers, course),
+        "new_numbers": len(numbers),
         "email_enabled": settings.EMAIL_ENABLED,
     }
 
@@ -56,10 +59,10 @@ def _shown(roster: Roster, course: Course) -> dict[str, Any]:
 def invite(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
     try:
-        people = [
-            each for seal in request.POST.getlist("people") for each in unsealed(seal, course)
-        ]
-        count = importing.invite(course, people, absolute_url(request, "/")[:-1], timezone.now())
+        people = unsealed("people", request.POST, course)
+        numbers = unsealed("numbers", request.POST, course)
+        site_url = absolute_url(request, "/")[:-1]
+        count = importing.invite(course, people, site_url, timezone.now(), numbers)
     except BadSignature:
         messages.error(request, "That preview is out of date, so nobody was invited. Try again.")
         return redirect("exchange:roster", course.pk)
@@ -67,5 +70,6 @@ def invite(request: SignedInRequest, course_id: int) -> HttpResponse:
         messages.error(request, f"{error} Nobody was invited.")
         return redirect("exchange:roster", course.pk)
     mailing.send_in_background()
-    messages.success(request, f"{count:,} new invitation{pluralize(count)}.")
+    saved = f" {len(numbers):,} roll number{pluralize(numbers)} saved." if numbers else ""
+    messages.success(request, f"{count:,} new invitation{pluralize(count)}.{saved}")
     return redirect("exchange:invitations", course.pk)

@@ -130,9 +130,9 @@ def test_those_who_never_came_are_forgotten(invitation, course, outsider):
     now = timezone.now()
     importing.invite(course, CLASS, "", now)
     invitations.take(invitation, outsider, now)
-    invitations.prune(now + timedelta(days=119))
+    invitations.prune(now + timedelta(days=394))
     assert Invitation.objects.count() == 3
-    invitations.prune(now + timedelta(days=121))
+    invitations.prune(now + timedelta(days=396))
     assert list(Invitation.objects.all()) == [invitation]
 
 

@@ -62,6 +62,38 @@ def test_the_gradebook_says_which_line_of_the_roster_an_account_took(export, cou
     assert [row["Email on the roster"] for row in export("gradebook")] == [None, "s17@example.edu"]
 
 
+def test_the_gradebook_has_a_row_and_a_roll_number_for_every_line_of_the_roster(
+    export, course, student, classmate, outsider
+):
+    invited = [("s17@example.edu", "Asha"), ("zo@example.edu", "Zo"), ("bo@example.edu", "Bo")]
+    invited += [(outsider.email, "Omar")]
+    numbers = [("s17@example.edu", "017"), ("bo@example.edu", "B2"), (classmate.email, "C3")]
+    importing.invite(course, invited, "", NOON, [*numbers, (outsider.email, "O4")])
+    invitations.take(Invitation.objects.get(name="Asha"), student, NOON)
+    invitations.revoke(Invitation.objects.filter(name="Zo"))
+    enrolment.join(course, outsider)  # by the code, with the invitation unused
+    columns = ("Name", "Roll number", "Matched by", "Status")
+    assert [tuple(map(row.get, columns)) for row in export("gradebook")] == [
+        ("Classmate", "C3", "Address only", "Enrolled"),
+        ("Outsider", "O4", "Address only", "Enrolled"),
+        ("Student", "017", "Invitation", "Enrolled"),
+        ("Bo", "B2", None, "Not joined"),
+        ("Zo", None, None, "Invitation revoked"),
+    ]
+    assert [row["Roll number"] for row in export("mastery")] == ["C3", "O4", "017"]
+
+
+def test_a_roll_number_goes_with_the_invitation_and_not_with_its_address(
+    export, course, student, classmate
+):
+    importing.invite(course, [(classmate.email, "Asha")], "", NOON, [(classmate.email, "A1")])
+    invitations.take(Invitation.objects.get(), student, NOON)
+    assert [(row["Name"], row["Roll number"]) for row in export("gradebook")] == [
+        ("Classmate", None),
+        ("Student", "A1"),
+    ]
+
+
 def test_exports_hold_practice_and_this_courses_quizzes_only(
     export, course, student, outsider, colleague, small_bank, monkeypatch
 ):

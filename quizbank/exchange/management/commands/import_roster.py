@@ -11,9 +11,14 @@ from django.utils import timezone
 from quizbank.courses.models import Course
 from quizbank.exchange.rosters import importing, mailing
 from quizbank.exchange.rosters.reading import read_file
-from quizbank.exchange.rosters.roster import MOST_BYTES, Ambiguous, Outcome, Roster, RosterError
-
-STUDENTS = (Outcome.NEW, Outcome.INVITED, Outcome.ENROLLED)
+from quizbank.exchange.rosters.roster import (
+    MOST_BYTES,
+    STUDENTS,
+    Ambiguous,
+    Outcome,
+    Roster,
+    RosterError,
+)
 
 
 class Command(BaseCommand):
@@ -58,9 +63,9 @@ class Command(BaseCommand):
     def _invite(self, course: Course, roster: Roster, site_url: str) -> dict[str, str]:
         """Returns the unused links, by address."""
         now = timezone.now()
-        people = [(row.email, row.name) for row in roster.having(Outcome.NEW)]
+        people = roster.people(Outcome.NEW)
         try:
-            count = importing.invite(course, people, site_url, now)
+            count = importing.invite(course, people, site_url, now, roster.roll_numbers)
         except RosterError as error:
             raise CommandError(error) from None
         self.stderr.write(f"New invitations to {course.name}: {count}.", style_func=str)
