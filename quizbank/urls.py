@@ -14,6 +14,7 @@ urlpatterns = [
     path("courses/", include("quizbank.courses.urls")),
     path("", include("quizbank.exchange.urls")),
     path("questions/", include("quizbank.exchange.questions.urls")),
+    path("help/", include("quizbank.manual.urls")),
     path("healthz", views.healthz, name="healthz"),
 ]
 

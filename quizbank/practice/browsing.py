@@ -2,10 +2,8 @@
 
 from functools import lru_cache
 
-from django.conf import settings
-from django.contrib.auth.decorators import login_not_required
 from django.db.models import Prefetch
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
@@ -18,7 +16,6 @@ from quizbank.bank.models import Topic
 from quizbank.engine.expressions import Run
 from quizbank.engine.text import Text
 from quizbank.site.http import page_of
-from quizbank.site.throttle import throttle
 
 PAGE_SIZE = 30
 
@@ -40,13 +37,6 @@ def topics(request: SignedInRequest) -> HttpResponse:
 def note(request: SignedInRequest, slug: str) -> HttpResponse:
     topic = get_object_or_404(Topic.objects.exclude(note=""), slug=slug)
     return render(request, "practice/note.html", {"topic": topic, "note": _typeset(topic.note)})
-
-
-@login_not_required
-@throttle(per_minute=1200)
-def typing_help(request: HttpRequest) -> HttpResponse:
-    manual = (settings.ASSETS_DIR / "docs/typing-answers.md").read_text("utf-8")
-    return render(request, "practice/typing.html", {"manual": _typeset(manual.split("\n", 1)[1])})
 
 
 @lru_cache(maxsize=64)

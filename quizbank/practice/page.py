@@ -34,6 +34,7 @@ def question_context(
         "hints": question.hints,
         "more_hints": served.hints_taken < variant.template.hint_count,
         "checked": checked,
+        "keep_as": _keep_as(question),
         "nothing_sent": checked and not served.finished and not any(typed.values()),
     }
     if change or served.finished:
@@ -44,6 +45,12 @@ def question_context(
             context["moved"] = round(100 * after.score) - round(100 * before.score)
         context["uncounted"] = not any(answer.step for answer in question.answers)
     return context
+
+
+def _keep_as(question: Question) -> str:
+    """The browser's name for unchecked text. It has the time, since a restored site reuses ids."""
+    served = question.served
+    return f"{served.student_id}:{served.pk}:{served.served_at:%j%H%M%S}:{len(question.answers)}"
 
 
 def _part_views(question: Question, typed: Mapping[str, str], checked: bool) -> list[PartView]:

@@ -9,7 +9,6 @@ urlpatterns = [
     path("practice/", browsing.topics, name="topics"),
     path("practice/history/", browsing.history, name="history"),
     path("practice/notes/<slug:slug>/", browsing.note, name="note"),
-    path("help/typing/", browsing.typing_help, name="typing"),
     path("", guest.front, name="front"),
     path("sample/<ticket>/reading", guest.reading, name="sample-reading"),
 ]

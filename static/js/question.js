@@ -1,6 +1,7 @@
 // Answering by keyboard: Enter moves on to the next empty part, and checks once there is none.
 
 import "./reading.js";
+import "./unchecked.js";
 
 const isEmpty = (part) =>
   ![...part.querySelectorAll("input")].some((input) => (input.type === "text" ? input.value.trim() : input.checked));

@@ -5,6 +5,8 @@ const localTime = new Intl.DateTimeFormat("en-GB", {
 });
 const hasKeyboard = matchMedia("(pointer: fine)").matches;
 const trouble = document.getElementById("trouble");
+const announcer = document.getElementById("announcer");
+const RESEND_AFTER_MS = 10_000;
 
 function enhance(root) {
   for (const time of root.querySelectorAll("time[datetime]")) {
@@ -12,9 +14,10 @@ function enhance(root) {
   }
   // On a phone, focusing a text box would cover the question with the keyboard.
   const target = root.querySelector("[data-focus]");
-  if (target && (hasKeyboard || target.type !== "text")) target.focus({ preventScroll: true });
+  const tooLate = root === document && document.activeElement !== document.body;
+  if (target && !tooLate && (hasKeyboard || target.type !== "text")) target.focus({ preventScroll: true });
   const news = [...root.querySelectorAll("[data-announce]")];
-  document.getElementById("announcer").textContent = news.map((node) => node.textContent).join(" ");
+  if (news.length) announcer.textContent = news.map((node) => node.textContent).join(" ");
 }
 
 function showTrouble(message) {
@@ -24,7 +27,11 @@ function showTrouble(message) {
 
 enhance(document);
 document.addEventListener("htmx:afterSettle", (event) => enhance(event.target));
-document.addEventListener("htmx:beforeRequest", () => { trouble.hidden = true; });
+document.addEventListener("htmx:beforeRequest", () => {
+  trouble.hidden = true;
+  announcer.textContent = ""; // so that the same news is spoken again
+});
+trouble.addEventListener("click", () => { trouble.hidden = true; });
 
 for (const name of ["htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(name, () => showTrouble("The server could not be reached. What you typed is still here: try again."));
@@ -50,3 +57,13 @@ document.addEventListener("submit", (event) => {
     event.stopPropagation();
   }
 }, true);
+
+// A second press on a slow line would make a second course, or find the new address taken.
+for (const form of document.querySelectorAll("form[data-once]")) {
+  let sentAt = -Infinity;
+  addEventListener("pageshow", ({ persisted }) => { if (persisted) sentAt = -Infinity; });
+  form.addEventListener("submit", (event) => {
+    if (event.timeStamp - sentAt < RESEND_AFTER_MS) event.preventDefault();
+    else sentAt = event.timeStamp;
+  });
+}

@@ -8,6 +8,7 @@ from tests.support.cast import PASSWORD
 def test_a_newcomer_follows_a_join_link_through_signing_up(visit, course):
     page = visit(f"/courses/join/{course.shown_code}/")
     page.get_by_role("main").get_by_role("link", name="Sign up").click()
+    page.wait_for_url("**/sign-up/**")
     expect(page.get_by_label("Name")).to_be_focused()
     for text in ["Asha Rao", "Asha@example.org", PASSWORD]:
         page.keyboard.insert_text(text)
@@ -41,3 +42,20 @@ def test_a_form_still_works_after_signing_in_again_in_another_tab(visit, course,
     page.get_by_label("Course name").fill("Sent by the form")
     page.get_by_role("button", name="Save name").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Sent by the form")
+
+
+def test_a_second_press_does_not_create_a_second_course(visit, instructor):
+    page = visit("/courses/new/", instructor)
+    page.get_by_label("Course name").fill("Once")
+    sent = page.evaluate(
+        """() => {
+          const sent = [];
+          addEventListener("submit", (event) => {
+            sent.push(!event.defaultPrevented);
+            event.preventDefault();
+          });
+          for (const _ of [1, 2]) document.querySelector("main button").click();
+          return sent;
+        }"""
+    )
+    assert sent == [True, False]

@@ -8,7 +8,7 @@ def test_the_bank_never_needs_the_whole_maths_font(settings, db, visit):
         variant = engine.draw(engine.load_template(path.read_text("utf-8")), 1)
         pieces += [variant.question(), variant.solution()]
         pieces += [part.ask + "".join(o.text for o in part.options) for part in variant.parts]
-    page = visit("/help/typing/")
+    page = visit("/help/typing-answers/")
     fonts = page.evaluate(
         """async (html) => {
           document.querySelector("main").innerHTML = html;

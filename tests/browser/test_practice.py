@@ -5,9 +5,11 @@ import re
 
 from playwright.sync_api import expect
 
+from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
-from quizbank.site import memo
-from tests.support.cast import PASSWORD
+from quizbank.bank.versions import publish
+from tests.support.bank import Practising
+from tests.support.cast import PASSWORD, signed_in
 
 NUMBER = r"-?\d+(?:\.\d+)?"
 
@@ -96,9 +98,12 @@ def type_answers(page, answers):
         page.keyboard.press("Enter")
 
 
-def test_a_new_student_is_marked_right_in_each_core_topic_and_sees_mastery_rise(whole_bank, visit):
-    Template.objects.exclude(slug__in=SOLVERS).update(retired=True)
-    memo.forget_all()
+def test_a_new_student_is_marked_right_in_each_core_topic_and_sees_mastery_rise(
+    topics, settings, visit
+):
+    for slug in SOLVERS:
+        [file] = settings.FIXTURES_DIR.glob(f"questions/*/{slug}.yaml")
+        publish(file.read_text("utf-8"), owner=None)
     core = dict(
         Template.objects.in_use().filter(topic__core=True).values_list("topic__slug", "slug")
     )
@@ -128,10 +133,11 @@ def test_a_new_student_is_marked_right_in_each_core_topic_and_sees_mastery_rise(
 def test_by_keyboard_a_wrong_answer_is_marked_wrong_and_enter_moves_on(small_bank, student, visit):
     page = visit("/practice/", student)
     page.get_by_role("button", name="Gini impurity").click()
+    page.wait_for_url(re.compile(r"/practice/\d+/"))
     a, b = question_numbers(page)
     first = page.url
 
-    page.wait_for_load_state()
+    expect(page.locator(".part input")).to_be_focused()
     page.keyboard.type("1/2")
     expect(page.locator(".reading mfrac")).to_be_visible()
     page.keyboard.press("Enter")
@@ -153,3 +159,28 @@ def test_by_keyboard_a_wrong_answer_is_marked_wrong_and_enter_moves_on(small_ban
     expect(page.locator(".part input")).to_be_focused()
     page.go_back()
     expect(page.locator(".verdict strong")).to_have_text("Correct.")
+
+
+def test_unchecked_answers_come_back_to_their_own_student(small_bank, student, classmate, visit):
+    client = signed_in(student)
+    typed, picked = (Practising(client, small_bank[name]) for name in ("product", "pick"))
+    page = visit(picked.url, student)
+    page.get_by_role("radio").nth(2).check()
+    box = visit(typed.url).get_by_role("textbox")
+    box.fill("7/2")
+    page.get_by_role("button", name="Hint").click()
+    expect(page.locator(".hint")).to_contain_text("Multiply")
+    page.reload()
+    expect(box).to_have_value("7/2")
+    expect(page.locator(".reading mfrac")).to_be_visible()
+    expect(visit(picked.url).get_by_role("radio").nth(2)).to_be_checked()
+
+    # As after a restore from a backup, when the same id is served to someone else.
+    ServedVariant.objects.filter(pk=typed.id).update(student=classmate)
+    visit(typed.url, classmate)
+    expect(box).to_have_value("")
+
+    ServedVariant.objects.filter(pk=typed.id).update(student=student)
+    typed.answer(product="5")  # on another device
+    visit(typed.url, student)
+    expect(box).to_have_value("5")

@@ -54,6 +54,6 @@ def test_an_installed_quizbank_serves_a_styled_question(source, tmp_path, monkey
         assert "--accent" in styles.text
         assert "immutable" in styles.headers["Cache-Control"]
         assert "default-src 'self'" in page.headers["Content-Security-Policy"]
-        assert "Fractions" in client.get("/help/typing/").text
+        assert "Fractions" in client.get("/help/typing-answers/").text
         assert "Traceback" not in client.get("/no-such-page").text
     assert (tmp_path / "data/secret-key").stat().st_mode & 0o077 == 0

@@ -108,7 +108,8 @@ def _practice(s):
     return [
         page("practice:front", ANYONE, post={"ticket": ticket, "part-product": "7"}, stores=False),
         fetch("practice:sample-reading", ANYONE, ticket, query=typed),
-        page("practice:typing", ANYONE),
+        page("manual:contents", ANYONE),
+        page("manual:page", ANYONE, "typing-answers"),
         page("practice:topics", SIGNED_IN),
         page("practice:history", SIGNED_IN),
         page("practice:note", SIGNED_IN, "gini"),

@@ -18,4 +18,5 @@ for (const input of document.querySelectorAll("input[type=password]")) {
 
 const firstToFill = document.querySelector("form[method=post] [aria-invalid=true]")
   ?? document.querySelector("form[method=post]:not([data-read-first]) input[required]:not([value])");
-firstToFill?.focus();
+// On a slow line the person may be typing already, and a password must not land in another box.
+if (document.activeElement === document.body) firstToFill?.focus();

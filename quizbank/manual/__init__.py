@@ -1,0 +1,1 @@
+"""The pages under docs/, served as the site's help."""
