@@ -13,6 +13,8 @@ _STRING = re.compile(rf"((?<!\w)[rRfF]{{1,2}})?(?<!\\)({QUOTED})", re.DOTALL)
 _BACKSLASHES = re.compile(r"""\\\\\\\\|\\\\(?=\S)|\\["']|(\\)""")
 _OPERATOR = re.compile(r"\*\*|[-+*/%@~&|^<>.(\[{]|\b(?:not|if|lambda|await|yield)\b")
 _MAX_OPERATORS = 1_000
+# Python reads `2if`, but warns of it in the log.
+_WORD_ON_A_NUMBER = re.compile(r"(?<![\w.])\.?\d[\w.]*?(and|else|for|i[fns]|not|or)")
 _ADVICE = [
     (r"\blambda\b", "`lambda` is a reserved word. Call the variable `lam`."),
     (r"\{\{", "Write a name bare here: `{{ }}` is only for text."),
@@ -30,6 +32,9 @@ def parse(source: str) -> ast.expr:
         raise ExpressionError("The expression is empty.")
     refuse_control_characters(source)
     code = _STRING.sub('""', source)
+    formatted = [text for prefix, text in _STRING.findall(source) if "f" in prefix.lower()]
+    if joined := _WORD_ON_A_NUMBER.search(" ".join([code, *formatted])):
+        raise ExpressionError(f"Put a space between the number and `{joined[1]}`.")
     # Python's parser recurses on the C stack, so a long chain must not reach it.
     if len(_OPERATOR.findall(re.sub(r"\d\.\d", "0", source))) > _MAX_OPERATORS:
         raise _too_deep()

@@ -147,6 +147,8 @@ def test_an_expression_says_what_it_reads():
         ("log(2)", "`ln`, `log2` or `log10`"),
         ("2 ^ 3", "`**`"),
         ("2total", "`*` to multiply"),
+        ("2if total else 3", "space between the number and `if`"),
+        ("f'{1 if total > 2.5else 3}'", "space between the number and `else`"),
         ("total(1 + 2)", "To multiply"),
         ("total = 1", "`==`"),
         ("{{ total }}", "Write names bare"),
