@@ -45,7 +45,7 @@ def formulas_agree(
 
 
 def _read_side(text: str, vocabulary: Vocabulary) -> Node:
-    tree = parse(text, vocabulary)
+    tree = parse(text.removesuffix(" bits"), vocabulary)
     if sum(map(is_costly, walk(tree))) > MAX_FUNCTIONS:
         raise Unreadable(
             f"That has more than {MAX_FUNCTIONS} logarithms, roots and exponentials. Simplify it."

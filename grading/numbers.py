@@ -1,6 +1,7 @@
 """Reading an answer that is one number."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -72,9 +73,10 @@ def read_number(typed: str, form: NumberForm = ANY_NUMBER) -> Reading:
     if _RAISED_POINT.fullmatch(typed):
         raise Unreadable("A raised dot multiplies. For a decimal, use a full stop, as in 0.5.")
     may_be_range = "−" not in typed  # nobody writes a range with a true minus sign
-    sides = read_sides(normalise(typed), lambda side: _read_side(side, form, may_be_range))
+    text = normalise(typed.replace(" – ", "–"))
+    sides = read_sides(text, lambda side: _read_side(side, form, may_be_range))
     if len(sides) > 1:
-        _check_chain(sides, form)
+        check_chain(sides, form)
     last = sides[-1]
     if form.plain and not (len(sides) == 1 and is_decimal(last.tree, form)):
         raise Unreadable("This part takes a plain decimal, like 0.73 or -2. Work it out first.")
@@ -94,7 +96,7 @@ def read_expression(text: str, form: NumberForm) -> Reading:
 def without_unit(text: str, form: NumberForm) -> str:
     if text[-1:] in "tT":
         text = _PERCENT_WORD.sub("%", text)
-    if not form.unit and not text[-1:].isalpha():
+    if not form.unit and not text.removesuffix(")")[-1:].isalpha():
         return text
     return _unit_pattern(form.unit, form.percent).sub("", text)
 
@@ -127,20 +129,26 @@ def _unit_pattern(unit: str, percent: bool) -> re.Pattern[str]:
         spelling = f"(?i:{re.escape(unit.removesuffix('s'))}s?)"
     else:  # case matters in a short unit, and m² may be typed m^2
         spelling = re.escape(unit).replace(r"\{", r"\{?").replace(r"\}", r"\}?")
-    return re.compile(rf"(?:(?<=\S) |(?<=[0-9.)\]}}%])){spelling}$")
+    return re.compile(rf"(?:(?<=\S) |(?<=[0-9.)\]}}%])){spelling}$| \({spelling}\)$")
 
 
 def _read_side(text: str, form: NumberForm, may_be_range: bool) -> Reading:
     bare = without_unit(text, form)
     if friend := _FALSE_FRIEND.fullmatch(bare):
         raise Unreadable(list(_FALSE_FRIENDS.values())[(friend.lastindex or 1) - 1])
-    if may_be_range and (pair := _DASHED_PAIR.fullmatch(bare)):
-        low, high = (float(end.replace(",", ".")) for end in pair.groups())
-        if low < high <= 1.5 * low + 1e-9 and (low >= 10 or not pair[1].isdigit()):
-            raise Unreadable(
-                f"{bare} could be a range. Give one value, or type ({bare}) to subtract."
-            )
+    if may_be_range and (pair := _DASHED_PAIR.fullmatch(bare)) and _could_be_range(*pair.groups()):
+        raise Unreadable(f"{bare} could be a range. Give one value, or type ({bare}) to subtract.")
     return read_expression(text, form)
+
+
+def _could_be_range(first: str, second: str) -> bool:
+    """The ends of a range rise a little and are written alike, so 0.8-1 and 3-4 are differences."""
+    ends = [end.replace(",", ".") for end in (first, second)]
+    low, high = map(Fraction, ends)
+    low_places, high_places = (len(end.partition(".")[2]) for end in ends)
+    if not (low_places and high_places):
+        return 10 <= low < high <= low * 3 / 2
+    return low < high <= low * (Fraction(3, 2) if low_places == high_places else Fraction(6, 5))
 
 
 def _check_percent_terms(tree: Node) -> None:
@@ -152,7 +160,8 @@ def _check_percent_terms(tree: Node) -> None:
                 raise Unreadable("Put a % sign on every term of the sum, or on none.")
 
 
-def _check_chain(sides: list[Reading], form: NumberForm) -> None:
+def check_chain(sides: Sequence[Reading], form: NumberForm) -> None:
+    """Refuse working whose sides disagree by more than rounding."""
     if len(sides) > 8:
         raise Unreadable("That is too many steps. Give the last one alone.")
     for first, second in combinations(sides, 2):

@@ -3,11 +3,20 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
+from grading.labels import places_of, split_labels
 from grading.limits import MAX_ENTRIES, Unreadable
-from grading.numbers import ANY_NUMBER, NumberForm, is_decimal, read_expression, without_unit
+from grading.numbers import (
+    ANY_NUMBER,
+    NumberForm,
+    Reading,
+    check_chain,
+    is_decimal,
+    read_expression,
+    without_unit,
+)
 from grading.precision import within
 from grading.reader.evaluate import evaluate
 from grading.reader.names import NO_SYMBOLS
@@ -15,16 +24,17 @@ from grading.reader.normalise import normalise
 from grading.reader.parser import parse
 from grading.reader.sides import outside_brackets, read_sides, split_outside_brackets
 from grading.reader.tree import Node
-from grading.reader.typeset import typeset
 
 Rows = tuple[tuple[Fraction, ...], ...]
+_Entries = list[list[Reading]]
 
 _ENVIRONMENT = re.compile(r"\\(begin|end) ?\{[pb]?matrix\}")
 _LAST_ROW_BREAK = re.compile(r"; ?\]")
-_TRANSPOSE = re.compile(r" ?(?:\^ ?[Tt⊤]|\^ ?\{[Tt⊤]\}|\.T|')$")
+_TRANSPOSE = re.compile(r" ?(?:\^ ?[Tt⊤]|\^ ?\{[Tt⊤]\}|\.T|'|(?<![^)\]])T)$")
 _GROUP_EDGE = re.compile(r"(?<=\])(?=\[)")
 # As in MATLAB, `1 -2` is two entries, while `1 - 2` and `1-2` are one.
 _SPACE_WITHIN_ENTRY = re.compile(r" (?=[*/^%]|[+-] )|(?<=[-+*/^√]) ")
+_AND = re.compile(r",? and ")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _HOW = "Type a vector like (1, -2), or a matrix like [1 2; 3 4]."
 
@@ -35,14 +45,30 @@ class VectorReading:
     latex: str
 
 
-def read_vector(typed: str, form: NumberForm = ANY_NUMBER) -> VectorReading:
-    """Read all of the typed text as a vector or matrix, or raise Unreadable."""
+def read_vector(
+    typed: str, form: NumberForm = ANY_NUMBER, labels: Sequence[str] = ()
+) -> VectorReading:
+    """Read all of the typed text as a vector or matrix, or raise Unreadable.
+
+    `labels` are the question's names for the entries, which may then be typed in any order.
+    """
     text = _ENVIRONMENT.sub(lambda edge: "[" if edge[1] == "begin" else "]", normalise(typed))
     text = _LAST_ROW_BREAK.sub("]", text.replace("\\\\", ";").replace("&", ","))
-    first, *others = read_sides(text, lambda side: _read_side(side, form))
-    if others:
-        raise Unreadable("Give the vector once, with no working before it.")
-    return first
+    names, text = split_labels(_AND.sub(", ", text), labels)
+    sides = read_sides(text, lambda side: _read_side(side, form))
+    flattened = [[entry for row in side for entry in row] for side in sides]
+    if len({len(side) for side in flattened}) > 1:
+        raise Unreadable("The sides of your answer have different numbers of entries.")
+    for steps in zip(*flattened, strict=True):
+        check_chain(steps, form)
+    entries = sides[-1]
+    if names:
+        if len(names) != len(flattened[-1]):
+            raise Unreadable("Give one number for each name, with a dot for decimals.")
+        entries = [[flattened[-1][place] for place in places_of(names, labels)]]
+    latex = r" \\ ".join(" & ".join(entry.latex for entry in row) for row in entries)
+    rows = tuple(tuple(entry.value for entry in row) for row in entries)
+    return VectorReading(rows, rf"\begin{{pmatrix}} {latex} \end{{pmatrix}}")
 
 
 def vectors_agree(
@@ -90,7 +116,7 @@ def _same_direction(typed: list[Fraction], key: list[Fraction], tolerance: Fract
     return max(low for low, _ in scales) <= min(high for _, high in scales)
 
 
-def _read_side(text: str, form: NumberForm) -> VectorReading:
+def _read_side(text: str, form: NumberForm) -> _Entries:
     text = without_unit(text, form)
     if text.startswith("<") and text.endswith(">"):
         text = f"({text[1:-1]})"
@@ -103,14 +129,11 @@ def _read_side(text: str, form: NumberForm) -> VectorReading:
         raise Unreadable(f"That has more than {MAX_ENTRIES} entries.")
     if untransposed != body:
         cells = [list(column) for column in zip(*cells, strict=True)]
-    readings = [[read_expression(_checked(cell), form) for cell in row] for row in cells]
+    readings = [[_read_entry(cell, form) for cell in row] for row in cells]
     is_plain = all(is_decimal(entry.tree, form) for row in readings for entry in row)
     if form.plain and (before or after or not is_plain):
         raise Unreadable("This part takes plain decimals, like (0.5, -2). Work them out first.")
-    rows = tuple(tuple(entry.value for entry in row) for row in readings)
-    latex = r" \\ ".join(" & ".join(entry.latex for entry in row) for row in readings)
-    reading = VectorReading(rows, rf"\begin{{pmatrix}} {latex} \end{{pmatrix}}")
-    return _scaled(reading, before, after) if before or after else reading
+    return _scaled(readings, before, after) if before or after else readings
 
 
 def _split_factors(text: str) -> tuple[str, str, str]:
@@ -166,17 +189,21 @@ def _entries(row: str) -> list[str]:
     return split_outside_brackets(_SPACE_WITHIN_ENTRY.sub("", row), " ")
 
 
-def _checked(cell: str) -> str:
+def _read_entry(cell: str, form: NumberForm) -> Reading:
     if not cell:
         raise Unreadable(f"An entry is missing. {_HOW}")
-    if "," in cell:
+    if "," in cell and not re.match(r"-?[A-Za-z.]+\(.*\)$", cell):  # Fraction(1, 2) is one entry
         raise Unreadable(f"The brackets do not make one vector or matrix. {_HOW}")
-    if re.search("^0[0-9]|[0-9] [0-9]{3}", cell):
+    if re.search("^0[0-9]|[0-9] (?:[0-9]{3}|-[0-9.]+$)", cell):
         raise Unreadable("Commas and spaces separate the entries. Write each number like 1000.5.")
-    return cell
+    if re.match(r"[^\W\d_][\w{} ]*[=~:]", cell):
+        raise Unreadable("Name every entry, or none of them.")
+    steps = read_sides(cell, lambda side: read_expression(side, form))
+    check_chain(steps, form)
+    return steps[-1]
 
 
-def _scaled(reading: VectorReading, before: str, after: str) -> VectorReading:
+def _scaled(entries: _Entries, before: str, after: str) -> _Entries:
     before = before.removesuffix("*").strip()
     if before.endswith(("+", "-")) and len(before) > 1:
         raise Unreadable(f"Sums of vectors are not read. {_HOW}")
@@ -186,8 +213,5 @@ def _scaled(reading: VectorReading, before: str, after: str) -> VectorReading:
         raise Unreadable(f"Sums of vectors are not read. {_HOW}")
     if parse(before, NO_SYMBOLS).kind in ("+", "-"):
         raise Unreadable("Put the factor in brackets, as in (1+2)*(1, -2).")
-    rows = tuple(
-        tuple(evaluate(Node("*", (factor.tree, Node("number", value=entry)))) for entry in row)
-        for row in reading.rows
-    )
-    return replace(reading, rows=rows, latex=rf"\left({typeset(factor.tree)}\right){reading.latex}")
+    products = [[Node("*", (factor.tree, entry.tree)) for entry in row] for row in entries]
+    return [[Reading(evaluate(product), product, False) for product in row] for row in products]

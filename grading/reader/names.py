@@ -15,7 +15,7 @@ GREEK = {
     **{"lam": "λ", "lamda": "λ", "eps": "ε", "varepsilon": "ε", "varphi": "φ"},
 }
 
-_FUNCTIONS = {name: name for name in ["sqrt", "cbrt", "ln", "log", "exp", "abs"]}
+_FUNCTIONS = {name: name for name in ["sqrt", "cbrt", "ln", "log", "exp", "abs"]} | {"root": "sqrt"}
 # A number part asks for the value of these, so only a formula may leave them unworked.
 _FORMULA_FUNCTIONS = {name: name for name in ["tanh", "max", "min", "floor", "ceil"]}
 _CONSTANTS = {"e": "e", "pi": "pi", "π": "pi"}

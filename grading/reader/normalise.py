@@ -8,22 +8,24 @@ from grading.limits import MAX_LENGTH, Unreadable, too_long
 from grading.reader.names import GREEK
 
 _LOOK_ALIKES = {
-    "-": "−˗⁒➖─ー",
+    "-": "−˗⁒⁃➖─ー",
     "+": "➕",
     "*": "×·⋅∙•∗⋆✕✖⨯⨉✱⁎・\u2062",
     "/": "÷⁄∕⧸➗⟋",
     "^": "ˆ‸",
-    ".": "٫。⎖․",
+    ".": "٫。⎖․।۔",
     ",": "،、",
     "'": "’′٬",
     "%": "٪",
     "~": "≈≃≅∼≒≐˜〜〰",
+    "=": "⇒⟹→⟶",
+    "√": "✓",
     "|": "∣",
     "<": "⟨〈",
     ">": "⟩〉",
     "...": "…",
     " ": "\t\n\v\f\r\x85\u2063\u2064",
-    "": "\u034f\ufe0e\ufe0f",
+    "": "\u034f\u20e3\ufe0e\ufe0f",
 }
 _PLAIN = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars}
 _BY_CATEGORY = {
@@ -37,12 +39,15 @@ _SAME_MEANING = ("<wide>", "<narrow>", "<small>", "<font>")
 # Raised and lowered characters are wrapped in these until their runs have been joined.
 _RAISED, _LOWERED, _END = "\ue000", "\ue001", "\ue002"
 _STACKED_FRACTION = re.compile(f"{_RAISED}([0-9]+){_END}/{_LOWERED}([0-9]+){_END}")
+_RAISED_POINT = re.compile(f"(?<=[0-9]){_END}[.*˙]{_RAISED}(?=[0-9])")  # e⁻¹·⁵
+_SMALL_MINUS = re.compile(f"(?<![\\w)\\]}}{_END}])[{_RAISED}{_LOWERED}]-{_END}(?=[0-9.])")
 _RUN_JOIN = re.compile(f"({_RAISED}|{_LOWERED})([^{_END}]*){_END}(?:\\1[^{_END}]*{_END})*")
 
 _COMMANDS = {
     **GREEK,
     **dict.fromkeys(["times", "cdot", "ast"], "*"),
     **dict.fromkeys(["approx", "simeq", "sim"], "~"),
+    **dict.fromkeys(["Rightarrow", "implies"], "="),
     **dict.fromkeys(["vert", "lvert", "rvert", "mid"], "|"),
     **dict.fromkeys(["dfrac", "tfrac", "cfrac", "frac"], r"\frac"),
     **dict.fromkeys(["left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr"], ""),
@@ -65,9 +70,12 @@ _REPR_DETAIL = re.compile(
     r", ?(?:grad_fn=<\w+>|dtype=[\w.]+|device='[\w:]+'|requires_grad=True)(?=[,)])"
 )
 _WRAPPER = re.compile(
-    r"(?<![\w.])(?:(?:np|numpy|torch|jnp)\.)?"
-    r"(?:float(?:16|32|64)?|int(?:8|16|32|64)|[Tt]ensor|[Aa]rray)(?=\()"
+    r"(?i)(?<![\w.])(?:(?:np|numpy|torch|jnp|decimal)\.)?"
+    r"(?:float(?:16|32|64)?|u?int(?:8|16|32|64)|tensor|array|decimal)(?=\()"
 )
+_QUOTED_ARGUMENT = re.compile(r"""\((['"])([^'"]*)\1\)""")
+# `Ans. 5`, `Ans:- 5` and `=> 5` are how many students are taught to open an answer.
+_OTHER_EQUALS = re.compile(r"(?i)^ans(?:wer)?\. |^=+>|->|:- ")
 _SPACES = re.compile(" {2,}")
 _CLOSING_STOP = re.compile(r"(?<=[^.\s]) ?\.$|(?<=\.[0-9])([0-9]*)\.\.\.$")
 
@@ -82,7 +90,10 @@ def normalise(typed: str) -> str:
     if "\\" in text or "{" in text:
         text = _plain_latex(text)
     if "(" in text:
-        text = _WRAPPER.sub("", _REPR_DETAIL.sub("", text))
+        text = _WRAPPER.sub("", _REPR_DETAIL.sub("", _QUOTED_ARGUMENT.sub(r"(\2)", text)))
+    text = _OTHER_EQUALS.sub("=", text)
+    if ":-" in text:
+        raise Unreadable("The dash of :- could be a minus sign. Use = instead.")
     text = _without_closing_stop(_SPACES.sub(" ", text).strip())
     if not text:
         raise Unreadable("Type an answer first.")
@@ -94,6 +105,7 @@ def plain_characters(text: str) -> str:
         return text
     text = "".join(map(_plain_character, unicodedata.normalize("NFC", text)))
     if _END in text:
+        text = _SMALL_MINUS.sub("-", _RAISED_POINT.sub(".", text))
         text = _RUN_JOIN.sub(lambda run: run[0].replace(_END + run[1], ""), text)
         text = _STACKED_FRACTION.sub(r"\\frac{\1}{\2}", text)
         text = text.replace(_RAISED, "^{").replace(_LOWERED, "_{").replace(_END, "}")
@@ -129,6 +141,7 @@ def _unwrap(text: str) -> str:
     for opening, closing in _DELIMITERS:
         before, found, rest = text.partition(opening)
         inside, closed, after = rest.rpartition(closing)
+        inside = re.sub(f"{re.escape(closing)}( ?[=~:] ?){re.escape(opening)}", r"\1", inside)
         # Only a label may stand before the maths, and only a unit after it.
         if found and closed and opening not in inside and not before[-1:].isdigit():
             return f"{before} {inside} {after}".strip()

@@ -1,16 +1,18 @@
 """A precedence parser that refuses whatever two readers could take in two ways."""
 
+from collections.abc import Container
+
 from grading.limits import MAX_DEPTH, Unreadable, too_deep
 from grading.reader.names import Vocabulary
+from grading.reader.python import PYTHON_FUNCTIONS
 from grading.reader.tokens import ONE_ANSWER, PLUS_OR_MINUS, Token, tokenise
 from grading.reader.tree import Node, has_percent, integer, is_integer, unsigned
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _LEAVES = {"number", "constant", "symbol"}
-_OPERAND_STARTS = {*_LEAVES, *_CLOSERS, "function", "frac"}
+_OPERAND_STARTS = {*_LEAVES, *_CLOSERS, "function", "python", "frac"}
 _BIND_TIGHTLY = {"^", "/", "function"}  # so what follows them is never a mixed number
 _LOGARITHMS = {"ln", "log"}
-_ARGUMENT_COUNTS = {"max": range(2, 10), "min": range(2, 10), "pow": [2], "natural log": [1, 2]}
 
 
 def parse(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> Node:
@@ -95,12 +97,16 @@ class _Parser:
     def quotient(self, top: Node, bottom: Node) -> Node:
         if self.tokens[self.at - 1].kind == "%" and not has_percent(top):
             raise _ambiguous("1/2%", "(1/2)%", "1/(2%)")
-        if self.at_operand():
-            # Entropy is written -3/8 log2(3/8), and nobody means the logarithm to divide.
-            weights_a_logarithm = self.next.spaced and self.next.text in _LOGARITHMS
-            if not (weights_a_logarithm and is_integer(bottom)):
-                raise _ambiguous("1/2(4)", "(1/2)*4", "1/(2*4)")
+        if self.at_operand() and not (is_integer(bottom) and self.weights_a_logarithm()):
+            raise _ambiguous("1/2(4)", "(1/2)*4", "1/(2*4)")
         return Node("/", (top, bottom))
+
+    def weights_a_logarithm(self) -> bool:
+        """Entropy is written -3/8 log2(3/8), and nobody means the logarithm to divide."""
+        fraction = [token.text for token in self.tokens[self.at - 3 : self.at]]
+        argument = [self.ahead(offset).text for offset in range(1, 6)]
+        is_set_apart = self.next.spaced or argument == ["(", *fraction, ")"]
+        return self.next.text in _LOGARITHMS and is_set_apart
 
     def check_implicit_factor(self) -> None:
         before = self.tokens[self.at - 1]
@@ -165,6 +171,10 @@ class _Parser:
             return self.bracketed()[0]
         if kind == "function":
             return self.call()
+        if kind == "python":
+            builders = PYTHON_FUNCTIONS[self.next.text]
+            args = self.arguments(self.take().text, builders)
+            return builders[len(args)](*args)
         if kind == "frac":
             self.take()
             return Node("/", (self.braced(), self.braced()))
@@ -215,16 +225,17 @@ class _Parser:
             raise Unreadable(r"\frac needs a top and a bottom, as in \frac{8}{11}.")
         return self.bracketed()[0]
 
+    def arguments(self, name: str, counts: Container[int]) -> tuple[Node, ...]:
+        args = self.bracketed(several=True) if self.next.kind in _CLOSERS else ()
+        if len(args) not in counts:
+            raise Unreadable(f"Check what {name} is given: in brackets, with commas between.")
+        return args
+
     def call(self) -> Node:
         function = self.take()
         name = function.text
-        if name in _ARGUMENT_COUNTS:
-            args = self.bracketed(several=True) if self.next.kind in _CLOSERS else ()
-            if len(args) not in _ARGUMENT_COUNTS[name]:
-                raise Unreadable(f"Check what {name} is given: in brackets, with commas between.")
-            if name == "natural log":
-                name = "ln" if len(args) == 1 else "log"
-            return Node("^" if name == "pow" else name, args)
+        if name in ("max", "min"):
+            return Node(name, self.arguments(name, range(2, 10)))
         if self.next.kind in _CLOSERS:
             is_square = self.next.kind == "["
             (argument,) = self.bracketed()
@@ -246,8 +257,10 @@ class _Parser:
         if self.at_operand() and self.next.kind != "function":
             raise _ambiguous(f"{shown} 2π", f"{shown}(2π)", f"{shown}(2)*π")
         if self.next.kind == "/" and self.ahead(1).kind != "function":
-            is_surd = name == "sqrt" and not first.spaced and unsigned(argument).text != "1"
-            if not is_surd:  # √3/2 is half of √3 by custom
+            # √3/2 and sqrt 2/2 are halves by custom, and the spaces of ln2 / 2 say as much.
+            is_surd = name == "sqrt" and unsigned(argument).text != "1"
+            is_rationalised = is_surd and self.ahead(1).node == argument
+            if not (is_rationalised or (not first.spaced and (is_surd or self.next.spaced))):
                 raise _ambiguous(f"{shown} 3/2", f"{shown}(3/2)", f"{shown}(3)/2")
         return argument
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from grading.limits import MAX_TOKENS, UnknownName, Unreadable, too_long
 from grading.reader.names import Vocabulary
 from grading.reader.numerals import read_numeral
-from grading.reader.tree import Node, integer
+from grading.reader.python import PYTHON_FUNCTIONS
+from grading.reader.tree import Node
 
 
 class Token(NamedTuple):
-    kind: str  # number, constant, symbol, function, frac, end, or the sign itself
+    kind: str  # number, constant, symbol, function, python, frac, end, or the sign itself
     text: str  # as typed; for a function, its name
     spaced: bool = False  # a space comes before it
     node: Node = Node("")  # a leaf's own, or the base of a logarithm
@@ -32,18 +33,20 @@ _BROKEN_EXPONENT = re.compile(
 )
 _SPACED_SUM = re.compile(r" ?e [+-] ")
 
-_MODULE = r"(?:math|np|numpy|torch)\."
-_PYTHON_NAME = re.compile(
-    _MODULE + r"(?:(log(?:2|10)?|sqrt|cbrt|exp|abs|fabs|pow|power)\b|(e|pi)\b)"
-)
-_PYTHON_ALIASES = {"fabs": "abs", "power": "pow", "log": "natural log"}
-_TAKES_ARGUMENTS = re.compile(_MODULE + r"|max|min", re.IGNORECASE)
+_MODULE = r"(?:math|np|numpy|torch|fractions|sympy)\."
+_PYTHON_CALL = r"(?:pow|fraction|rational)(?=\()"
+_PYTHON_NAME = re.compile(rf"(?i){_MODULE}(\w+)|({_PYTHON_CALL})")
+_TAKES_ARGUMENTS = re.compile(rf"(?i){_MODULE}|{_PYTHON_CALL}|max|min")
 _LOG_BASE = re.compile(
-    r" ?_ ?\{ ?([0-9]+|e) ?\}|_\(([0-9]+|e)\)|_([0-9]+|e)|(2|10)(?![0-9.,])|([0-9]+|e)(?=\()"
+    r" ?_ ?\{ ?([0-9]+|e) ?\}|_\(([0-9]+|e)\)"
+    r"|(?: ?_ ?| base )([0-9]+)(?= [\w.]| ?(?:[^\W\d]|[(\[{√\\|]))"
+    r"|_(2|10|e)"  # as in TeX, log_28 and log_20.5 are to base 2
+    r"|(2|10)(?![0-9.,])|([0-9]+(?=\()|e(?![^\W\d]))"
 )
 _WORD = re.compile(r"\\?[^\W\d_](?:\w|(?<=_)\{\w*\})*")
 # An x multiplies in 2x3 and 2 x -3, but 2x-3 is algebra.
 _OPERAND_AHEAD = re.compile(r". ?[\w.(\[{√\\]|(?<= ). [+-][\w.(]")
+_DOT_PRODUCT = re.compile(r"\. ?(?:[^\W\d_]|\()")  # w1.x1, as it is written by hand
 _ROOTS = {"√": "sqrt", "∛": "cbrt"}
 _SIGNS = {
     (sign, spaced): Token(sign, sign, spaced)
@@ -153,12 +156,7 @@ def _name(
     if text.startswith(r"\frac", at):
         return Token("frac", r"\frac", spaced), at + len(r"\frac")
     if python := _PYTHON_NAME.match(text, at):
-        function, constant = python.groups()
-        if constant:
-            return Token("constant", constant, spaced, Node(constant)), python.end()
-        if function in ("log2", "log10"):
-            return Token("function", "log", spaced, integer(int(function[3:]))), python.end()
-        return Token("function", _PYTHON_ALIASES.get(function, function), spaced), python.end()
+        return _python_name(python, vocabulary, spaced), python.end()
     if spaced and (hedge := HEDGE.match(text, at)) and hedge[0] not in vocabulary.symbols:
         raise Unreadable(ONE_ANSWER)
     if found := vocabulary.match(text, at):
@@ -169,7 +167,21 @@ def _name(
         return _logarithm(text, end, spaced) if name == "log" else (Token(kind, name, spaced), end)
     if char in "xXхХ" and after_operand and _OPERAND_AHEAD.match(text, at):
         return _SIGNS["*", spaced], at + 1
+    if vocabulary.symbols and after_operand and _DOT_PRODUCT.match(text, at):
+        return _SIGNS["*", spaced], at + 1
     raise _unknown(text, at, vocabulary)
+
+
+def _python_name(match: re.Match[str], vocabulary: Vocabulary, spaced: bool) -> Token:
+    name = (match[1] or match[2]).lower()
+    if name in ("e", "pi"):
+        return Token("constant", name, spaced, Node(name))
+    if name in PYTHON_FUNCTIONS:
+        return Token("python", name, spaced)
+    name = {"maximum": "max", "minimum": "min"}.get(name, name)
+    if vocabulary.match(name, 0) == (("function", name), len(name)):
+        return Token("function", name, spaced)
+    raise UnknownName(f"“{match[0][:30]}” is not read here. Work it out first.")
 
 
 def _logarithm(text: str, end: int, spaced: bool) -> tuple[Token, int]:
@@ -194,4 +206,6 @@ def _unknown(text: str, at: int, vocabulary: Vocabulary) -> Unreadable:
     if vocabulary.symbols:
         allowed = ", ".join(vocabulary.symbols)
         return UnknownName(f"{shown} is not a symbol of this question. Use only {allowed}.")
-    return UnknownName(f"{shown} is not a number or a function. Type a number, like 0.73 or 8/11.")
+    has_digits = any(map(str.isdigit, text.replace(word, "")))
+    advice = "Leave out any words." if has_digits else "Type a number, like 0.73 or 8/11."
+    return UnknownName(f"{shown} is not a number or a function. {advice}")

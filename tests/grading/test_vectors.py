@@ -18,6 +18,9 @@ def rows(*values):
         *["[1 -2]'", "[[1], [-2]]", "array([ 1., -2.])", "[ 1. -2.]", "(2/2, -sqrt(4))"],
         *["[3 - 2 -2]", "-(-1, 2)", "(2, -4)/2", "1/2 [2, -4]", "(1/√4)*(2, -4)", "{1, -2}"],
         *[r"\begin{bmatrix} 1 \\ -2 \end{bmatrix}", r"$\left(1, -2\right)^\top$"],
+        *["1 and -2", "[1,-2]T", "(2/2, -4/2) = (1, -2)", "(1, -4/2 = -2)", "[Fraction(2, 2), -2]"],
+        *["A=1, B=-2", "w1 = 1, w2 = -2", "w₁=1; w₂=−2", "x=1 y=-2", "(u: 1, v: -2)"],
+        *["w = (w1=1, w2=-2)", "dL/dw1 = 1 and dL/dw2 = -4/2 = -2", "(w, b) = (1, -2)"],
     ],
 )
 def test_a_vector_reads_in_any_spelling(typed):
@@ -53,12 +56,33 @@ def test_spaces_separate_entries_unless_commas_do():
         ("[1, 2 300]", "1000.5"),
         ("[0,5 1,5]", "two numbers"),
         ("(1, 9^9^9^9)", "too large"),
+        ("(3 -0,5)", "separate the entries"),
+        ("(1/2, 1) = (0.7, 1)", "disagree"),
+        ("(1, 2) = (1, 2, 3)", "different numbers"),
+        ("w2=1, w1=2", "in doubt"),
+        ("w0=1, w1=2", "in doubt"),
+        ("w=1, b=2", "in doubt"),
+        ("w1=1, w3=2", "in doubt"),
+        ("(1, w2=2)", "every entry"),
         ("1 " * 37, "36 entries"),
     ],
 )
 def test_a_refusal_names_its_cause(typed, cause):
     with pytest.raises(Unreadable, match=cause):
         read_vector(typed)
+
+
+@pytest.mark.parametrize(
+    "typed", ["b=3, w1=1, w2=2", "W_2 = 2 b = 3 w₁ = 1", "(b, w1, w2) = (3, 1, 2)", "1, 2, 3"]
+)
+def test_entries_that_the_part_names_may_come_in_any_order(typed):
+    assert read_vector(typed, labels=["w1", "w2", "b"]).rows == rows([1, 2, 3])
+
+
+@pytest.mark.parametrize("typed", ["a=1, b=2, c=3", "w1=1, w1=2, b=3", "w1=1, w2=2"])
+def test_other_names_than_the_parts_are_refused(typed):
+    with pytest.raises(Unreadable, match="Give w1, w2, b, each once"):
+        read_vector(typed, labels=["w1", "w2", "b"])
 
 
 def test_an_exam_part_wants_plain_entries():

@@ -16,6 +16,7 @@ from grading import (
     vectors_agree,
     write_decimal,
 )
+from grading.labels import plain_label
 from quizbank.engine.compiled import Calculation, Scope
 from quizbank.engine.expressions import Run
 from quizbank.engine.faults import DrawError
@@ -56,6 +57,11 @@ class VectorTemplate(NumericTemplate):
     def __init__(self, fields: Fields, names: Names) -> None:
         super().__init__(fields, names)
         self.up_to_scale = fields.flag("up_to_scale")
+        nodes = fields.items("labels", most=MAX_ENTRIES)
+        self.labels = tuple(fields.as_name(node, "A label") for node in nodes)
+        self.labels_line = fields.line_of("labels")
+        if len(set(map(plain_label, self.labels))) < len(self.labels):
+            fields.fault(self.labels_line, "Two `labels` would be typed alike. Rename one.")
 
     def compute(self, calculation: Calculation, scope: Scope, run: Run) -> StoredRows:
         rows = _as_list(calculation.value(scope, run))
@@ -83,6 +89,11 @@ class VectorTemplate(NumericTemplate):
 
     def derive(self, scope: Scope, run: Run) -> State:
         state = super().derive(scope, run)
+        if self.labels and list(map(len, state["key"])) != [len(self.labels)]:
+            raise DrawError(
+                "`labels` must name each entry of a vector once. A matrix takes none.",
+                self.labels_line,
+            )
         if self.up_to_scale and not any(self.numbers(state["key"])):
             raise DrawError(
                 "The key is all zeros, so it has no direction. Rule such draws out under "
@@ -166,7 +177,7 @@ class VectorPart(NumericPart):
 
     def parse(self, typed: str) -> VectorReading:
         whole = self.template.whole and not self.template.up_to_scale
-        reading = read_vector(typed, NumberForm(whole=whole))
+        reading = read_vector(typed, NumberForm(whole=whole), self.template.labels)
         # The shape is no secret: the instruction states it.
         ones = tuple((Fraction(1),) * len(row) for row in self.rows)
         vectors_agree(reading, ones, Fraction(0))

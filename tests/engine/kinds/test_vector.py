@@ -1,6 +1,6 @@
 import pytest
 
-from quizbank.engine import DrawError
+from quizbank.engine import DrawError, TemplateError
 from tests.engine.writing import marked, one_part, variant
 
 
@@ -52,3 +52,20 @@ def test_an_unfit_key_fails_the_draw(answer):
     with pytest.raises(DrawError) as failure:
         vector(f"answer: {answer}\ndecimals: 0\nup_to_scale: true")
     assert failure.value.line == 5
+
+
+def test_labels_let_the_entries_come_in_any_order():
+    drawn = vector("answer: [1, 2]\ndecimals: 0\nlabels: [w, b]")
+    assert marked(drawn, "b = 2, w = 1").status == "correct"
+    assert marked(drawn, "b = 1, w = 2").status == "incorrect"
+
+
+@pytest.mark.parametrize("answer", ["[1, 2, 3]", "[[1, 2], [3, 4]]"])
+def test_labels_must_fit_the_key(answer):
+    with pytest.raises(DrawError, match="each entry of a vector"):
+        vector(f"answer: {answer}\ndecimals: 0\nlabels: [w, b]")
+
+
+def test_labels_must_differ_as_typed():
+    with pytest.raises(TemplateError, match="typed alike"):
+        vector("answer: [1, 2]\ndecimals: 0\nlabels: [w1, W_1]")
