@@ -21,11 +21,16 @@ KINDS = {
     "formula": ("Formula", "Algebra. Any equivalent form is marked right."),
 }
 _LONGEST_STEM = 70  # leaves room in an id for a number
+_STARTER_ID = re.compile(rf"my-(?:{'|'.join(KINDS)})-question(?:-\d+)?")
 _TITLE = re.compile(r"^title: *['\"]?(.*?)['\"]?$", re.MULTILINE)
 
 
 def starter(kind: str) -> str:
     return (settings.FIXTURES_DIR / "starters" / f"{kind}.yaml").read_text("utf-8")
+
+
+def is_starter_id(slug: str) -> bool:
+    return _STARTER_ID.fullmatch(slug) is not None
 
 
 def draft_from(source: str, owner: User, *, id_suffix: str = "") -> Draft:

@@ -85,8 +85,22 @@ class AudienceForm(forms.Form):
         return Audience(self.cleaned_data["shared"], self.cleaned_data["quiz_only"])
 
 
-class TopicForm(forms.Form):
+class TopicTitleForm(forms.Form):
     title = forms.CharField(max_length=120)
+
+    def rename(self, topic: Topic) -> bool:
+        """False, with the reason in `errors`, if the title will not do."""
+        if not self.is_valid():
+            return False
+        title = self.cleaned_data["title"]
+        if Topic.objects.filter(title__iexact=title).exclude(pk=topic.pk).exists():
+            self.add_error("title", "Another topic has that title.")
+            return False
+        Topic.objects.filter(pk=topic.pk).update(title=title)
+        return True
+
+
+class TopicForm(TopicTitleForm):
     slug = forms.CharField(
         label="Name in templates",
         required=False,

@@ -10,8 +10,9 @@ from quizbank import engine
 from quizbank.accounts.models import User
 from quizbank.authoring.checking import Findings, inspect, with_full_check
 from quizbank.authoring.files import SourceFile
-from quizbank.authoring.publishing import Audience, lock_bank_of, store
+from quizbank.authoring.publishing import Audience, store
 from quizbank.bank.models import Template, Version
+from quizbank.bank.versions import lock_bank_of
 from quizbank.site import memo
 from quizbank.site.refusal import Refused
 

@@ -9,15 +9,15 @@ from quizbank.accounts.models import User
 from quizbank.answers.models import Answer
 from quizbank.authoring.checking import (
     Findings,
-    Refused,
     id_problem,
     inspect,
     inspect_draft,
     with_full_check,
 )
 from quizbank.bank.models import Draft, Template, Version
-from quizbank.bank.versions import publish
+from quizbank.bank.versions import lock_bank_of, publish
 from quizbank.site import memo
+from quizbank.site.refusal import Refused
 
 PAST_ANSWERS = "Past answers keep their marks until they are regraded."
 _CHANGED = "The draft has changed since this check. Reload the page to see it, and check again."
@@ -59,6 +59,8 @@ def publish_draft(
         if not deleted:
             raise Refused(_CHANGED)
         version = store(draft.source, template, draft.owner, author, audience)
+        if draft.origin:
+            Template.objects.filter(pk=version.template_id).update(origin=draft.origin)
     memo.forget_all()
     return version
 
@@ -85,11 +87,6 @@ def version_since(draft: Draft) -> Version | None:
 
 def has_answers(template_id: int) -> bool:
     return Answer.objects.filter(template=template_id).exists()
-
-
-def lock_bank_of(owner: User) -> None:
-    """Make all else that publishes for this owner wait until the transaction ends."""
-    User.objects.select_for_update(no_key=True).get(pk=owner.pk)
 
 
 def store(

@@ -11,6 +11,7 @@ urlpatterns = [
     path("", bank.bank, name="bank"),
     path("drafts/", bank.drafts, name="drafts"),
     path("topics/", bank.topics, name="topics"),
+    path("topics/<slug:slug>/rename/", bank.rename_topic, name="rename-topic"),
     path("topics/<slug:slug>/remove", bank.remove_topic, name="remove-topic"),
     path("reference/", bank.reference, name="reference"),
     path("templates.zip", transfer.download_zip, name="download-zip"),

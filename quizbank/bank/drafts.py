@@ -4,6 +4,6 @@ from quizbank.accounts.models import User
 from quizbank.bank.models import Draft
 
 
-def create_draft(owner: User, source: str) -> Draft:
+def create_draft(owner: User, source: str, origin: str = "") -> Draft:
     """A draft of a new template. The source need not be sound yet."""
-    return Draft.objects.create(owner=owner, saved_by=owner, source=source)
+    return Draft.objects.create(owner=owner, saved_by=owner, source=source, origin=origin)

@@ -52,6 +52,7 @@ class Template(models.Model):
     shared = models.BooleanField(default=False)
     quiz_only = models.BooleanField(default=False)
     retired = models.BooleanField(default=False)
+    origin = models.CharField(max_length=64, default="")  # that of the draft which made it
 
     title = models.TextField()
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="templates")
@@ -95,6 +96,7 @@ class Draft(models.Model):
     template = models.OneToOneField(Template, models.CASCADE, null=True, related_name="draft")
     base = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
     source = models.TextField()
+    origin = models.CharField(max_length=64, default="")  # a hash of the imported question
     revision = models.PositiveIntegerField(default=0)  # of two racing saves, one wins
     saved_at = models.DateTimeField(default=timezone.now)
     saved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

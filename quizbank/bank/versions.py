@@ -17,8 +17,19 @@ class Published:
 
     version_id: int
     template_id: int
-    topic: Topic
+    topic_when_opened: Topic
     template: engine.Template
+
+    @property
+    def topic(self) -> Topic:
+        """A process keeps a version for good, but an instructor may rename their topic."""
+        topic = self.topic_when_opened
+        return _instructors_topics().get(topic.pk, topic) if topic.owner_id else topic
+
+
+@memo.fresh_for(seconds=10)
+def _instructors_topics() -> dict[int, Topic]:
+    return Topic.objects.exclude(owner=None).in_bulk()
 
 
 @lru_cache(maxsize=1024)
@@ -27,6 +38,11 @@ def published(version_id: int) -> Published:
     version = Version.objects.select_related("topic").get(pk=version_id)
     compiled = engine.load_template(version.source)
     return Published(version.pk, version.template_id, version.topic, compiled)
+
+
+def lock_bank_of(owner: User) -> None:
+    """Make all else that publishes or imports for this owner wait until the transaction ends."""
+    User.objects.select_for_update(no_key=True).get(pk=owner.pk)
 
 
 def publish(

@@ -3,10 +3,11 @@ import pytest
 from quizbank.authoring.lookup import look_up
 from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.models import Template, Topic
-from quizbank.bank.versions import publish
+from quizbank.bank.versions import publish, published
 from quizbank.engine.reference import entries
 from tests.authoring.steps import sources, words
 from tests.support.bank import CHAIN, PRODUCT
+from tests.support.cast import signed_in
 
 
 @pytest.fixture
@@ -78,6 +79,23 @@ def test_a_topic_is_added_once_and_removed_only_while_unused(author, instructor)
     for slug in ("spare", "hidden-markov-models"):
         author.post(f"/bank/topics/{slug}/remove")
     assert [topic.slug for topic in Topic.objects.exclude(owner=None)] == ["hidden-markov-models"]
+
+
+def test_a_renamed_topic_keeps_its_slug_and_shows_on_questions_already_opened(
+    author, instructor, colleague
+):
+    author.post("/bank/topics/", {"title": "Markow chains"})
+    version = publish(PRODUCT.replace("gini", "markow-chains"), owner=instructor)
+    opened = published(version.pk)
+    assert opened.topic.title == "Markow chains"
+
+    url = "/bank/topics/markow-chains/rename/"
+    taken = Topic.objects.get(slug="gini").title.upper()
+    assert "Another topic has that title" in author.post(url, {"title": taken}).text
+    assert signed_in(colleague).post(url, {"title": "Mine"}).status_code == 404
+    assert author.post("/bank/topics/gini/rename/", {"title": "Mine"}).status_code == 404
+    author.post(url, {"title": "Markov chains"})
+    assert (opened.topic.slug, opened.topic.title) == ("markow-chains", "Markov chains")
 
 
 def test_the_reference_finds_every_entry_by_name_and_by_group():

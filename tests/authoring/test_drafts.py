@@ -5,7 +5,7 @@ from quizbank.authoring import drafting
 from quizbank.bank.models import Draft
 from quizbank.bank.versions import publish
 from quizbank.engine.kinds import KINDS
-from tests.authoring.steps import opened, revise, send
+from tests.authoring.steps import opened, revise, send, words
 from tests.support.bank import PRODUCT
 from tests.support.cast import signed_in
 
@@ -14,7 +14,15 @@ from tests.support.cast import signed_in
 def test_every_kind_has_a_starter_that_passes_the_check(author, full_check, kind):
     draft = opened(author.post("/bank/new/", {"kind": kind}))
     assert [part.kind for part in engine.load_template(draft.source).parts] == [kind]
-    assert "It passes" in send(author, draft, "check", source=draft.source).text
+    report = words(send(author, draft, "check", source=draft.source))
+    assert "It passes" in report
+    assert f"still the starter's, my-{kind}-question." in report
+
+
+def test_an_id_of_ones_own_draws_no_warning(author, draft):
+    report = send(author, draft, "check", source=draft.source).text
+    assert "It passes" in report
+    assert "starter" not in report
 
 
 def test_a_starter_that_was_published_starts_again_under_another_id(author, instructor):

@@ -266,6 +266,7 @@ def _bank(s):
         page("authoring:drafts", INSTRUCTORS),
         page("authoring:reference", INSTRUCTORS, query={"q": "gini"}),
         page("authoring:topics", INSTRUCTORS, post={"title": "Thermodynamics"}),
+        page("authoring:rename-topic", TEACHER, s.topic.slug, post={"title": "Totals"}),
         action("authoring:remove-topic", TEACHER, s.unused_topic.slug),
         page("authoring:template", TEACHER, own),
         fetch("authoring:template", INSTRUCTORS, s.shared),

@@ -4,12 +4,13 @@ from django import template
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from quizbank.authoring.drafting import KINDS, title_in
+from quizbank.authoring.drafting import KINDS, is_starter_id, title_in
 from quizbank.authoring.forms import DIFFICULTIES
 from quizbank.engine.check.report import Bar
 
 register = template.Library()
 register.filter("draft_title", title_in)
+register.filter(is_starter_id)
 
 
 @register.filter

@@ -5,11 +5,12 @@ from django.db.models import Case, Count, Exists, OuterRef, ProtectedError, Q, W
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import trigger_client_event
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.authoring.access import for_instructors
-from quizbank.authoring.forms import BankFilter, TopicForm
+from quizbank.authoring.forms import BankFilter, TopicForm, TopicTitleForm
 from quizbank.authoring.lookup import look_up
 from quizbank.bank.models import Draft, Template, Topic, Version
 from quizbank.site import memo
@@ -64,10 +65,21 @@ def topics(request: SignedInRequest) -> HttpResponse:
             size=Count("templates", filter=Q(templates__in=usable)),
             used=Exists(Version.objects.filter(topic=OuterRef("pk"))),
         )
-        .order_by("position", "title")
+        .order_by(Case(When(owner=request.user, then=0), default=1), "position", "title")
     )
     page = page_of(request, listed, 100)
     return render(request, "authoring/topics.html", {"form": form, "page": page})
+
+
+@for_instructors(per_minute=60)
+def rename_topic(request: SignedInRequest, slug: str) -> HttpResponse:
+    topic = get_object_or_404(Topic, slug=slug, owner=request.user)
+    form = TopicTitleForm(request.POST or None, initial={"title": topic.title})
+    if form.rename(topic):
+        memo.forget_all()
+        messages.success(request, f"“{topic.title}” is now “{form.cleaned_data['title']}”.")
+        return redirect("authoring:topics")
+    return render(request, "authoring/rename_topic.html", {"topic": topic, "form": form})
 
 
 @require_POST
@@ -85,6 +97,7 @@ def remove_topic(request: SignedInRequest, slug: str) -> HttpResponse:
 
 
 @require_GET
+@vary_on_headers("HX-Request")
 @for_instructors()
 def reference(request: SignedInRequest) -> HttpResponse:
     context = {"found": look_up(request.GET.get("q", ""), request.GET.get("group", ""))}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -74,7 +75,12 @@ def upload(request: SignedInRequest) -> HttpResponse:
 
 
 def _upload_page(request: SignedInRequest, outcome: dict[str, Any]) -> HttpResponse:
-    context = {"audience": AudienceForm(), "allowance": IN_THE_BROWSER, "limits": files}
+    context = {
+        "audience": AudienceForm(),
+        "allowance": IN_THE_BROWSER,
+        "limits": files,
+        "most_loose": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+    }
     return render(request, "authoring/upload.html", context | outcome)
 
 

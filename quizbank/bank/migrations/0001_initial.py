@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                 ("shared", models.BooleanField(default=False)),
                 ("quiz_only", models.BooleanField(default=False)),
                 ("retired", models.BooleanField(default=False)),
+                ("origin", models.CharField(default="", max_length=64)),
                 ("title", models.TextField()),
                 ("difficulty", models.PositiveSmallIntegerField()),
                 ("tags", models.JSONField(default=list)),
@@ -151,6 +152,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("source", models.TextField()),
+                ("origin", models.CharField(default="", max_length=64)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("saved_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from quizbank.bank.models import Draft, Topic
+from quizbank.bank.models import Draft, Template, Topic
 from quizbank.bank.versions import publish
 from quizbank.exchange.questions.models import PaperSet
 from quizbank.quizzes.models import Item
@@ -82,6 +82,26 @@ def test_an_import_makes_drafts_and_names_what_it_skipped(teacher, instructor, t
     page = upload(teacher, SAMPLE.replace(b"Discuss over", b"&lt;i&gt;Over")).text
     assert Draft.objects.filter(owner=instructor, source__contains="topic: gini").count() == 5
     assert "&lt;i&gt;Overfitting" in page
+
+
+def test_a_second_import_adds_only_what_is_new_changed_or_discarded(teacher, colleague, topics):
+    upload(teacher, SAMPLE)
+    published, edited, discarded, *_ = Draft.objects.order_by("pk")
+    teacher.post(f"/bank/drafts/{published.pk}/publish", {"revision": 0})
+    Draft.objects.filter(pk=edited.pk).update(source="title: Rewritten")
+    before = list(Draft.objects.order_by("pk").values())
+    assert len(before) == 4
+
+    page = upload(teacher, SAMPLE.replace(b"\n", b"\r\n  ")).text
+    assert "5 are here already" in page
+    assert f'href="/bank/templates/{Template.objects.get().pk}/"' in page
+    assert list(Draft.objects.order_by("pk").values()) == before
+
+    discarded.delete()
+    assert (
+        "2 new drafts" in upload(teacher, SAMPLE.replace(b"<name><text>", b"<name><text>A", 1)).text
+    )
+    assert "5 new drafts" in upload(signed_in(colleague), SAMPLE).text
 
 
 def test_a_bad_file_changes_nothing(teacher, topics):

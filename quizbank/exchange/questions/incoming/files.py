@@ -1,5 +1,6 @@
 """Reading a whole Moodle XML file. Nothing here is stored."""
 
+import hashlib
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -33,6 +34,7 @@ class Converted:
     source: str
     losses: tuple[str, ...]
     faults: tuple[str, ...]  # what a short trial says the publish check will refuse
+    origin: str  # the same for the same question, in any file
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,14 @@ def _convert(question: Element, heading: dict[str, str]) -> Converted:
         template = engine.load_template(source)
     except engine.TemplateError as error:
         raise Unsuitable(f"It does not fit a template. {error.faults[0].message}") from None
-    return Converted(heading["title"], source, tuple(losses.sentences), _trial(template))
+    return Converted(
+        heading["title"], source, tuple(losses.sentences), _trial(template), _origin(question)
+    )
+
+
+def _origin(question: Element) -> str:
+    content = [(e.tag, sorted(e.items()), (e.text or "").split()) for e in question.iter()]
+    return hashlib.sha256(ascii(content).encode()).hexdigest()
 
 
 def _trial(template: engine.Template) -> tuple[str, ...]:

@@ -1,21 +1,25 @@
 """Importing Moodle XML as drafts."""
 
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from quizbank.accounts.access import SignedInRequest, require_instructor
-from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Template
 from quizbank.exchange.questions.forms import ImportForm
 from quizbank.exchange.questions.incoming.files import MAX_BYTES, read_moodle
+from quizbank.exchange.questions.incoming.storing import store
 from quizbank.site.refusal import Refused
+from quizbank.site.throttle import RateLimit, too_many
+
+_imports = RateLimit(per_minute=20)
 
 
 def from_moodle(request: SignedInRequest) -> HttpResponse:
     require_instructor(request.user)
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
+        if not _imports.allows(request.user.pk):
+            return too_many(request, "You have imported many files.")
         taken = Template.objects.visible_to(request.user).values_list("slug", flat=True)
         data = form.cleaned_data["file"].read(MAX_BYTES + 1)
         try:
@@ -23,10 +27,7 @@ def from_moodle(request: SignedInRequest) -> HttpResponse:
         except Refused as refusal:
             form.add_error("file", str(refusal))
         else:
-            with transaction.atomic():
-                drafts = [
-                    (each, create_draft(request.user, each.source)) for each in reading.converted
-                ]
-            context = {"drafts": drafts, "skipped": reading.skipped}
+            new, earlier = store(reading, request.user)
+            context = {"new": new, "earlier": earlier, "skipped": reading.skipped}
             return render(request, "exchange/questions/imported.html", context)
     return render(request, "exchange/questions/import.html", {"form": form})
