@@ -1,4 +1,4 @@
-"""What an instructor can do to one attempt: extend it, reopen it, or accept its late saves."""
+"""What an instructor can do to one attempt: extend it, reopen it, or decide on its late saves."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -65,9 +65,16 @@ def accept_late_saves(attempt: Attempt, now: datetime, only: Collection[int] | N
         if changed:
             attempt.claim(sheet=sheet, score=None)
             _ungrade(attempt, changed)
-        LateSave.objects.filter(pk__in=[each.pk for each in late]).update(accepted_at=now)
+        LateSave.objects.filter(pk__in=[each.pk for each in late]).update(
+            accepted_at=now, dismissed=False
+        )
     settle(attempt, now)
     return len(late)
+
+
+def dismiss_late_saves(attempt: Attempt, only: Collection[int]) -> int:
+    """Stop flagging the late saves with these ids. Returns how many there were."""
+    return attempt.late_saves.undecided().filter(pk__in=only).update(dismissed=True)
 
 
 def _as_change(late: LateSave) -> Change:

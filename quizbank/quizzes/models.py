@@ -37,7 +37,7 @@ class Release(models.TextChoices):
 class Quiz(models.Model):
     """A course's quiz. An attempt copies what it needs, so all of this may be edited at any time.
 
-    Only `counting` and the two releases bear on attempts that have already started.
+    Only `counting`, releases and repairs bear on attempts that have already started.
     """
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="quizzes")
@@ -56,6 +56,19 @@ class Quiz(models.Model):
     counting = models.CharField(max_length=5, choices=Counting, default=Counting.BEST)
     show_scores = models.CharField(max_length=5, choices=Release, default=Release.AT_END)
     show_solutions = models.CharField(max_length=5, choices=Release, default=Release.AT_END)
+
+    # What has been done since it was set, which a duplicate does not inherit.
+    scores_released = models.BooleanField(default=False)  # by hand, whatever the setting
+    solutions_released = models.BooleanField(default=False)
+    repaired = models.BooleanField(default=False)  # spares other quizzes' grading a query
+
+    @property
+    def scores_appear(self) -> Release:
+        return Release.AT_END if self.scores_released else Release(self.show_scores)
+
+    @property
+    def solutions_appear(self) -> Release:
+        return Release.AT_END if self.solutions_released else Release(self.show_solutions)
 
     @property
     def marked_by(self) -> Scheme:
@@ -82,6 +95,9 @@ class Item(models.Model):
     topic = models.ForeignKey(Topic, models.PROTECT, null=True, blank=True, related_name="+")
     difficulty = models.PositiveSmallIntegerField(null=True, blank=True)
     tag = models.CharField(max_length=100, blank=True, default="")
+
+    # Ids of versions that could fill it when the quiz was last checked, should none do so later.
+    reserve = models.JSONField(default=list)
 
     class Meta:
         ordering = ["position", "pk"]
@@ -200,6 +216,11 @@ class Question(models.Model):
         return self.position + 1
 
 
+class LateSaveQuerySet(models.QuerySet["LateSave"]):
+    def undecided(self) -> "LateSaveQuerySet":
+        return self.filter(accepted_at=None, dismissed=False)
+
+
 class LateSave(models.Model):
     """An answer that arrived after its attempt had ended. It is not graded unless accepted."""
 
@@ -210,6 +231,9 @@ class LateSave(models.Model):
     made_at = models.DateTimeField()  # as the student's browser tells it, so not proof
     received_at = models.DateTimeField()
     accepted_at = models.DateTimeField(null=True)
+    dismissed = models.BooleanField(default=False)  # no longer flagged, but it may yet be accepted
+
+    objects = LateSaveQuerySet.as_manager()
 
     class Meta:
         ordering = ["position", "part", "made_at"]

@@ -36,6 +36,7 @@ class Slot:
     part: str = ""
     item_id: int | None = None
     exam_type: str = ""  # in GATE mode, "MCQ", "MSQ" or "NAT" to take no other
+    reserve: Sequence[int] = ()  # for when none of the versions can be served
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,7 @@ class Plan:
         return [each for each in slot.versions if self._servings(published(each), slot)]
 
     def _fill(self, slot: Slot, uses: Counter[int], rng: Random) -> Drawn:
-        for version in map(published, _least_used_first(slot.versions, uses, rng)):
+        for version in map(published, _candidates(slot, uses, rng)):
             if servings := self._servings(version, slot):
                 for _ in range(TRIES):
                     try:
@@ -94,6 +95,14 @@ class Plan:
         if slot.part:
             return [p.name for p in template.parts if p.name == slot.part and p.stands_alone]
         return [None]
+
+
+def _candidates(slot: Slot, uses: Counter[int], rng: Random) -> Iterator[int]:
+    """A template of the reserve is served as it is now, or failing that as it was."""
+    yield from _least_used_first(slot.versions, uses, rng)
+    held = Template.objects.filter(versions__in=slot.reserve).order_by("pk")
+    yield from _least_used_first(list(held.values_list("current", flat=True)), uses, rng)
+    yield from _least_used_first(slot.reserve, uses, rng)
 
 
 def _least_used_first(versions: Sequence[int], uses: Counter[int], rng: Random) -> Iterator[int]:
@@ -146,7 +155,8 @@ def plan_of(quiz: Quiz, pool: Callable[[int], list[PoolRow]] = _pool) -> Plan:
     slots = []
     for item in items:
         versions = _versions(item, pooled)
-        slots += [Slot(versions, Fraction(item.marks), item.part, item.pk)] * item.count
+        slot = Slot(versions, Fraction(item.marks), item.part, item.pk, reserve=item.reserve)
+        slots += [slot] * item.count
     return Plan(tuple(slots), quiz.gate_mode, quiz.shuffled)
 
 

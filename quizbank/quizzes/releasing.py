@@ -14,10 +14,11 @@ def due(quiz: Quiz | None, now: datetime) -> tuple[bool, bool]:
     if quiz is None:
         return True, True
     reached = {Release.AT_END}
-    if Release.AT_CLOSE in (quiz.show_scores, quiz.show_solutions) and _is_over(quiz, now):
+    when_scores, when_solutions = quiz.scores_appear, quiz.solutions_appear
+    if Release.AT_CLOSE in (when_scores, when_solutions) and _is_over(quiz, now):
         reached.add(Release.AT_CLOSE)
-    scores = quiz.show_scores in reached
-    return scores, scores and quiz.show_solutions in reached
+    scores = when_scores in reached
+    return scores, scores and when_solutions in reached
 
 
 def _is_over(quiz: Quiz, now: datetime) -> bool:
@@ -40,21 +41,27 @@ def release_due(quiz: Quiz, now: datetime) -> None:
 
 def release(quiz: Quiz, now: datetime, *, solutions: bool) -> None:
     """Show scores, and perhaps solutions, for every attempt that has ended or ends later."""
-    quiz.show_scores = Release.AT_END
-    if solutions:
-        quiz.show_solutions = Release.AT_END
-    quiz.save(update_fields=["show_scores", "show_solutions"])
+    released = ["scores_released", "solutions_released"] if solutions else ["scores_released"]
+    Quiz.objects.filter(pk=quiz.pk).update(**dict.fromkeys(released, True))
+    quiz.refresh_from_db(fields=released)
     release_due(quiz, now)
 
 
+def hold(quiz: Quiz) -> None:
+    """Attempts that end from now on follow the quiz's settings again, as for a resit."""
+    quiz.scores_released = quiz.solutions_released = False
+    quiz.save(update_fields=["scores_released", "solutions_released"])
+
+
 def quizzes_with_releases_due(now: datetime) -> QuerySet[Quiz]:
-    def reached(setting: str) -> Q:
-        at_close = Q(**{setting: Release.AT_CLOSE}, quiz__closes_at__lte=now)
-        return Q(**{setting: Release.AT_END}) | at_close
+    def reached(what: str) -> Q:
+        setting, by_hand = f"quiz__show_{what}", f"quiz__{what}_released"
+        at_close = Q((setting, Release.AT_CLOSE), quiz__closes_at__lte=now)
+        return Q((setting, Release.AT_END)) | Q((by_hand, True)) | at_close
 
     waiting = Attempt.objects.graded().filter(
-        reached("quiz__show_scores"),
-        Q(scores_released=False) | reached("quiz__show_solutions"),
+        reached("scores"),
+        Q(scores_released=False) | reached("solutions"),
         solutions_released=False,
     )
     return Quiz.objects.filter(pk__in=waiting.values("quiz"))

@@ -10,6 +10,7 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from quizbank.accounts.models import User
@@ -24,6 +25,10 @@ from quizbank.site.sql.queries import by_ids
 MOST_AT_ONCE = 500
 CHORE_SECONDS = 0.1
 PAGE_SECONDS = 2.0
+
+# Sent, with `attempt` and its ungraded `questions`, if its quiz has been repaired. A receiver may
+# change them and their variants, and returns a function that stores that along with the grades.
+before_grading = Signal()
 
 
 @by_ids
@@ -116,6 +121,9 @@ def _grade(attempt: Attempt, released: dict[str, bool], now: datetime) -> bool:
     ended_at = attempt.ended_at or attempt.deadline or now
     questions = questions_of(attempt)
     ungraded = [question for question in questions if question.score is None]
+    repairs = []
+    if attempt.quiz and attempt.quiz.repaired:
+        repairs = before_grading.send(Attempt, attempt=attempt, questions=ungraded)
     answers: list[Answer] = []
     for question in ungraded:
         entry, served = attempt.sheet[question.position], question.variant
@@ -137,6 +145,8 @@ def _grade(attempt: Attempt, released: dict[str, bool], now: datetime) -> bool:
         ):
             return False
         store_scores(ungraded)
+        for _, store_repairs in repairs:
+            store_repairs()
         log.append(answers, counted=counted, now=now)
     return True
 

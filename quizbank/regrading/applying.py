@@ -7,13 +7,13 @@ from operator import attrgetter
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from quizbank.accounts.models import User
 from quizbank.answers.mastery import rebuild_mastery
 from quizbank.answers.models import Answer, Mastery, ServedVariant
 from quizbank.answers.terms import relearn_terms
-from quizbank.quizzes.models import Attempt, Question
+from quizbank.quizzes.models import Attempt, Question, Quiz
 from quizbank.regrading.mastery import Replayed, replay_all
 from quizbank.regrading.models import Repair, Repaired
 from quizbank.regrading.planning import Plan, Proposal, make_plan
@@ -61,11 +61,15 @@ def _apply(proposal: Proposal, approval: Approval, now: datetime) -> Repair:
 
 
 def store(plan: Plan, replayed: Sequence[Replayed], approval: Approval, now: datetime) -> Repair:
-    """Locks are taken as grading takes them: attempts, then variants, then mastery."""
+    """Locks are taken as grading takes them: attempts, then variants, then mastery.
+
+    The quizzes come before all of those, so that nobody starts one meanwhile.
+    """
     proposal, reach = plan.proposal, plan.proposal.reach
     under_way = [pk for pk in plan.gains() if plan.attempts[pk].score is None]
     guarded = [_attempts(plan), _variants(plan), _questions(plan), *_answers(plan)]
     derived, log = _derived(replayed), _log(plan)
+    quizzes = Quiz.objects.filter(pk__in=list(reach.quizzes_served().values_list("pk", flat=True)))
     with transaction.atomic():
         repair = Repair.objects.create(
             token=approval.token,
@@ -74,16 +78,18 @@ def store(plan: Plan, replayed: Sequence[Replayed], approval: Approval, now: dat
             reason=approval.reason,
             template=reach.template,
             course=reach.course,
-            quiz=reach.quiz,
-            remedy=proposal.remedy.description,
+            description=proposal.remedy.description,
             reach=reach.description,
             never_lower=proposal.never_lower,
+            kind=proposal.remedy.kind,
+            **vars(proposal.remedy),
         )
+        repair.quizzes.add(*quizzes.order_by("pk").select_for_update())
+        quizzes.update(repaired=True)
         # Saves may go on, but grading that has already read the old keys must start again.
-        running = Attempt.objects.filter(pk__in=under_way, ended_at=None)
-        if running.update(revision=F("revision") + 1) != len(under_way):
-            raise ChangedError
-        if not all(statement.run() for statement in guarded):
+        ungraded = Attempt.objects.filter(Q(quiz__in=quizzes) | Q(pk__in=under_way), score=None)
+        ungraded.update(revision=F("revision") + 1)
+        if _graded_unseen(plan, under_way) or not all(statement.run() for statement in guarded):
             raise ChangedError
         overtaken = _overtaken(replayed)
         for statement in derived:
@@ -93,6 +99,13 @@ def store(plan: Plan, replayed: Sequence[Replayed], approval: Approval, now: dat
         replace(log, rows=[[repair.pk, *row[1:]] for row in log.rows]).run()
         proposal.items_to_switch().update(template=proposal.copy_id)
     return repair
+
+
+def _graded_unseen(plan: Plan, under_way: Sequence[int]) -> bool:
+    """Whether an attempt has been graded by the old keys since the plan was made."""
+    served = plan.proposal.reach.variants().filter(question__attempt__score__isnull=False)
+    graded = set(served.values_list("question__attempt", flat=True))
+    return not graded <= plan.attempts.keys() - under_way
 
 
 def _overtaken(replayed: Sequence[Replayed]) -> list[int]:

@@ -11,14 +11,24 @@ from quizbank.bank.versions import published
 from quizbank.courses.models import Course
 from quizbank.engine.kinds.numeric import NumericTemplate
 from quizbank.quizzes.models import Question
+from quizbank.regrading.models import Repair
 from quizbank.regrading.planning import Proposal
 from quizbank.regrading.reach import Reach, is_written_for
-from quizbank.regrading.remedies import Award, Correction, Override, Remedy, Widening
+from quizbank.regrading.remedies import (
+    Award,
+    Correction,
+    Override,
+    Remedy,
+    Unawarding,
+    Unkeeping,
+    Widening,
+)
 from quizbank.regrading.reports import LONGEST_MESSAGE
 from quizbank.site.templatetags.page import marks
 
 MOST_COPIES = 50
 WIDEST = 10**9
+UNDOINGS = {remedy.kind: remedy for remedy in (Unawarding(), Unkeeping())}
 
 
 class Message(forms.CharField):
@@ -84,17 +94,9 @@ class ApprovalForm(forms.Form):
 
 
 class RepairForm(forms.Form):
-    """With no course it offers only the current version, for everybody's practice."""
+    """With no course it is for everybody's practice, and gives nothing away."""
 
-    remedy = forms.ChoiceField(
-        choices=[
-            ("version", "Regrade with a corrected version"),
-            ("widen", "Widen a range"),
-            ("award", "Give marks to all"),
-        ],
-        initial="version",
-        widget=forms.RadioSelect,
-    )
+    remedy = forms.ChoiceField(initial="version", widget=forms.RadioSelect)
     version = forms.TypedChoiceField(label="Corrected version", coerce=int, required=False)
     ranged_part = forms.ChoiceField(label="Part to widen", required=False)
     tolerance = ExactNumber("Accept within ±", "Such as 0.02. No range is ever narrowed.")
@@ -103,7 +105,7 @@ class RepairForm(forms.Form):
     practice = forms.BooleanField(label="Also this course's students' practice", required=False)
     never_lower = forms.BooleanField(
         label="Never lower a score",
-        help_text="A mark that is kept stays kept, unless you later set that one mark.",
+        help_text="A mark that would fall is kept, until you take that back.",
         required=False,
         initial=True,
     )
@@ -120,7 +122,6 @@ class RepairForm(forms.Form):
         if course and not self.is_own:
             versions = _copies(template, user) + versions
         ranged = [(part.name, part.name) for part in parts if isinstance(part, NumericTemplate)]
-        self.has_ranges = bool(ranged)
         self._offer("version", versions)
         self._offer("ranged_part", ranged)
         singly = [(part.name, f"Only “{part.name}”") for part in parts if len(parts) > 1]
@@ -128,10 +129,26 @@ class RepairForm(forms.Form):
         if course:
             quizzes = course.quizzes.order_by("-created_at").values_list("pk", "title")
             self._offer("quiz", [("", "All of this course's quizzes"), *quizzes])
-        else:
-            self._offer("remedy", [("version", "")])
+        self._offer("remedy", self._remedies(has_ranges=bool(ranged)))
         if not self.is_own:
             del self.fields["practice"]
+
+    def _remedies(self, *, has_ranges: bool) -> list[tuple[str, str]]:
+        earlier = Repair.objects.filter(course=self.course, template=self.template)
+        # A copy that took another template's place carries that one's repairs.
+        earlier |= Repair.objects.filter(
+            course=self.course,
+            template__in=Repair.objects.filter(version__template=self.template).values("template"),
+        )
+        done = list(earlier.values_list("kind", "never_lower"))
+        offered = {
+            ("version", "Regrade with a corrected version"): True,
+            ("widen", "Widen a range"): self.course and has_ranges,
+            ("award", "Give marks to all"): self.course,
+            ("unaward", Unawarding.description): any(kind == "award" for kind, _ in done),
+            ("unkeep", Unkeeping.description): any(kept for _, kept in done),
+        }
+        return [choice for choice, applies in offered.items() if applies]
 
     def _offer(self, name: str, choices: list[Any]) -> None:
         cast(forms.ChoiceField, self.fields[name]).choices = choices
@@ -149,6 +166,8 @@ class RepairForm(forms.Form):
         data = self.cleaned_data
         quiz = self.course.quizzes.get(pk=data["quiz"]) if self.course and data["quiz"] else None
         reach = Reach(self.template, self.course, quiz, practice=data.get("practice", False))
+        if undoing := UNDOINGS.get(data["remedy"]):
+            return Proposal(reach, undoing)
         return Proposal(reach, self._remedy(), data["never_lower"])
 
     def _remedy(self) -> Remedy:

@@ -80,18 +80,30 @@ class Repair(models.Model):
 
     template = models.ForeignKey(Template, models.PROTECT, related_name="+")
     course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="repairs")
-    quiz = models.ForeignKey(Quiz, models.SET_NULL, null=True, related_name="+")
-    remedy = models.TextField()  # what was done and to what, in the preview's words
+    description = models.TextField()  # what was done and to what, in the preview's words
     reach = models.TextField()
     never_lower = models.BooleanField()
+
+    # It holds for whatever is graded in these quizzes later: see regrading.standing.
+    quizzes = models.ManyToManyField(Quiz, related_name="repairs")
+
+    # The remedy's `kind`, and such of these fields as that kind has.
+    kind = models.CharField(max_length=10)
+    version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
+    part = models.TextField(default="")
+    tolerance = FractionField(null=True)
+    marks = FractionField(null=True)
 
 
 class Repaired(models.Model):
     """What a repair replaced in one variant. The answers that it replaced stay in the log."""
 
-    repair = models.ForeignKey(Repair, models.CASCADE, related_name="repaired")
+    repair = models.ForeignKey(Repair, models.CASCADE, related_name="repaired", db_index=False)
     variant = models.ForeignKey(ServedVariant, models.CASCADE, related_name="repairs")
     old_version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
     old_record = models.JSONField()
     old_score = FractionField(null=True)  # None in practice, and in an attempt under way
     new_score = FractionField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["repair", "variant"], name="repaired_once")]

@@ -49,6 +49,12 @@ class Reach:
         quizzes = self.course.quizzes.all() if self.course else Quiz.objects.none()
         return quizzes.filter(pk=self.quiz.pk) if self.quiz else quizzes
 
+    def quizzes_served(self) -> QuerySet[Quiz]:
+        """Where the repair goes on holding. A quiz that has yet to serve the template is spared."""
+        if self.question:
+            return Quiz.objects.none()
+        return self.quizzes().filter(pk__in=self.variants().values("question__attempt__quiz"))
+
     @property
     def description(self) -> str:
         if self.course is None:

@@ -1,8 +1,9 @@
-"""The four ways to repair a question."""
+"""The ways to repair a question, and to take a repair back."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
+from typing import ClassVar
 
 from grading import write_decimal
 from quizbank import engine
@@ -11,10 +12,16 @@ from quizbank.answers.serving import showable
 from quizbank.bank.models import Version
 from quizbank.bank.versions import published
 from quizbank.quizzes.models import Question
+from quizbank.regrading.models import Repair
 from quizbank.site.templatetags.page import marks
 
 
+@dataclass(frozen=True)
 class Remedy(ABC):
+    """A `Repair` stores each field of its remedy under the same name."""
+
+    kind: ClassVar[str]
+
     @property
     @abstractmethod
     def description(self) -> str: ...
@@ -31,6 +38,7 @@ class Remedy(ABC):
 class Correction(Remedy):
     """The stored samples under a corrected version, which may be that of a copy."""
 
+    kind = "version"
     version: Version
 
     @property
@@ -38,9 +46,12 @@ class Correction(Remedy):
         return f"Regrade with version {self.version.number} of “{self.version.template.title}”"
 
     def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
-        if served.version_id == self.version.pk:
+        is_current = served.version_id == self.version.pk
+        if is_current and not served.original:  # or else its range may have been widened
             return None
         variant = engine.rederive(published(self.version.pk).template, served.record)
+        if is_current and variant.record() == served.record:
+            return None
         showable(variant)  # the publish check may never have met these numbers
         served.version_id, served.record = self.version.pk, variant.record()
         return variant
@@ -48,6 +59,7 @@ class Correction(Remedy):
 
 @dataclass(frozen=True)
 class Widening(Remedy):
+    kind = "widen"
     part: str
     tolerance: Fraction
 
@@ -68,6 +80,7 @@ class Widening(Remedy):
 
 @dataclass(frozen=True)
 class Award(Remedy):
+    kind = "award"
     part: str = ""  # or else the whole question
 
     @property
@@ -84,7 +97,34 @@ class Award(Remedy):
 
 
 @dataclass(frozen=True)
+class Unawarding(Remedy):
+    kind = "unaward"
+    description = "Take back the marks given to all"
+
+    def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
+        if not served.awarded:
+            return None
+        served.awarded = None
+        return served.reopen()
+
+
+@dataclass(frozen=True)
+class Unkeeping(Remedy):
+    kind = "unkeep"
+    description = "Take back the marks kept by “never lower a score”"
+
+    def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
+        if question is None or not served.original:
+            return None
+        if question.floor is None and question.score is not None:  # ungraded, it may yet get one
+            return None
+        question.floor = None
+        return served.reopen()
+
+
+@dataclass(frozen=True)
 class Override(Remedy):
+    kind = "override"
     marks: Fraction | None  # None takes an earlier override back
 
     @property
@@ -98,3 +138,8 @@ class Override(Remedy):
             return None
         question.override = self.marks
         return served.reopen()
+
+
+def remedy_of(repair: Repair) -> Remedy:
+    remedy = next(each for each in Remedy.__subclasses__() if each.kind == repair.kind)
+    return remedy(**{field.name: getattr(repair, field.name) for field in fields(remedy)})

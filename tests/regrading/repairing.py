@@ -29,6 +29,7 @@ def keyed_answers(values):
 
 def answer(quiz, student, typing, now=NOON, submit=True):
     """Sit the quiz, typing `typing(values)` into its first question."""
+    quiz.refresh_from_db()  # as a request would, after a repair
     attempt = sit(quiz, student, now=now, submit=False)
     values = questions_of(attempt)[0].variant.reopen().values
     save(attempt, [change(0, now, **typing(values))], now, submit)

@@ -9,6 +9,7 @@ from quizbank.answers.mastery import rebuild_mastery
 from quizbank.answers.models import Answer
 from quizbank.courses.models import Membership
 from quizbank.quizzes.interventions import reopen
+from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.regrading.applying import Approval, ChangedError, store
@@ -17,7 +18,7 @@ from quizbank.regrading.models import Repair
 from quizbank.regrading.planning import Proposal, make_plan
 from quizbank.regrading.reach import Reach
 from quizbank.regrading.remedies import Correction
-from tests.quizzes.sitting import at, change
+from tests.quizzes.sitting import at, change, make_quiz
 from tests.regrading.repairing import answer, preview, record_of, repair, score_of, true_answers
 from tests.support.bank import Practising
 from tests.support.cast import make_user, signed_in
@@ -66,7 +67,7 @@ def worked_out(instructor, course, faulty, correct):
     return work_out
 
 
-@pytest.mark.parametrize("meanwhile", ["submits", "retries", "is reopened"])
+@pytest.mark.parametrize("meanwhile", ["submits", "sits it all", "retries", "is reopened"])
 def test_nothing_is_written_if_an_answer_changes_while_the_repair_is_worked_out(
     quiz, faulty, student, classmate, worked_out, meanwhile
 ):
@@ -79,6 +80,9 @@ def test_nothing_is_written_if_an_answer_changes_while_the_repair_is_worked_out(
     if meanwhile == "submits":
         save(running, [], now, submit=True)
         settle(running, now)
+    elif meanwhile == "sits it all":
+        Quiz.objects.update(attempts_allowed=2)
+        answer(quiz, student, true_answers)
     elif meanwhile == "retries":
         question.answer(total="6")
     else:
@@ -113,14 +117,15 @@ def test_saves_and_other_practice_meanwhile_are_kept(
     assert settle(running, now).score == 1
 
 
-def test_queries_do_not_grow_with_the_class(instructor, course, quiz, faulty, student):
+def test_queries_do_not_grow_with_the_class(instructor, course, faulty):
     def queries_with(names):
+        quiz = make_quiz(course, [faulty])
         for name in names:
             user = make_user(name)
             Membership.objects.create(course=course, user=user)
             answer(quiz, user, true_answers)
         with CaptureQueriesContext(connection) as queries:
-            repair(instructor, course, faulty, "award")
+            repair(instructor, course, faulty, "award", quiz=quiz.pk)
         return len(queries)
 
     queries_with("A")

@@ -209,6 +209,8 @@ def _teaching(s):
         page("teaching:attempt", NOBODY, s.self_made),
         action("teaching:extend", TEACHER, s.running, post={"minutes": 5}),
         action("teaching:reopen", TEACHER, s.held, post={"minutes": 5}),
+        action("teaching:dismiss", TEACHER, s.ended, post={"late": s.late_save}),
+        action("teaching:hold", TEACHER, s.held_quiz),
         action("teaching:accept", TEACHER, s.ended, post={"late": s.late_save}),
     ]
 

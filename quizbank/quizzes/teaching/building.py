@@ -1,6 +1,6 @@
 """Changing a quiz. A change that would leave a published quiz unfit to sit is refused."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from fractions import Fraction
@@ -16,11 +16,12 @@ from quizbank.courses.models import Course
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz, Release
 from quizbank.quizzes.papers import course_templates, plan_of
 from quizbank.quizzes.releasing import release_due
-from quizbank.quizzes.teaching.lines import Totals, lines_of
+from quizbank.quizzes.teaching.lines import Line, Totals, lines_of
 from quizbank.quizzes.teaching.readiness import Finding, faults
 from quizbank.site.refusal import Refused
 
 USUAL_MINUTES = 30
+RESERVE_SIZE = 10
 LEAST_MARKS, MOST_MARKS = Fraction(1, 100), Fraction(100)
 
 
@@ -69,7 +70,13 @@ def move(quiz: Quiz, item_id: int, step: int) -> None:
 
 def configure(quiz: Quiz, settings: Mapping[str, object], now: datetime) -> None:
     with _editing(quiz, now):
-        Quiz.objects.filter(pk=quiz.pk).update(**settings)
+        # A setting that is changed would otherwise be outranked by an earlier release by hand.
+        held_again = {
+            f"{what}_released": False
+            for what in ("scores", "solutions")
+            if settings[f"show_{what}"] != getattr(quiz, f"show_{what}")
+        }
+        Quiz.objects.filter(pk=quiz.pk).update(**settings, **held_again)
         quiz.refresh_from_db()
     release_due(quiz, now)
 
@@ -83,6 +90,7 @@ def publish(quiz: Quiz, now: datetime, rng: Random) -> None:
         _refuse_faults(quiz, now)  # a colleague may have edited it during the draw
         quiz.published = True
         quiz.save(update_fields=["published"])
+        _stock_reserves(lines_of(quiz))
 
 
 def unpublish(quiz: Quiz) -> None:
@@ -91,7 +99,7 @@ def unpublish(quiz: Quiz) -> None:
 
 
 def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
-    """A draft with the same questions and settings, but no dates, and its solutions held."""
+    """A draft with the same questions and settings, but no dates, releases or repairs."""
     items = list(quiz.items.all())
     named = {item.template_id for item in items if item.template_id}
     if course.pk != quiz.course_id:
@@ -101,14 +109,13 @@ def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
     copy = Quiz.objects.get(pk=quiz.pk)
     copy.pk, copy.course, copy.created_at, copy.published = None, course, now, False
     copy.opens_at = copy.closes_at = None
-    if copy.show_solutions == Release.AT_END:  # which is also what releasing them leaves behind
-        copy.show_solutions = Release.HELD
+    copy.scores_released = copy.solutions_released = copy.repaired = False
     if course.pk == quiz.course_id:
         copy.title = f"Copy of {quiz.title}"[: Quiz._meta.get_field("title").max_length]
     with transaction.atomic():
         copy.save()
         for item in items:
-            item.pk, item.quiz = None, copy
+            item.pk, item.quiz, item.reserve = None, copy, []
         Item.objects.bulk_create(items)
     return copy
 
@@ -130,6 +137,13 @@ def _refuse_faults(quiz: Quiz, now: datetime) -> None:
         raise Refused(f"The quiz is not ready. {found[0].message}")
 
 
+def _stock_reserves(lines: Sequence[Line]) -> None:
+    """The bank may change under a published quiz, and students must still be able to start it."""
+    for line in lines:
+        line.item.reserve = line.versions[-RESERVE_SIZE:] or line.item.reserve
+    Item.objects.bulk_update([line.item for line in lines], ["reserve"])
+
+
 @contextmanager
 def _holding(quiz: Quiz) -> Iterator[None]:
     """A transaction in which `quiz` is fresh, and nobody else edits it."""
@@ -147,10 +161,13 @@ def _editing(quiz: Quiz, now: datetime) -> Iterator[None]:
             yield
             if Totals.of(list(quiz.items.all())).questions > MOST_QUESTIONS:
                 raise Refused(f"A quiz can have at most {MOST_QUESTIONS} questions.")
-            if quiz.published and (new := [f for f in _faults(quiz, now) if f not in before]):
-                raise Refused(
-                    f"{new[0].message} This quiz is published, so the change was not made."
-                )
+            if quiz.published:
+                lines = lines_of(quiz)
+                if new := [fault for fault in faults(quiz, lines, now) if fault not in before]:
+                    raise Refused(
+                        f"{new[0].message} This quiz is published, so the change was not made."
+                    )
+                _stock_reserves(lines)
     except Refused:
         quiz.refresh_from_db()
         raise

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from quizbank import engine
 from quizbank.answers.display import Verdict
-from quizbank.answers.models import Status
+from quizbank.answers.models import ServedVariant, Status
 from quizbank.quizzes.models import Attempt, LateSave
 from quizbank.quizzes.scoring import logged_statuses
 from quizbank.quizzes.settling import questions_of
@@ -38,24 +38,24 @@ def comparisons(attempt: Attempt) -> list[Comparison]:
     rows = []
     for position, of_question in groupby(saves, key=lambda late: late.position):
         served = questions[position].variant
-        variant, statuses = served.reopen(), logged.get(served.pk, {})
-        rows += [_compare(attempt, late, variant, statuses) for late in of_question]
+        rows += [_compare(attempt, late, served, logged.get(served.pk, {})) for late in of_question]
     return rows
 
 
 def _compare(
-    attempt: Attempt, late: LateSave, variant: engine.Variant, statuses: dict[str, str]
+    attempt: Attempt, late: LateSave, served: ServedVariant, statuses: dict[str, str]
 ) -> Comparison:
-    entry = attempt.sheet[late.position]
+    variant, entry = served.reopen(), attempt.sheet[late.position]
     held = typed_in(entry)
     marks = engine.mark(variant, held | {late.part: late.typed.strip()})
+    mark = next(mark for mark in marks if mark.part == late.part)
     seen = attempt.results_seen_at
     return Comparison(
         late,
         next(part for part in variant.parts if part.name == late.part),
         held[late.part],
         Verdict(Status(statuses[late.part])) if late.part in statuses else None,
-        Verdict.of(next(mark for mark in marks if mark.part == late.part)),
+        Verdict.of(mark, served.status_of(mark)),
         late.made_at - attempt.ended_at if attempt.ended_at else None,
         after_results=seen is not None and late.received_at > seen,
         overtaken=entry["answers"][late.part][1] > stamp_of(late.made_at),

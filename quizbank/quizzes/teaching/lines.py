@@ -16,8 +16,12 @@ DIFFICULTIES = {1: "easy", 2: "medium", 3: "hard"}
 class Line:
     item: Item
     first: int  # the number of its first question, before any shuffling
-    matches: int  # how many templates can fill it
+    versions: list[int]  # of the templates that can fill it
     parts: list[str]  # of a named template: those that can be set alone
+
+    @property
+    def matches(self) -> int:
+        return len(self.versions)
 
     @property
     def last(self) -> int:
@@ -78,7 +82,7 @@ def lines_of(quiz: Quiz) -> list[Line]:
     lines, first = [], 1
     for item in items:
         if slot := slots.get(item.pk):  # unless a colleague has removed it this very moment
-            lines.append(Line(item, first, len(servable(quiz, slot)), _lone_parts(quiz, item)))
+            lines.append(Line(item, first, list(servable(quiz, slot)), _lone_parts(quiz, item)))
             first += item.count
     return lines
 

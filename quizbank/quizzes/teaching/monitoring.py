@@ -54,7 +54,7 @@ def groups(quiz: Quiz, now: datetime) -> dict[str, Q]:
     """Conditions on the roll. Everyone is in just one of the first three."""
     started = Q(user__in=quiz.attempts.values("student"))
     working = Q(user__in=quiz.attempts.running(now).values("student"))
-    late = LateSave.objects.filter(attempt__quiz=quiz, accepted_at=None)
+    late = LateSave.objects.undecided().filter(attempt__quiz=quiz)
     return {
         "not_started": ~started,
         "working": working,
@@ -75,7 +75,7 @@ def rows_for(quiz: Quiz, places: Iterable[Membership], now: datetime) -> list[Ro
     for attempt in attempts.defer("sheet").order_by("number"):
         by_student[attempt.student_id].append(attempt)
     sheets = dict(attempts.running(now).values_list("pk", "sheet"))
-    waiting = LateSave.objects.filter(attempt__in=attempts, accepted_at=None).order_by()
+    waiting = LateSave.objects.undecided().filter(attempt__in=attempts).order_by()
     late = dict(waiting.values_list("attempt__student", "attempt").distinct())
     rows = []
     for place in places:

@@ -4,8 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from quizbank.quizzes.models import MOST_QUESTIONS, Quiz, Release
-from quizbank.quizzes.teaching.lines import Line, Totals
+from django.db.models import Q
+
+from quizbank.accounts.models import User
+from quizbank.bank.models import Template
+from quizbank.courses.models import Course
+from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz, Release
+from quizbank.quizzes.teaching.lines import Line, Totals, lines_of
 
 SOONEST_FIRST = (Release.AT_END, Release.AT_CLOSE, Release.HELD)
 GATE_MARKS = (1, 2)
@@ -74,3 +79,28 @@ def cautions(quiz: Quiz, lines: Sequence[Line], now: datetime) -> Iterator[Findi
     for line in lines:
         if line.caution:
             yield Finding(f"“{line.name}”: {line.caution}", item_id=line.item.pk)
+
+
+def retirement_warning(template: Template, instructor: User, now: datetime) -> str:
+    """Names their published quizzes with a pool that this template's retiring has left empty."""
+    pools = Item.objects.filter(
+        Q(topic=None) | Q(topic=template.topic_id),
+        Q(difficulty=None) | Q(difficulty=template.difficulty),
+        tag__in=["", *template.tags],
+        template=None,
+    )
+    quizzes = Quiz.objects.filter(
+        course__in=Course.objects.taught_by(instructor), published=True, pk__in=pools.values("quiz")
+    ).exclude(closes_at__lte=now)
+    its_pools = set(pools.filter(quiz__in=quizzes))
+    names = [
+        f"“{quiz.title}” ({quiz.course.name})"
+        for quiz in quizzes.select_related("course").order_by("pk")
+        if any(line.item in its_pools and not line.matches for line in lines_of(quiz))
+    ]
+    if not names:
+        return ""
+    return (
+        f"A pool is now empty in {', '.join(names)}. So that students can still start, it serves "
+        "what it held before, retired or not, until you change the quiz's questions."
+    )

@@ -35,7 +35,7 @@ def newest_first(course: Course) -> QuerySet[Quiz]:
 def summarise(quizzes: Iterable[Quiz], now: datetime) -> list[Summary]:
     quizzes = list(quizzes)
     started = _students_by_quiz(Q(quiz__in=quizzes))
-    waiting = LateSave.objects.filter(accepted_at=None).values("attempt")
+    waiting = LateSave.objects.undecided().values("attempt")
     late = _students_by_quiz(Q(quiz__in=quizzes, pk__in=waiting))
     return [
         Summary(

@@ -11,6 +11,7 @@ urlpatterns = [
     path("quizzes/<int:quiz_id>/unpublish/", quizzes.unpublish, name="unpublish"),
     path("quizzes/<int:quiz_id>/preview/", quizzes.preview, name="preview"),
     path("quizzes/<int:quiz_id>/release/", quizzes.release, name="release"),
+    path("quizzes/<int:quiz_id>/hold/", quizzes.hold, name="hold"),
     path("quizzes/<int:quiz_id>/duplicate/", quizzes.duplicate, name="duplicate"),
     path("quizzes/<int:quiz_id>/delete/", quizzes.delete, name="delete"),
     path("quizzes/<int:quiz_id>/questions/", builder.questions, name="questions"),
@@ -25,4 +26,5 @@ urlpatterns = [
     path("attempts/<int:attempt_id>/extend/", attempts.extend, name="extend"),
     path("attempts/<int:attempt_id>/reopen/", attempts.reopen, name="reopen"),
     path("attempts/<int:attempt_id>/accept/", attempts.accept, name="accept"),
+    path("attempts/<int:attempt_id>/dismiss/", attempts.dismiss, name="dismiss"),
 ]

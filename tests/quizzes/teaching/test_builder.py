@@ -108,7 +108,7 @@ def test_a_published_quiz_keeps_its_last_question(teacher, course, small_bank):
 def test_pools_emptied_by_retirement_are_flagged_and_mended_one_by_one(teacher, quiz, formula):
     pools = [Item.objects.create(quiz=quiz, tag="algebra") for _ in range(2)]
     Template.objects.filter(pk=formula.pk).update(retired=True)
-    assert "needs mending now" in teacher.get("quiz", quiz.pk).text
+    assert "needs mending" in teacher.get("quiz", quiz.pk).text
     for pool in pools:
         teacher.post("remove-item", quiz.pk, pool.pk)
     assert "This quiz is open" in teacher.get("quiz", quiz.pk).text

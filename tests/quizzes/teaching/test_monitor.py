@@ -109,6 +109,21 @@ def test_only_the_ticked_late_saves_are_accepted(teacher, late_attempt):
     assert [row.late.number for row in response.context["waiting"]] == [3]
 
 
+def test_dismissed_late_saves_are_not_flagged_but_can_still_be_accepted(
+    teacher, quiz, late_attempt
+):
+    first, last = late_attempt.late_saves.all()
+    teacher.post("dismiss", late_attempt.pk, late=[first.pk])
+    assert names(teacher, quiz, show="late") == ["Student"]
+    teacher.post("dismiss", late_attempt.pk, late=[last.pk])
+    assert names(teacher, quiz, show="late") == []
+    assert "with late saves" not in teacher.get("quizzes", quiz.course_id).text
+    assert Attempt.objects.get().score == 0
+    response = teacher.post("accept", late_attempt.pk, late=[first.pk])
+    assert Attempt.objects.get().score == 2
+    assert [row.late for row in response.context["dismissed"]] == [last]
+
+
 def test_a_preview_is_not_monitored(teacher, quiz):
     Quiz.objects.update(published=False)
     teacher.post("preview", quiz.pk)

@@ -69,6 +69,15 @@ def test_scores_and_then_solutions_are_released(teacher, course, student, small_
     assert released.get() == (True, True)
 
 
+def test_a_release_covers_later_attempts_until_it_is_stopped(teacher, quiz, student, classmate):
+    Quiz.objects.update(show_scores="held", show_solutions="held")
+    teacher.post("release", quiz.pk, what="solutions")
+    assert sit(Quiz.objects.get(), student).solutions_released
+    teacher.post("hold", quiz.pk)
+    assert not sit(Quiz.objects.get(), classmate).scores_released
+    assert student.attempts.get().solutions_released
+
+
 def test_a_duplicate_is_an_undated_draft_of_its_own(teacher, quiz, student, next_term):
     sit(quiz, student)
     Quiz.objects.update(opens_at=NOON, attempts_allowed=4)
@@ -81,11 +90,12 @@ def test_a_duplicate_is_an_undated_draft_of_its_own(teacher, quiz, student, next
     assert paper == list(quiz.items.values_list("template", "marks"))
 
 
-def test_a_copy_of_a_quiz_whose_solutions_were_released_holds_its_own(teacher, quiz, next_term):
-    Quiz.objects.update(show_solutions="held")
+def test_a_copy_of_a_released_quiz_holds_its_own_results(teacher, quiz, next_term):
+    Quiz.objects.update(show_scores="held", show_solutions="held")
     release(Quiz.objects.get(), NOON, solutions=True)
     teacher.post("duplicate", quiz.pk, course=next_term.pk)
-    assert next_term.quizzes.get().show_solutions == "held"
+    copy = next_term.quizzes.get()
+    assert (copy.scores_appear, copy.solutions_appear) == ("held", "held")
 
 
 def test_a_quiz_is_not_copied_into_a_strangers_course(teacher, quiz):

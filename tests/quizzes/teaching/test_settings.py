@@ -128,3 +128,11 @@ def test_a_new_setting_releases_what_it_now_allows(teacher, course, student, sma
     save(teacher, quiz, show_scores="end")
     attempt.refresh_from_db()
     assert (attempt.scores_released, attempt.solutions_released) == (True, False)
+
+
+def test_only_a_changed_setting_outranks_a_release_by_hand(teacher, quiz):
+    Quiz.objects.update(show_scores="end", show_solutions="held", solutions_released=True)
+    save(teacher, quiz)
+    assert quiz.solutions_appear == "end"
+    save(teacher, quiz, show_solutions="close", closes_at="2090-01-01T09:00")
+    assert quiz.solutions_appear == "close"

@@ -64,7 +64,8 @@ def detail(request: SignedInRequest, attempt_id: int) -> HttpResponse:
         "running": attempt.is_running(now),
         "progress": monitoring.Progress.of(attempt.sheet, attempt.deadline, now),
         "siblings": siblings.defer("sheet").order_by("number"),
-        "waiting": [row for row in late if row.late.accepted_at is None],
+        "waiting": [row for row in late if not row.late.accepted_at and not row.late.dismissed],
+        "dismissed": [row for row in late if row.late.dismissed],
         "accepted": [row for row in late if row.late.accepted_at],
         "form": MinutesForm(),
     }
@@ -95,12 +96,25 @@ def reopen(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 def accept(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     """Only those ticked, so a save that arrived after the page was drawn is not accepted unseen."""
     attempt = taught_attempt(request.user, attempt_id)
-    ticked = [whole_number(each) for each in request.POST.getlist("late")]
-    if count := interventions.accept_late_saves(attempt, timezone.now(), only=ticked):
+    if count := interventions.accept_late_saves(attempt, timezone.now(), only=_ticked(request)):
         messages.success(request, f"Accepted {count} late save{pluralize(count)}.")
     else:
         messages.error(request, "Tick the late saves that you want to accept.")
     return redirect("teaching:attempt", attempt.pk)
+
+
+@require_POST
+def dismiss(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    attempt = taught_attempt(request.user, attempt_id)
+    if count := interventions.dismiss_late_saves(attempt, _ticked(request)):
+        messages.success(request, f"Dismissed {count} late save{pluralize(count)}.")
+    else:
+        messages.error(request, "Tick the late saves that you want to dismiss.")
+    return redirect("teaching:attempt", attempt.pk)
+
+
+def _ticked(request: SignedInRequest) -> list[int]:
+    return [whole_number(each) for each in request.POST.getlist("late")]
 
 
 def _minutes(request: SignedInRequest) -> int:

@@ -121,6 +121,13 @@ def release(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 
 
 @require_POST
+def hold(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    releasing.hold(taught_quiz(request.user, quiz_id))
+    messages.success(request, "Attempts that end from now on follow the quiz's settings.")
+    return redirect("teaching:quiz", quiz_id)
+
+
+@require_POST
 def duplicate(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id)
     form = DuplicateForm(Course.objects.taught_by(request.user), request.POST)
@@ -128,7 +135,7 @@ def duplicate(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         if not form.is_valid():
             raise Refused(first_error(form))
         copy = building.duplicate(quiz, form.cleaned_data["course"], timezone.now())
-        messages.success(request, "This is the copy: a draft with no dates and no solutions shown.")
+        messages.success(request, "This is the copy: a draft with no dates.")
         return redirect("teaching:settings", copy.pk)
     return redirect("teaching:quiz", quiz.pk)
 

@@ -1,0 +1,142 @@
+"""The same answers earn the same marks, whether they are graded before a repair or after it."""
+
+import pytest
+from django.utils import timezone
+
+from quizbank.bank.versions import publish
+from quizbank.quizzes.interventions import accept_late_saves
+from quizbank.quizzes.models import Attempt, Item
+from quizbank.quizzes.saving import save
+from quizbank.quizzes.settling import questions_of, settle
+from quizbank.quizzes.teaching.building import duplicate
+from quizbank.regrading.models import Repaired
+from tests.quizzes.conftest import THIRDS
+from tests.quizzes.sitting import NOON, at, change, make_quiz
+from tests.regrading.repairing import (
+    WRONG_CHAIN,
+    answer,
+    keyed_answers,
+    preview,
+    record_of,
+    repair,
+    score_of,
+    true_answers,
+)
+from tests.support.bank import CHAIN
+from tests.support.cast import signed_in
+
+
+def nothing(values):
+    return {}
+
+
+def roughly(values):
+    return {"third": f"{values['n'] // 3}.3"}
+
+
+def hand_in(attempt):
+    attempt, now = Attempt.objects.get(pk=attempt.pk), timezone.now()
+    save(attempt, [], now, submit=True)
+    return settle(attempt, now).score
+
+
+def test_marks_to_all_reach_a_later_start_until_they_are_taken_back(
+    instructor, course, faulty, student, classmate
+):
+    quiz = make_quiz(course, [faulty], attempts_allowed=2)
+    early = answer(quiz, student, nothing)
+    repair(instructor, course, faulty, "award", never_lower="on")
+    late = answer(quiz, classmate, keyed_answers)
+    again = answer(quiz, student, nothing)
+    assert (score_of(early), again.score, record_of(classmate).answers) == (2, 2, 0)
+    assert "from 0 to 2" in signed_in(student).get(f"/quizzes/results/{again.pk}/").text
+
+    repair(instructor, course, faulty, "unaward", never_lower="on")
+    assert [score_of(each) for each in (early, again, late)] == [0, 0, 2]
+    assert record_of(classmate).right == 2
+    assert answer(quiz, classmate, nothing).score == 0
+
+
+def test_a_repair_spares_a_quiz_that_nobody_has_sat_and_a_duplicate(
+    instructor, course, quiz, faulty, student
+):
+    next_week = make_quiz(course, [faulty])
+    answer(quiz, student, nothing)
+    repair(instructor, course, faulty, "award")
+    copy = duplicate(quiz, course, NOON)
+    course.quizzes.update(published=True)
+    assert [answer(each, student, nothing).score for each in (next_week, copy)] == [0, 0]
+
+
+def test_a_wider_range_reaches_a_later_start_until_a_correction_replaces_it(
+    instructor, course, topics, student, classmate
+):
+    template = publish(THIRDS, owner=instructor).template
+    quiz = make_quiz(course, [template], attempts_allowed=2)
+    early = answer(quiz, student, roughly)
+    repair(instructor, course, template, "widen", ranged_part="third", tolerance="0.05")
+    late = answer(quiz, classmate, roughly)
+    assert (score_of(early), late.score, record_of(classmate, "gini").right) == (2, 2, 1)
+    assert answer(quiz, student, lambda values: {"third": f"{values['n'] // 3}.4"}).score == 0
+
+    repair(instructor, course, template)
+    assert (score_of(early), score_of(late), answer(quiz, classmate, roughly).score) == (0, 0, 0)
+
+
+@pytest.mark.parametrize(("taken_back", "score"), [(False, 2), (True, 1)])
+def test_never_lower_covers_an_attempt_under_way_until_it_is_taken_back(
+    instructor, course, quiz, faulty, correct, student, classmate, taken_back, score
+):
+    graded = answer(quiz, student, keyed_answers)
+    running = answer(quiz, classmate, keyed_answers, timezone.now(), submit=False)
+    correct()
+    repair(instructor, course, faulty, never_lower="on")
+    if taken_back:
+        repair(instructor, course, faulty, "unkeep", never_lower="on")
+    assert (score_of(graded), hand_in(running), record_of(classmate).right) == (score, score, 0)
+    logged = Repaired.objects.filter(variant__student=classmate).order_by("repair")
+    assert list(logged.values_list("old_score", "new_score")) == [(2, 2), (2, 1)][: 1 + taken_back]
+
+
+def test_never_lower_covers_a_late_save_accepted_afterwards(
+    instructor, course, quiz, faulty, correct, student
+):
+    attempt = answer(quiz, student, nothing)
+    values = questions_of(attempt)[0].variant.reopen().values
+    save(attempt, [change(0, at(1), **keyed_answers(values))], at(2))
+    correct()
+    repair(instructor, course, faulty, never_lower="on")
+    accept_late_saves(attempt, at(3))
+    assert score_of(attempt) == 2
+
+
+def test_a_correction_does_not_undo_a_version_published_since(
+    instructor, course, quiz, faulty, correct, student, classmate
+):
+    answer(quiz, student, true_answers)
+    correct()
+    repair(instructor, course, faulty)
+    correct(CHAIN.replace("answer: a + b", "answer: a + b + 1"))
+    late = answer(quiz, classmate, lambda values: {"total": str(values["a"] + values["b"] + 1)})
+    assert late.score == 1
+
+
+def test_a_copy_corrects_what_a_pool_draws_later_and_inherits_marks_to_all(
+    instructor, course, topics, student, classmate
+):
+    built_in = publish(WRONG_CHAIN, owner=None).template
+    named, pooled = make_quiz(course, [built_in]), make_quiz(course, [])
+    Item.objects.create(quiz=pooled, topic=built_in.topic, marks=2)
+    for quiz in (named, pooled):
+        answer(quiz, student, nothing)
+    repair(instructor, course, built_in, "award", awarded_part="triple", quiz=named.pk)
+    elsewhere = CHAIN.replace("id: chain", "id: mine").replace("topic: entropy", "topic: gini")
+    repair(instructor, course, built_in, version=publish(elsewhere, owner=instructor).pk)
+
+    assert answer(named, classmate, nothing).score == 1
+    assert answer(pooled, classmate, true_answers).score == 2
+    assert record_of(classmate, "gini").right == 2
+
+
+def test_there_is_nothing_to_take_back_before_a_repair(instructor, course, faulty):
+    assert "Take back" not in preview(instructor, course, faulty, edit=1).page
