@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("answers", "0001_initial"),
         ("bank", "0001_initial"),
-        ("courses", "0002_shares_templates"),
+        ("courses", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
