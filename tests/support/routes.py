@@ -16,6 +16,7 @@ from quizbank.accounts.resets import reset_path
 from quizbank.dashboards.responses import responses_to
 from quizbank.exchange.forms import sealed
 from quizbank.exchange.rosters.reading import read_text
+from quizbank.exchange.rosters.roster import Outcome
 from quizbank.practice.guest import _new_sample
 from quizbank.quizzes.sheet import stamp_of
 from tests.regrading.repairing import Previewed
@@ -167,7 +168,7 @@ def _courses(s):
         action("courses:restore-student", TEACHER, course, s.removed),
         page("exchange:roster", TEACHER, course, post={"pasted": roster}, stores=False),
         action("exchange:invite", TEACHER, course,
-               post={"people": sealed(read_text(roster).rows, course)}),
+               post={"people": sealed("people", read_text(roster).people(Outcome.NEW), course)}),
         page("exchange:invitations", TEACHER, course),
         fetch("exchange:links", TEACHER, course, "csv"),
         action("exchange:extend", TEACHER, course),
