@@ -18,6 +18,7 @@ def load_topics(fixtures: Path) -> None:
             "title": topic["title"],
             "core": topic["core"],
             "position": position,
+            "owner": None,  # an instructor may have added it before it shipped
             "note": note.read_text("utf-8") if note.exists() else "",
         }
         Topic.objects.update_or_create(details, slug=topic["slug"])

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from quizbank.bank.models import Version
 from quizbank.quizzes.models import Quiz, Scheme
 
 
@@ -20,3 +21,10 @@ class PaperSet(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+
+
+class PrintedVersion(models.Model):
+    """Keeps a version that a set's papers need, even if its author deletes their account."""
+
+    paper_set = models.ForeignKey(PaperSet, models.CASCADE, related_name="printed")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from random import Random
+from typing import Any
 
+from django.db import transaction
 from django.db.models import F
 
 from quizbank import engine
-from quizbank.bank.models import Version
 from quizbank.bank.versions import published
-from quizbank.exchange.questions.models import PaperSet
+from quizbank.exchange.questions.models import PaperSet, PrintedVersion
 from quizbank.exchange.questions.sameness import substance
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.papers import plan_of
@@ -68,7 +69,7 @@ def draw_set(quiz: Quiz, count: int, rng: Random) -> PaperSet:
             f"A set can hold {MOST_QUESTIONS:,} questions in all. Ask for at most "
             f"{MOST_QUESTIONS // len(plan.slots)} papers, then draw another set."
         )
-    papers = []
+    papers: list[list[Any]] = []
     seen: set[frozenset[str]] = set()
     for _ in range(count):
         for _ in range(_TRIES_TO_DIFFER):
@@ -78,7 +79,7 @@ def draw_set(quiz: Quiz, count: int, rng: Random) -> PaperSet:
                 break
         seen.add(asked)
         papers.append([[d.version.version_id, str(d.marks), d.variant.record()] for d in paper])
-    return PaperSet.objects.create(
+    paper_set = PaperSet(
         quiz=quiz,
         count=count,
         repeats=count - len(seen),
@@ -88,6 +89,13 @@ def draw_set(quiz: Quiz, count: int, rng: Random) -> PaperSet:
         scheme=quiz.marked_by,
         papers=papers,
     )
+    used = {version for questions in papers for version, _, _ in questions}
+    with transaction.atomic():
+        paper_set.save()
+        PrintedVersion.objects.bulk_create(
+            PrintedVersion(paper_set=paper_set, version_id=version) for version in used
+        )
+    return paper_set
 
 
 def open_papers(paper_set: PaperSet) -> list[Paper]:
@@ -106,6 +114,5 @@ def open_papers(paper_set: PaperSet) -> list[Paper]:
 
 def edited_since(paper_set: PaperSet) -> list[str]:
     """The titles of the set's templates that have a newer version now."""
-    used = {version for questions in paper_set.papers for version, _, _ in questions}
-    stale = Version.objects.filter(pk__in=used).exclude(template__current=F("pk"))
-    return sorted(set(stale.values_list("template__title", flat=True)))
+    stale = paper_set.printed.exclude(version__template__current=F("version"))
+    return sorted(set(stale.values_list("version__template__title", flat=True)))

@@ -35,6 +35,7 @@ LONGEST_NAME = 100
 NO_ADDRESSES = "No email address was found. Add a column with each student's address."
 
 _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF"
+_AS_A_QUANTITY = re.compile(r"(\d+|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.00?)?")  # 24,017 or 24017.0
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _REMARK = re.compile(
     r"#|```|[-=_*: ]{3,}$|(?:grand |sub)?totals?\b|(?:count|average|mean|sum|notes?|source)(?::|$)"
@@ -118,6 +119,8 @@ def _rows_under(headings: Line, columns: Columns, lines: Sequence[Line]) -> Iter
 def _numbered(row: Row, cell: str) -> Row:
     """A spoilt roll number is left out, but keeps nobody from being invited."""
     number = cell.removeprefix("'")  # as our own CSV files, and many people, keep 007 as text
+    if formatted := _AS_A_QUANTITY.fullmatch(number):
+        number = formatted[1].replace(",", "")
     if _ROUNDED.fullmatch(number):
         return row.remarking(f"Its roll number is left out: a spreadsheet rounded it to {number}.")
     if len(number) > LONGEST_ROLL_NUMBER:

@@ -18,7 +18,7 @@ CONTENT_TYPES = {
     "json": "application/json",
 }
 
-# A download keeps one of a process's four threads until it ends. The others are for quizzes.
+# A download keeps one of a process's few threads until it ends. The others are for quizzes.
 MOST_AT_ONCE = 2
 BUSY = "The site is busy with other downloads."
 

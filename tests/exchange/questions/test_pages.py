@@ -3,9 +3,11 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from quizbank.bank.models import Draft, Template, Topic
-from quizbank.bank.versions import publish
+from quizbank.bank.versions import publish, published
+from quizbank.exchange.own_data.erasure import erase
 from quizbank.exchange.questions.models import PaperSet
 from quizbank.quizzes.models import Item
 from tests.exchange.questions.files import SAMPLE, moodle_questions
@@ -86,8 +88,8 @@ def test_an_import_makes_drafts_and_names_what_it_skipped(teacher, instructor, t
 
 def test_a_second_import_adds_only_what_is_new_changed_or_discarded(teacher, colleague, topics):
     upload(teacher, SAMPLE)
-    published, edited, discarded, *_ = Draft.objects.order_by("pk")
-    teacher.post(f"/bank/drafts/{published.pk}/publish", {"revision": 0})
+    first, edited, discarded, *_ = Draft.objects.order_by("pk")
+    teacher.post(f"/bank/drafts/{first.pk}/publish", {"revision": 0})
     Draft.objects.filter(pk=edited.pk).update(source="title: Rewritten")
     before = list(Draft.objects.order_by("pk").values())
     assert len(before) == 4
@@ -125,6 +127,18 @@ def test_a_key_still_matches_its_papers_after_the_template_and_quiz_change(
     assert re.findall(r"<mn>(\d+)</mn>", key) == [str(int(a) * int(b)) for a, b in pairs]
     assert re.findall(r"Key to paper \d+-(\d)", key) == list("123456")
     assert "Edited since this set was drawn: A product" in key
+
+
+def test_papers_outlive_the_account_of_their_templates_author(teacher, course, colleague, topics):
+    lent = publish(PRODUCT, owner=colleague).template
+    Template.objects.update(shared=True)
+    quiz = make_quiz(course, [lent])
+    paper_set = draw(teacher, quiz, 1)
+    quiz.items.all().delete()
+    Template.objects.update(shared=False)
+    erase(colleague, timezone.now())
+    published.cache_clear()
+    assert "Multiplying gives" in teacher.get(url("solutions", paper_set.pk)).text
 
 
 def test_papers_hold_no_key_or_solution(teacher, course, small_bank):

@@ -1,7 +1,9 @@
 """Reading a whole Moodle XML file. Nothing here is stored."""
 
 import hashlib
+import json
 import time
+import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from html import unescape
@@ -122,7 +124,8 @@ def _convert(question: Element, heading: dict[str, str]) -> Converted:
 
 def _origin(question: Element) -> str:
     content = [(e.tag, sorted(e.items()), (e.text or "").split()) for e in question.iter()]
-    return hashlib.sha256(ascii(content).encode()).hexdigest()
+    written = json.dumps(content, ensure_ascii=False)
+    return hashlib.sha256(unicodedata.normalize("NFC", written).encode()).hexdigest()
 
 
 def _trial(template: engine.Template) -> tuple[str, ...]:
