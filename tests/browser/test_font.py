@@ -1,8 +1,8 @@
 from quizbank import engine
 
 
-def test_the_bank_never_needs_the_whole_maths_font(settings, db, visit):
-    """It is 400 KB, and the subset is 30."""
+def test_the_maths_subset_covers_the_bank_and_sets_roots_and_primes_well(settings, db, visit):
+    """The whole font is 400 KB, and the subset is 30."""
     pieces = []
     for path in settings.FIXTURES_DIR.glob("questions/*/*.yaml"):
         variant = engine.draw(engine.load_template(path.read_text("utf-8")), 1)
@@ -19,3 +19,16 @@ def test_the_bank_never_needs_the_whole_maths_font(settings, db, visit):
         "".join(pieces),
     )
     assert fonts == ["STIX Common loaded", "STIX Whole unloaded"]
+
+    # In ems. Left as packaged, the font gives the root sign 1.2 and the prime 0.2.
+    root_sign, prime = page.evaluate(
+        """(html) => {
+          document.querySelector("main").innerHTML = html;
+          document.querySelector("math").style.fontSize = "100px";
+          const box = (tag) => document.querySelector(tag).getBoundingClientRect();
+          return [(box("msqrt").width - box("mn").width) / 100, box("mo").height / 100];
+        }""",
+        "<math><msqrt><mn>2</mn></msqrt><msup><mi>f</mi><mo>′</mo></msup></math>",
+    )
+    assert 0.75 < root_sign < 0.9
+    assert 0.3 < prime < 0.4
