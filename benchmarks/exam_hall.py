@@ -2,9 +2,9 @@
 
 The students, already signed in, arrive at random within a minute. Each opens the quiz's page,
 starts, gets 20 questions from pools over the built-in bank, and saves new answers every 10 seconds
-until the quiz closes, two minutes after that first minute. All then open their results together.
-Seven answers in ten are right. The requests are those that the pages make, with the browser's cache
-already holding the styles and scripts. The server starts cold, and nothing is drawn beforehand.
+until the quiz closes, two minutes after that first minute. All then open their results together,
+and unfold one question. Seven answers in ten are right. The requests are those that the pages make,
+with the browser's cache already holding the styles and scripts. The server starts cold.
 
 A save is timed from when it was due. It is lost if it was acknowledged, but its answers are missing
 from the attempt's sheet or from the answer log. Last, a class signs in at once from one address.
@@ -40,6 +40,7 @@ PASSWORD = "a long walk to the hall"
 SAVE_TIMEOUT = 10
 COLLECTION_DELAY = (0.3, 3.3)
 PLAIN_DECIMAL = re.compile(r"-?\d+\.?\d*")
+FOLDED = re.compile(rb'hx-get="(/quizzes/results/[^"]+)"')
 SERVED = """
     SELECT served.id, version_id, record
     FROM quizzes_question JOIN answers_servedvariant served ON served.id = variant_id
@@ -109,8 +110,7 @@ class Student:
                 await self.answer(due, range(turn, QUESTIONS, len(dues)))
             collected = hall.closes_at + GRACE.seconds + self.rng.uniform(*COLLECTION_DELAY)
             await until(collected)
-            with hall.timing(collected, "results"):
-                await self.open_results(collected)
+            await self.open_results(collected)
 
     async def start(self) -> None:
         await self.browser.get(f"/quizzes/{self.hall.quiz_id}/")
@@ -163,9 +163,13 @@ class Student:
         with self.hall.timing(due, "collection"):
             if not json.loads(await self.send([]))["ended"]:
                 raise Failed(f"attempt {self.attempt_id} did not end")
-        page = (await self.browser.get(f"/quizzes/results/{self.attempt_id}/")).content
+        with self.hall.timing(due, "results"):
+            page = (await self.browser.get(f"/quizzes/results/{self.attempt_id}/")).content
         if b"data-score" not in page or page.count(b'<article class="reviewed"') != QUESTIONS:
             raise Failed(f"attempt {self.attempt_id} has no results")
+        for url in FOLDED.findall(page)[:1]:
+            with self.hall.timing(time.time(), "unfold"):
+                await self.browser.get(url.decode())
 
 
 def enrol(count: int) -> tuple[Any, list[Any]]:

@@ -16,7 +16,7 @@ from quizbank.bank.versions import Published
 
 log = logging.getLogger(__name__)
 
-SEEDS_TRIED = 5
+SEEDS_TRIED = 20
 
 
 @dataclass(frozen=True, slots=True)

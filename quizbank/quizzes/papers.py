@@ -22,8 +22,6 @@ from quizbank.site.sql.queries import by_ids
 
 log = logging.getLogger(__name__)
 
-TRIES = 5
-
 PoolRow = tuple[int, int, int, list[str]]  # version, topic, difficulty and tags
 
 
@@ -45,7 +43,6 @@ class Drawn:
     variant: engine.Variant
     marks: Fraction
     item_id: int | None
-    text: str  # the question, as safe HTML
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,17 +70,15 @@ class Plan:
     def _fill(self, slot: Slot, uses: Counter[int], rng: Random) -> Drawn:
         for version in map(published, _candidates(slot, uses, rng)):
             if servings := self._servings(version, slot):
-                for _ in range(TRIES):
-                    try:
-                        variant = draw_variant(
-                            version, rng, only=rng.choice(servings), plain=self.gate_mode
-                        )
-                    except engine.DrawError as error:
-                        log.warning("%s was not fit to serve: %s", version.template.id, error)
-                        continue
-                    uses[version.version_id] += 1
-                    marks = slot.marks or sum((part.marks for part in variant.parts), Fraction())
-                    return Drawn(version, variant, marks, slot.item_id, variant.question())
+                only = rng.choice(servings)
+                try:
+                    variant = draw_variant(version, rng, only=only, plain=self.gate_mode)
+                except engine.DrawError as error:
+                    log.warning("%s was not fit to serve: %s", version.template.id, error)
+                    continue
+                uses[version.version_id] += 1
+                marks = slot.marks or sum((part.marks for part in variant.parts), Fraction())
+                return Drawn(version, variant, marks, slot.item_id)
         raise Refused("One of this quiz's questions has no template that can be served.")
 
     def _servings(self, version: Published, slot: Slot) -> Sequence[str | None]:

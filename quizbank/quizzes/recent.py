@@ -19,7 +19,6 @@ Marks = tuple[engine.Mark, ...]
 @dataclass(slots=True)
 class _Held:
     variant: engine.Variant | None = None
-    text: str = ""
     marked: tuple[Mapping[str, str], Marks] | None = None
 
 
@@ -32,18 +31,13 @@ def _held(served: ServedVariant) -> _Held:
     return _places()(served.version_id, json.dumps(served.record, sort_keys=True))
 
 
-def remember(served: ServedVariant, variant: engine.Variant, text: str) -> None:
-    held = _held(served)
-    held.variant, held.text = variant, text
+def remember(served: ServedVariant, variant: engine.Variant) -> None:
+    _held(served).variant = variant
 
 
-def as_served(served: ServedVariant) -> tuple[engine.Variant, str]:
-    """The variant for the paper, with its question's text. A repair does not change it."""
-    held = _held(served)
-    if held.variant and held.text and not served.original:
-        return held.variant, held.text
-    variant = served.as_served()
-    return variant, variant.question()
+def as_served(served: ServedVariant) -> engine.Variant:
+    """The variant for the paper. A repair does not change it."""
+    return served.as_served() if served.original else variant_of(served)
 
 
 def variant_of(served: ServedVariant) -> engine.Variant:

@@ -13,10 +13,10 @@ from quizbank.bank.models import Topic
 from quizbank.quizzes import recent
 from quizbank.quizzes.models import Attempt, Question
 from quizbank.quizzes.scoring import RIGHT, part_marks, part_scores
-from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import typed_in
 
 ROUNDING = ("too-few-decimals", "just-outside")
+LONGEST_UNFOLDED = 10  # questions
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +70,10 @@ class LossTotal:
     numbers: list[int]  # of the questions
 
 
-def reviewed_questions(attempt: Attempt, *, solutions: bool) -> list[Reviewed]:
+def reviewed_questions(
+    attempt: Attempt, questions: Sequence[Question], *, solutions: bool
+) -> list[Reviewed]:
     """Without `solutions` there are verdicts, but nothing that points to a key."""
-    questions = questions_of(attempt)
     answers = Answer.objects.current().filter(variant__in=[q.variant_id for q in questions])
     logged: dict[int, dict[str, tuple[str, str]]] = defaultdict(dict)
     for variant_id, part, status, diagnosis in answers.values_list(
@@ -132,6 +133,17 @@ def _losses(
             yield Loss(part.template.describe(diagnosis), missed, is_mistake=True)
         else:
             yield Loss("Wrong answers", missed)
+
+
+def folded_numbers(rows: Sequence[Reviewed]) -> set[int]:
+    """A long review shows in full only what lost marks or was regraded."""
+    if len(rows) <= LONGEST_UNFOLDED:
+        return set()
+    return {
+        row.question.number
+        for row in rows
+        if row.score >= row.question.marks and not row.question.variant.original
+    }
 
 
 def marks_lost(rows: Sequence[Reviewed]) -> list[LossTotal]:

@@ -154,5 +154,5 @@ def _store(attempt: Attempt, paper: Sequence[Drawn], course_id: int | None = Non
             question.attempt_id, question.variant_id = attempt.pk, served.pk
         rows.insert_all(Question, questions)
     for served, drawn in zip(variants, paper, strict=True):
-        recent.remember(served, drawn.variant, drawn.text)
+        recent.remember(served, drawn.variant)
     return attempt

@@ -1,12 +1,9 @@
 """The client's address and the site's own, with or without a proxy in between."""
 
-import sys
-from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.urls import reverse
 
 
 def client_address(request: HttpRequest) -> str | None:
@@ -33,14 +30,3 @@ def _read(text: str) -> IPv4Address | IPv6Address | None:
 def absolute_url(request: HttpRequest, path: str) -> str:
     """A link to send to someone. The Host header is used only on a loopback site."""
     return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
-
-
-def url_for(key: int, view: str) -> str:
-    """The path of a view that takes one id. A long list can afford this, but not `reverse`."""
-    before, after = _around_the_id(view)
-    return f"{before}{key}{after}"
-
-
-@cache
-def _around_the_id(view: str) -> list[str]:
-    return reverse(view, args=[sys.maxsize]).split(str(sys.maxsize))

@@ -6,6 +6,7 @@ from unittest.mock import Mock
 import pytest
 from django.contrib.sessions.models import Session
 from django.db import OperationalError
+from django.db.models import F
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -14,7 +15,8 @@ from quizbank.quizzes.models import Attempt
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import typed_in
 from quizbank.quizzes.starting import start
-from tests.quizzes.sitting import make_quiz, right_answers
+from tests.quizzes.sitting import make_quiz, right_answers, sit
+from tests.support.browser import PATIENCE_MS
 from tests.support.cast import PASSWORD, signed_in
 
 SKEWED_CLOCK = """{
@@ -48,7 +50,7 @@ def press(page, name):
 
 def saved(page):
     """What the server holds once the page says that it is saved."""
-    expect(page.locator("#saved")).to_have_text("Saved", timeout=10_000)
+    expect(page.locator("#saved")).to_have_text("Saved")
     sheet = Attempt.objects.get().sheet
     return {part: typed for entry in sheet for part, typed in typed_in(entry).items() if typed}
 
@@ -58,7 +60,7 @@ def states(page):
 
 
 def wait_until(page, condition):
-    give_up = time.monotonic() + 10
+    give_up = time.monotonic() + PATIENCE_MS / 1000
     while not condition():
         assert time.monotonic() < give_up
         page.wait_for_timeout(20)
@@ -70,15 +72,23 @@ def wait_until_kept(page):
 
 
 def time_passes(minutes):
-    attempt = Attempt.objects.get()
-    attempt.claim(deadline=attempt.deadline - timedelta(minutes=minutes))
+    Attempt.objects.update(deadline=F("deadline") - timedelta(minutes=minutes))
+
+
+def expect_the_true_countdown(page):
+    def agrees():
+        minutes, _, seconds = page.get_by_role("timer").inner_text().partition(":")
+        left = (Attempt.objects.get().deadline - timezone.now()).total_seconds()
+        return seconds and abs(60 * int(minutes) + int(seconds) - left) < 5
+
+    wait_until(page, agrees)
 
 
 def test_a_whole_quiz_from_the_course_page_to_the_review(visit, quiz, student):
     page = visit(f"/courses/{quiz.course_id}/", student)
     page.get_by_role("link", name=quiz.title).click()
     press(page, "Start the quiz")
-    expect(page.get_by_role("timer")).to_contain_text("29:5")
+    expect_the_true_countdown(page)
     product, chain, pick = map(right_answers, questions_of(Attempt.objects.get()))
     assert states(page) == ["unanswered", "unvisited", "unvisited"]
 
@@ -107,6 +117,13 @@ def test_a_whole_quiz_from_the_course_page_to_the_review(visit, quiz, student):
 
     press(page, "Practise what went wrong")
     expect(page.locator(".palette .tile")).to_have_count(2)
+
+
+def test_a_folded_question_opens_in_place_and_takes_the_focus(visit, course, small_bank, student):
+    attempt = sit(make_quiz(course, [small_bank["product"]] * 11), student, right=[2])
+    page = visit(f"/quizzes/results/{attempt.pk}/", student)
+    press(page, "Show question 3 and its solution")
+    expect(page.locator("#question-3 :focus")).to_contain_text("Multiplying gives")
 
 
 def test_answers_survive_reloads_while_offline_or_the_server_is_down(paper, monkeypatch):
@@ -166,7 +183,7 @@ def test_a_device_whose_clock_is_ahead_neither_loses_time_nor_overwrites_a_newer
 ):
     page.add_init_script(SKEWED_CLOCK % 5)
     paper()
-    expect(page.get_by_role("timer")).to_contain_text("29:5")
+    expect_the_true_countdown(page)
     saved(page)
     page.context.set_offline(True)
     box(page).fill("1")

@@ -80,6 +80,33 @@ def test_scores_alone_give_verdicts_but_nothing_that_points_to_a_key(course, sma
     assert all(text in page for text in SOLUTION_TEXT)
 
 
+@pytest.mark.parametrize(("length", "shown"), [(10, 10), (11, 8)])
+def test_a_long_review_folds_the_questions_that_earned_all_their_marks(
+    course, small_bank, student, instructor, length, shown
+):
+    quiz = make_quiz(course, [small_bank["product"]] * length)
+    url = review_url(sit(quiz, student, right=[0, 4, 5], wrong=[1]))
+    client = signed_in(student)
+    assert client.get(url).text.count("Multiplying gives") == shown
+    assert client.get(url + "?all").text.count("Multiplying gives") == length
+    assert signed_in(instructor).get(url).text.count("Multiplying gives") == length
+
+
+def test_an_unfolded_question_shows_its_solution_only_once_that_is_released(
+    course, small_bank, student
+):
+    quiz = make_quiz(course, small_bank.values(), show_solutions=Release.HELD)
+    url, client = review_url(sit(quiz, student, right=[0])), signed_in(student)
+    held = client.get(url + "1/").text
+    assert "Correct." in held
+    assert not any(text in held for text in SOLUTION_TEXT)
+    assert Attempt.objects.get().results_seen_at is not None
+    release(quiz, at(2), solutions=True)
+    assert "Multiplying gives" in client.get(url + "1/").text
+    for number in (0, 4, 10**30):
+        assert client.get(f"{url}{number}/").status_code == 404
+
+
 def test_an_attempt_is_open_to_its_student_and_its_courses_instructors_alone(
     course, small_bank, student, classmate, instructor, colleague, administrator
 ):

@@ -17,7 +17,7 @@ def hand_in(attempt, *typed):
 
 
 def losses(attempt, solutions=True):
-    rows = reviewed_questions(attempt, solutions=solutions)
+    rows = reviewed_questions(attempt, questions_of(attempt), solutions=solutions)
     return {loss.cause: loss.marks for loss in marks_lost(rows)}
 
 
@@ -57,7 +57,7 @@ def test_the_review_says_where_each_mark_went(course, small_bank, thirds, studen
     unread_and_blank = {"Could not be read": 2, "Left blank": 1}
     assert losses(attempt) == {"Added": 2, "Rounding": 2, **unread_and_blank}
     assert losses(attempt, solutions=False) == {"Wrong answers": 4, **unread_and_blank}
-    results = by_topic(reviewed_questions(attempt, solutions=True))
+    results = by_topic(reviewed_questions(attempt, questions_of(attempt), solutions=True))
     assert [(result.score, result.out_of) for result in results] == [(0, 6), (1, 2)]
 
 

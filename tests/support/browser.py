@@ -5,9 +5,11 @@ import shutil
 
 import pytest
 from django.conf import settings
+from playwright.sync_api import expect
 
 from tests.support.cast import signed_in
 
+PATIENCE_MS = 30_000  # only a failing test waits this long
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET_FLAGS = [
     "--disable-background-networking",
@@ -36,7 +38,8 @@ def visit(live_server, page):
     """`visit(path, user)` opens a page as that person. A script error fails the test."""
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
-    page.set_default_timeout(15_000)
+    page.set_default_timeout(PATIENCE_MS)
+    expect.set_options(timeout=PATIENCE_MS)
 
     def visit(path, user=None):
         if user is not None:

@@ -15,7 +15,7 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.courses.access import taught_course
 from quizbank.quizzes.interventions import accept_late_saves
 from quizbank.quizzes.models import GRACE, Attempt
-from quizbank.quizzes.review import by_topic, marks_lost, reviewed_questions
+from quizbank.quizzes.review import by_topic, folded_numbers, marks_lost, reviewed_questions
 from quizbank.quizzes.self_made import second_go
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.sheet import answered_count
@@ -48,15 +48,30 @@ def review(request: SignedInRequest, attempt_id: int) -> HttpResponse:
         if own:
             _note_results_seen(attempt, now)
         solutions = attempt.solutions_released or not own
-        rows = reviewed_questions(attempt, solutions=solutions)
+        rows = reviewed_questions(attempt, questions_of(attempt), solutions=solutions)
         context |= {
             "rows": rows,
             "solutions": solutions,
             "seconds": sum(row.question.seconds for row in rows),
             "topics": by_topic(rows),
             "losses": marks_lost(rows),
+            "folded": folded_numbers(rows) if own and "all" not in request.GET else set(),
         }
     return render(request, "quizzes/review.html", context)
+
+
+@never_cache
+@require_GET
+def unfold(request: SignedInRequest, attempt_id: int, number: int) -> HttpResponse:
+    """A question that the student's review left folded."""
+    shown = request.user.attempts.graded().filter(scores_released=True)
+    attempt = get_object_or_404(shown, pk=attempt_id)
+    question = get_object_or_404(attempt.questions.select_related("variant"), position=number - 1)
+    _note_results_seen(attempt, timezone.now())
+    solutions = attempt.solutions_released
+    [row] = reviewed_questions(attempt, [question], solutions=solutions)
+    context = {"attempt": attempt, "question": question, "variant": row.variant, "row": row}
+    return render(request, "quizzes/reviewed.html", context | {"own": True, "solutions": solutions})
 
 
 def _note_results_seen(attempt: Attempt, now: datetime) -> None:

@@ -22,7 +22,6 @@ from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Sc
 from quizbank.quizzes.scoring import part_scores
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
-from quizbank.site.addresses import url_for
 from quizbank.site.http import plain_text
 from quizbank.site.refusal import Refused
 from quizbank.site.sql import rows
@@ -65,14 +64,13 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 
 
 def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
-    variant, text = recent.as_served(question.variant)
+    variant = recent.as_served(question.variant)
     shown = {
         "number": question.number,
         "variant_id": question.variant_id,
         "marks": question.marks,
-        "text": text,
+        "text": variant.question(),
         "views": [PartView(part, prefix=f"q{question.number}") for part in variant.parts],
-        "reading_url": url_for(question.variant_id, "answers:reading"),
         "exam_type": variant.parts[0].exam_type if attempt.gate_mode else "",
         "penalty": 0,
     }

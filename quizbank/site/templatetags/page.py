@@ -5,13 +5,12 @@ from datetime import UTC, datetime
 from fractions import Fraction
 
 from django import template
-from django.urls import reverse
 from django.utils.html import format_html
 
-from quizbank.site.addresses import url_for
+from quizbank.site.paths import path_to
 
 register = template.Library()
-register.filter(url_for)
+register.simple_tag(path_to, name="url")  # in place of Django's own, which is slower
 
 
 @register.filter
@@ -45,4 +44,4 @@ def percent(share: Fraction | float) -> str:
 def nav_link(label: str, current: str, name: str, view: str, *args: object) -> str:
     """A link in a row of tabs, marked as the present one when `current` equals `name`."""
     link = '<a href="{}" aria-current="page">{}</a>' if current == name else '<a href="{}">{}</a>'
-    return format_html(link, reverse(view, args=args), label)
+    return format_html(link, path_to(view, *args), label)
