@@ -7,6 +7,7 @@ Each step claims the attempt's revision, so of two servers that race, one does t
 import time
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -121,7 +122,7 @@ def _grade(attempt: Attempt, released: dict[str, bool], now: datetime) -> bool:
     ended_at = attempt.ended_at or attempt.deadline or now
     questions = questions_of(attempt)
     ungraded = [question for question in questions if question.score is None]
-    repairs = []
+    repairs: list[tuple[Any, Any]] = []
     if attempt.quiz and attempt.quiz.repaired:
         repairs = before_grading.send(Attempt, attempt=attempt, questions=ungraded)
     answers: list[Answer] = []

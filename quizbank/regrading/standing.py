@@ -44,19 +44,20 @@ def _replay(question: Question, attempt: Attempt, repairs: Sequence[Repair]) -> 
     for place, repair in enumerate(repairs):
         if not _bears_on(served, repair, repairs[place + 1 :]):
             continue
+        before = _score(question, typed, attempt.scheme)
         entry = Repaired(
             repair=repair,
             variant=served,
             old_version_id=served.version_id,
             old_record=served.record,
-            old_score=_score(question, typed, attempt.scheme),
+            old_score=before,
         )
         with suppress(engine.DrawError):  # it stays as it is, as it would have at the time
             if remedy_of(repair).mend(served, question):
                 served.original = served.original or [entry.old_version_id, entry.old_record]
                 entry.new_score = _score(question, typed, attempt.scheme)
-                if repair.never_lower and entry.new_score < entry.old_score:
-                    entry.new_score = question.floor = entry.old_score
+                if repair.never_lower and entry.new_score < before:
+                    entry.new_score = question.floor = before
                 yield entry
 
 
