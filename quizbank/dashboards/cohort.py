@@ -46,9 +46,12 @@ def variants_open_to(course: Course) -> QuerySet[ServedVariant]:
 
 def topics_for(reader: User, facts: Facts) -> list[Topic]:
     """Those that the reader can practise, and any others that have been answered."""
-    answered = np.flatnonzero(np.bincount(facts[Column.TOPIC])).tolist()
-    offered = catalogue_for(reader).topics
-    return list(Topic.objects.filter(Q(pk__in=answered) | Q(slug__in=offered)).defer("note"))
+    wanted = Q(pk__in=_topics_in(facts)) | Q(slug__in=catalogue_for(reader).topics)
+    return list(Topic.objects.filter(wanted).defer("note"))
+
+
+def _topics_in(facts: Facts) -> list[int]:
+    return np.flatnonzero(np.bincount(facts[Column.TOPIC])).tolist()
 
 
 def periods_for(facts: Facts, since: date | None, until: date) -> list[totals.Period]:
@@ -80,8 +83,7 @@ class Cohort:
         students = [Student(*row) for row in places.values_list("user", "user__name")]
         quizzes = list(course.quizzes.order_by("-pk"))
         facts, behind = digests.load([student.id for student in students])
-        allowed = [PRACTICE, *(quiz.pk for quiz in quizzes)]
-        visible = facts.where(np.isin(facts[Column.QUIZ], allowed, kind="table"))
+        visible = facts.among(Column.QUIZ, [PRACTICE, *(quiz.pk for quiz in quizzes)])
         filters = Filters(query, [quiz for quiz in quizzes if quiz.published])
         return cls(course, reader, students, quizzes, visible, behind, filters, today)
 
@@ -91,7 +93,8 @@ class Cohort:
 
     @property
     def until(self) -> date:
-        return self.filters.chosen.get("until", self.today)
+        """Never in the future, where every student would look inactive."""
+        return min(self.filters.chosen.get("until", self.today), self.today)
 
     @property
     def quiz_id(self) -> int | None:
@@ -110,8 +113,7 @@ class Cohort:
     @cached_property
     def topics(self) -> list[Topic]:
         if self.quiz_id:
-            asked = set(np.unique(self.chosen[Column.TOPIC]).tolist())
-            return [topic for topic in topics_for(self.reader, self.chosen) if topic.pk in asked]
+            return list(Topic.objects.filter(pk__in=_topics_in(self.chosen)).defer("note"))
         return topics_for(self.reader, self.visible)
 
     @property

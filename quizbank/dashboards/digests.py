@@ -11,12 +11,13 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from django.db import IntegrityError, connection
 from django.db.models import Expression, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Length
 
 from quizbank.accounts.models import User
 from quizbank.answers.models import Answer, Status
@@ -28,6 +29,7 @@ from quizbank.dashboards.models import Digest
 EVIDENCE = (Status.CORRECT, Status.INCORRECT)
 PAGE_SECONDS = 2.0
 STUDENTS_A_BATCH = 50
+STUDENTS_A_FETCH = 20
 CHORE_SECONDS = 0.05
 STUDENTS_A_CHORE = 250
 STUDENTS_A_CHORE_BATCH = 10
@@ -52,8 +54,15 @@ class Logged:
 def load(student_ids: Sequence[int]) -> tuple[Facts, int]:
     """These students' answers, and how many of the students are still to be brought up to date."""
     behind = refresh(student_ids, seconds=PAGE_SECONDS, batch=STUDENTS_A_BATCH)
-    packed = dict(Digest.objects.filter(student__in=student_ids).values_list("student", "packed"))
-    return Facts.of([packed.get(student, b"") for student in student_ids]), behind
+    places = {student: place for place, student in enumerate(student_ids)}
+    digests = Digest.objects.filter(student__pk__in=student_ids)
+    # One statement gives the size and the rows, so that no write can come between them.
+    size = Subquery(digests.values(size=Func(Length("packed"), function="SUM")))
+    rows = digests.values_list(size, "student", "packed").iterator(STUDENTS_A_FETCH)
+    if (first := next(rows, None)) is None:
+        return Facts.of(len(places), (), 0), behind
+    placed = ((places[student], packed) for _, student, packed in chain([first], rows))
+    return Facts.of(len(places), placed, first[0]), behind
 
 
 def refresh(
@@ -175,5 +184,5 @@ def _digest(student: int, stamp: Stamp, rows: Sequence[Logged], old: Digest | No
         **stamp._replace(logged=head + len(rows))._asdict(),
         tail_from=tail_from,
         head=head + sum(row.id < tail_from for row in rows),
-        packed=facts.pack(np.hstack([kept, new.T])),
+        packed=np.hstack([kept, new.T]).tobytes(),
     )

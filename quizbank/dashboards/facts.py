@@ -1,7 +1,7 @@
 """First tries as columns of whole numbers, which numpy filters and totals in milliseconds."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -14,6 +14,7 @@ CELL = np.dtype("<u4")
 FULL_SCORE = 100_000  # mastery is stored to five places
 PRACTICE = 0  # in the quiz column; a student's own timed quizzes are practice too
 WRONG, RIGHT = 0, 1  # in the outcome column, where anything higher is a named mistake
+ROWS_A_RUN = 2**15
 
 
 class Column(IntEnum):
@@ -39,11 +40,6 @@ def unpack(packed: bytes | memoryview) -> NDArray:
     return np.frombuffer(packed, CELL).reshape(len(Column), -1)
 
 
-def pack(columns: NDArray) -> bytes:
-    """In the order in which the answers took effect, so that a later row has the later score."""
-    return columns[:, np.lexsort((columns[Column.ID], columns[Column.STEP]))].tobytes()
-
-
 @dataclass(frozen=True, eq=False)
 class Facts:
     """The answers of a list of students. Filtering copies no column until it is asked for."""
@@ -54,10 +50,19 @@ class Facts:
     _kept: NDArray | slice
 
     @classmethod
-    def of(cls, digests: Sequence[bytes | memoryview]) -> "Facts":
-        blocks = [unpack(digest) for digest in digests]
-        owners = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
-        return cls(len(blocks), np.hstack([unpack(b""), *blocks]), owners, slice(None))
+    def of(cls, students: int, digests: Iterable[tuple[int, bytes]], size: int) -> "Facts":
+        """From each student's place in the list and their digest: `size` bytes in all.
+
+        Each is copied as it arrives, so that a class's answers are in memory only once.
+        """
+        columns = np.empty((len(Column), size // len(Column) // CELL.itemsize), CELL)
+        owners = np.empty(columns.shape[1], np.intp)
+        end = 0
+        for place, packed in digests:
+            block = unpack(packed)
+            start, end = end, end + block.shape[1]
+            columns[:, start:end], owners[start:end] = block, place
+        return cls(students, columns, owners, slice(None))
 
     def __len__(self) -> int:
         return len(self._owners if isinstance(self._kept, slice) else self._kept)
@@ -78,3 +83,18 @@ class Facts:
 
     def having(self, column: Column, value: int) -> "Facts":
         return self.where(self[column] == value)
+
+    def among(self, column: Column, values: Collection[int]) -> "Facts":
+        """For ids, which are small enough to index a table."""
+        wanted = np.zeros(max(values, default=0) + 2, bool)
+        wanted[list(values)] = True
+        return self.where(wanted.take(self[column], mode="clip"))
+
+    def runs(self) -> Iterator["Facts"]:
+        """In pieces that fit the processor's cache, on which arithmetic is twice as fast."""
+        for start in range(0, len(self), ROWS_A_RUN):
+            run = slice(start, start + ROWS_A_RUN)
+            if isinstance(self._kept, slice):
+                yield Facts(self.students, self._columns[:, run], self._owners[run], self._kept)
+            else:
+                yield Facts(self.students, self._columns, self._owners, self._kept[run])

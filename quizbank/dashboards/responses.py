@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from quizbank import engine
 from quizbank.answers.models import Answer, Status
 from quizbank.bank.versions import published
-from quizbank.dashboards.analysis import first_attempts
 from quizbank.dashboards.mistakes import describe
+from quizbank.dashboards.papers import first_attempts
 from quizbank.quizzes.models import Question, Quiz
 
 FEWEST_ALIKE = 3

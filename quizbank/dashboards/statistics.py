@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 FEWEST_FOR_A_MEAN = 5
 FEWEST_FOR_A_CORRELATION = 20
@@ -13,29 +14,31 @@ FEWEST_STRONG = 7
 HARDLY_ANY = 0.15
 NO_SPREAD = 1e-12
 
+Numbers = Sequence[float] | NDArray
 
-def facility(shares: Sequence[float]) -> float | None:
+
+def facility(shares: Numbers) -> float | None:
     """The mean share of a question's marks that students earned."""
     return float(np.mean(shares)) if len(shares) >= FEWEST_FOR_A_MEAN else None
 
 
-def median(values: Sequence[float]) -> float | None:
+def median(values: Numbers) -> float | None:
     return float(np.median(values)) if len(values) >= FEWEST_FOR_A_MEAN else None
 
 
-def median_seconds(times: Sequence[float]) -> int | None:
+def median_seconds(times: Numbers) -> int | None:
     middle = median(times)
     return None if middle is None else round(middle)
 
 
-def discrimination(shares: Sequence[float], rest: Sequence[float]) -> float | None:
+def discrimination(shares: Numbers, rest: Numbers) -> float | None:
     """Pearson's correlation of a question's marks with those for the rest of the paper."""
     if len(shares) < FEWEST_FOR_A_CORRELATION or min(np.var(shares), np.var(rest)) < NO_SPREAD:
         return None
     return float(np.corrcoef(shares, rest)[0, 1])
 
 
-def reliability(papers: Sequence[Sequence[float]]) -> float | None:
+def reliability(papers: Sequence[Numbers] | NDArray) -> float | None:
     """Cronbach's alpha, k/(k − 1) · (1 − Σ var(question) / var(total)), from a row a student.
 
     Where a column is filled from a pool, the luck of the draw counts as error, as it should.

@@ -1,7 +1,7 @@
 """Totals of answers and of mastery: by student and topic, and over time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -12,6 +12,7 @@ from quizbank.dashboards.facts import FULL_SCORE, RIGHT, Column, Facts
 
 DAY = 86_400
 MOST_PERIODS = 16
+_SCORE_BITS = FULL_SCORE.bit_length()
 
 
 def midnight(day: date) -> int:
@@ -56,14 +57,13 @@ def periods_between(first: date, last: date) -> list[Period]:
 
 def by_student(facts: Facts, topics: Sequence[int]) -> Tally:
     """A row for each student and a column for each topic."""
-    return _tally(facts, facts.student, facts.students, topics)
+    return _tally(facts, lambda run: run.student, facts.students, topics)
 
 
 def by_period(facts: Facts, topics: Sequence[int], periods: Sequence[Period]) -> Tally:
     """A row for each period and a column for each topic."""
-    at = facts[Column.ANSWERED_AT]
-    facts = facts.where((at >= midnight(periods[0].first)) & (at < _end_of(periods[-1].last)))
-    return _tally(facts, _period_of(facts[Column.ANSWERED_AT], periods), len(periods), topics)
+    period_of = _period_finder(periods, since=midnight(periods[0].first))
+    return _tally(facts, lambda run: period_of(run[Column.ANSWERED_AT]), len(periods), topics)
 
 
 def mastery_at(facts: Facts, topics: Sequence[int], day: date) -> NDArray:
@@ -73,38 +73,42 @@ def mastery_at(facts: Facts, topics: Sequence[int], day: date) -> NDArray:
 
 def mastery_over(facts: Facts, topics: Sequence[int], periods: Sequence[Period]) -> NDArray:
     """`mastery_at` the end of each period."""
-    # Answers that came later, or never took effect, go to a spare layer that is then dropped.
-    layer = _period_of(facts[Column.EFFECTIVE_AT], periods)
-    layer[facts[Column.EFFECTIVE_AT] == 0] = len(periods)
-    shape = (len(periods) + 1, facts.students, len(topics) + 1)
-    cells = (layer * shape[1] + facts.student) * shape[2] + _topic_places(facts, topics)
-    latest = np.full(math.prod(shape), -1)
-    np.maximum.at(latest, cells, np.arange(len(facts)))
-    latest = np.maximum.accumulate(latest.reshape(shape)[:-1, :, :-1])
-    scores = np.append(facts[Column.SCORE], 0)[latest] / FULL_SCORE
-    return np.where(latest < 0, np.nan, scores)
+    period_of = _period_finder(periods, since=DAY)  # an answer that was no evidence has time 0
+    topic_of = _topic_finder(topics)
+    latest = np.full((len(periods) + 1, facts.students, len(topics) + 1), -1)
+    for run in facts.runs():
+        layer = period_of(run[Column.EFFECTIVE_AT])
+        cells = (layer * facts.students + run.student) * (len(topics) + 1) + topic_of(run)
+        step_then_score = run[Column.STEP].astype(np.int64) << _SCORE_BITS | run[Column.SCORE]
+        np.maximum.at(latest.ravel(), cells, step_then_score)
+    latest = np.maximum.accumulate(latest[:-1, :, :-1])
+    return np.where(latest < 0, np.nan, (latest & (2**_SCORE_BITS - 1)) / FULL_SCORE)
 
 
-def _tally(facts: Facts, rows: NDArray, height: int, topics: Sequence[int]) -> Tally:
-    shape = (height, len(topics) + 1, 2)
-    cells = (rows * shape[1] + _topic_places(facts, topics)) * 2 + (facts[Column.OUTCOME] == RIGHT)
-    counts = np.bincount(cells, minlength=math.prod(shape)).reshape(shape)[:, :-1]
-    return Tally(counts.sum(axis=2), counts[:, :, 1])
+def _tally(
+    facts: Facts, row_of: Callable[[Facts], NDArray], height: int, topics: Sequence[int]
+) -> Tally:
+    topic_of = _topic_finder(topics)
+    counts = np.zeros((height + 1, len(topics) + 1, 2), int)
+    for run in facts.runs():
+        cells = row_of(run) * (len(topics) + 1) + topic_of(run)
+        np.add.at(counts.ravel(), 2 * cells + (run[Column.OUTCOME] == RIGHT), 1)
+    wrong, right = counts[:-1, :-1, 0], counts[:-1, :-1, 1]
+    return Tally(wrong + right, right)
 
 
-def _topic_places(facts: Facts, topics: Sequence[int]) -> NDArray:
-    """Each answer's place in `topics`, or one past the last if its topic is not there."""
+# Both finders send what does not belong to a spare place, one past the last, which is dropped.
+
+
+def _topic_finder(topics: Sequence[int]) -> Callable[[Facts], NDArray]:
     places = np.full(max(topics, default=0) + 2, len(topics))
     places[list(topics)] = np.arange(len(topics))
-    return places.take(facts[Column.TOPIC], mode="clip")
+    return lambda facts: places.take(facts[Column.TOPIC], mode="clip")
 
 
-def _period_of(seconds: NDArray, periods: Sequence[Period]) -> NDArray:
-    """Earlier times go to the first period, and later ones to one past the last."""
-    ends = [_end_of(period.last) // DAY for period in periods]
+def _period_finder(periods: Sequence[Period], since: int) -> Callable[[NDArray], NDArray]:
+    """For times in seconds. The first period is taken to begin at `since`."""
+    ends = [midnight(period.last) // DAY + 1 for period in periods]
     of_day = np.searchsorted(ends, np.arange(ends[-1] + 1), side="right")
-    return of_day.take(seconds // DAY, mode="clip")
-
-
-def _end_of(day: date) -> int:
-    return midnight(day) + DAY
+    of_day[: since // DAY] = len(periods)
+    return lambda seconds: of_day.take(seconds // DAY, mode="clip")

@@ -20,7 +20,8 @@ from tests.support.cast import make_user, signed_in
 COURSE_PAGES = ["course", "heat-map", "trends", "quizzes", "answers"]
 
 
-def test_figures_match_the_raw_log_before_and_after_a_regrade(term, instructor):
+def test_figures_match_the_raw_log_before_and_after_a_regrade(term, instructor, monkeypatch):
+    monkeypatch.setattr("quizbank.dashboards.facts.ROWS_A_RUN", 300)  # as a large class has many
     today = timezone.now().date()
     since, until, quiz = today - timedelta(60), today - timedelta(11), term.quizzes.latest("pk")
     in_quiz = set(quiz.attempts.values_list("questions__variant", flat=True))
@@ -95,8 +96,8 @@ def test_the_heat_map_sorts_and_searches_and_its_cells_lead_to_variants(term, in
 
 
 def test_stuck_and_inactive_students_are_named(course, instructor, student, classmate, product):
-    def attention():
-        found = page(instructor, "course", course.pk).context["attention"]
+    def attention(**query):
+        found = page(instructor, "course", course.pk, **query).context["attention"]
         stuck = [(each.student.name, each.topic.slug, each.answers) for each in found.stuck]
         return stuck, [each.student.name for each in found.inactive]
 
@@ -105,6 +106,7 @@ def test_stuck_and_inactive_students_are_named(course, instructor, student, clas
     assert attention() == ([], ["Classmate"])
     practise(student, product, right=False)
     assert attention() == ([("Student", "gini", 8)], ["Classmate"])
+    assert attention(until=timezone.now().date() + timedelta(30)) == attention()
     Answer.objects.update(answered_at=timezone.now() - timedelta(days=15))
     student.digest.delete()
     assert attention() == ([], ["Classmate", "Student"])

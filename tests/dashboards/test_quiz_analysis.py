@@ -68,6 +68,7 @@ def test_a_small_class_gets_counts_and_no_statistics(course, instructor, student
     assert {(row.students, row.facility, row.discrimination) for row in shown["questions"]} == {
         (1, None, None)
     }
+    assert "facility and time need 5 students" in page(instructor, "quiz", quiz.pk).text
     assert "−0.67 / 6" in page(instructor, "band", quiz.pk, 0).text
 
 

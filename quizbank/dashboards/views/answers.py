@@ -15,7 +15,7 @@ from quizbank.answers.display import PartView, Verdict, logged_views
 from quizbank.answers.models import Answer, Status
 from quizbank.courses.access import taught_course
 from quizbank.dashboards.cohort import variants_open_to
-from quizbank.dashboards.facts import RIGHT, Column
+from quizbank.dashboards.facts import RIGHT, Column, Facts
 from quizbank.dashboards.mistakes import describe
 from quizbank.dashboards.views.course import cohort_for, show
 from quizbank.quizzes.models import Question
@@ -61,9 +61,6 @@ def answers(request: SignedInRequest, course_id: int) -> HttpResponse:
     is_right = facts[Column.OUTCOME] == RIGHT
     only_wrong = "wrong" in request.GET
     shown = facts.where(~is_right) if only_wrong else facts
-    latest_first = np.sort(shown[Column.ANSWERED_AT].astype(np.uint64) << 32 | shown[Column.ID])[
-        ::-1
-    ]
     return show(
         request,
         "answers",
@@ -73,8 +70,17 @@ def answers(request: SignedInRequest, course_id: int) -> HttpResponse:
         count=len(facts),
         right=np.count_nonzero(is_right),
         only_wrong=only_wrong,
-        **listing(request, latest_first.astype(np.uint32)),  # the low half is the id
+        **listing(request, _latest_first(shown)),
     )
+
+
+def _latest_first(facts: Facts) -> NDArray:
+    """Their ids. Sorting one number that holds both time and id is far quicker than `lexsort`."""
+    keys = facts[Column.ANSWERED_AT].astype(np.uint64)
+    keys <<= 32
+    keys |= facts[Column.ID]
+    keys.sort()
+    return keys[::-1].astype(np.uint32)
 
 
 @require_GET

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_GET
 from quizbank.accounts.access import SignedInRequest
 from quizbank.bank.models import Template
 from quizbank.dashboards import analysis, statistics
+from quizbank.dashboards.papers import Papers, first_attempts
 from quizbank.dashboards.responses import responses_to
 from quizbank.dashboards.views.answers import listing
 from quizbank.quizzes.models import Quiz
@@ -37,22 +38,22 @@ def _settled_quiz(request: SignedInRequest, quiz_id: int) -> tuple[Quiz, dict[st
 @require_GET
 def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz, context = _settled_quiz(request, quiz_id)
-    counted, papers = analysis.counted_attempts(quiz), analysis.papers_of(quiz)
-    bands = analysis.distribution(counted)
-    shares = [float(attempt.share or 0) for attempt in counted]
-    times = analysis.first_attempts(quiz).values_list("started_at", "ended_at")
+    shares, papers = analysis.counted_shares(quiz), Papers.of(quiz)
+    bands, questions = analysis.distribution(shares), analysis.question_figures(papers)
+    times = first_attempts(quiz).values_list("started_at", "ended_at")
     taken = [(end - start).total_seconds() for start, end in times if end]
-    reliability, sample = analysis.reliability(papers)
+    scores = papers.lined_up()
     context |= {
-        "finished": len(counted),
+        "finished": len(shares),
         "enrolled": quiz.course.memberships.students().count(),
-        "median": statistics.median(shares),
+        "median": statistics.median(list(shares.values())),
         "seconds": statistics.median_seconds(taken),
-        "reliability": reliability,
-        "reliability_sample": sample,
+        "reliability": statistics.reliability(scores),
+        "reliability_sample": len(scores),
         "bands": bands,
         "tallest": max(len(band.attempts) for band in bands),
-        "questions": analysis.question_figures(papers),
+        "questions": questions,
+        "has_dashes": not all(row.is_whole for row in questions),
     }
     return render(request, "dashboards/quiz.html", context)
 
@@ -62,8 +63,8 @@ def band(request: SignedInRequest, quiz_id: int, number: int) -> HttpResponse:
     quiz, context = _settled_quiz(request, quiz_id)
     if number >= analysis.BANDS:
         raise Http404
-    band = analysis.distribution(analysis.counted_attempts(quiz))[number]
-    attempts = quiz.attempts.filter(pk__in=[attempt.pk for attempt in band.attempts])
+    band = analysis.distribution(analysis.counted_shares(quiz))[number]
+    attempts = quiz.attempts.filter(pk__in=band.attempts)
     attempts = attempts.select_related("student").defer("sheet").order_by("student__name", "pk")
     page = page_of(request, attempts, ATTEMPTS_A_PAGE)
     return render(request, "dashboards/band.html", context | {"band": band, "page": page})
@@ -72,7 +73,7 @@ def band(request: SignedInRequest, quiz_id: int, number: int) -> HttpResponse:
 @require_GET
 def question(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpResponse:
     quiz, context = _settled_quiz(request, quiz_id)
-    figures = analysis.question_figures(analysis.papers_of(quiz), only=template_id)
+    figures = analysis.question_figures(Papers.of(quiz), only=template_id)
     if not figures:
         raise Http404
     context |= {
