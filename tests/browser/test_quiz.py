@@ -164,6 +164,17 @@ def test_answers_wait_through_a_new_sign_in_but_the_paper_is_not_kept_for_others
     assert saved(page) == {"product": "41"}
 
 
+def test_saves_go_past_the_worker_so_that_the_last_outlives_its_page(paper):
+    page = paper()
+    wait_until_kept(page)
+    [worker] = page.context.service_workers
+    worker.evaluate("self.seen = []; addEventListener('fetch', e => seen.push(e.request.method))")
+    box(page).fill("4/1")  # which is also sent to be read
+    expect(page.locator(".reading").first).to_contain_text("Read as")
+    assert saved(page) == {"product": "4/1"}
+    assert set(worker.evaluate("seen")) == {"GET"}
+
+
 def test_two_tabs_keep_each_other_up_to_date(paper):
     page = paper()
     other = page.context.new_page()

@@ -3,7 +3,11 @@
 
 const PATIENCE_MS = 6000;
 
-addEventListener("install", () => skipWaiting());
+addEventListener("install", (event) => {
+  // Chromium drops a save that is still passing through the worker when its page closes.
+  event.waitUntil(event.addRoutes?.({ condition: { requestMethod: "POST" }, source: "network" }));
+  skipWaiting();
+});
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 
 async function forget(url) {
