@@ -2,6 +2,7 @@
 
 import os
 import re
+import sqlite3
 import warnings
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -16,6 +17,7 @@ from quizbank.site import data_folder
 
 SHORTEST_KEY = 50
 LOCK_SECONDS = 20
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 ENCODE = "Percent-encode any @ : / ? or # in the user name or password."
 
 
@@ -86,6 +88,11 @@ def database(folder: Path) -> dict[str, Any]:
 
 
 def _sqlite(chosen: dict[str, Any]) -> dict[str, Any]:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise SettingError(
+            f"Quizbank needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
+            "Use a Python with a newer one, or set DATABASE_URL to a PostgreSQL database."
+        )
     options = {
         "transaction_mode": "IMMEDIATE",
         "timeout": LOCK_SECONDS,

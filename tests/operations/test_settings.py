@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.harness import free_port
-from quizbank.site import environment
+from quizbank.site import environment, lanes
 from quizbank.site.environment import SettingError
 
 READERS = {
@@ -64,6 +64,23 @@ def test_a_missing_psycopg_says_what_to_install(data, monkeypatch):
     monkeypatch.setattr(environment, "find_spec", lambda name: None)
     with pytest.raises(SettingError, match=r"pip install 'psycopg\[binary,pool\]'"):
         environment.database(data)
+
+
+def test_too_old_a_sqlite_is_named_but_does_not_stop_postgresql(data, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 35, 0))
+    assert environment.database(data)["NAME"].parent == data
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr("sqlite3.sqlite_version", "3.34.1")
+    with pytest.raises(SettingError, match=r"3\.35 or newer, and this Python has 3\.34\.1"):
+        environment.database(data)
+    monkeypatch.setenv("DATABASE_URL", "postgresql://localhost/quiz")
+    assert environment.database(data)["NAME"] == "quiz"
+
+
+def test_the_pool_has_a_connection_for_every_thread(data, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "postgresql://localhost/quiz")
+    threads = lanes.MAIN_THREADS + len(lanes.COSTLY) + len(["chores", "mail"])
+    assert environment.database(data)["OPTIONS"]["pool"]["max_size"] >= threads
 
 
 @pytest.mark.own_site
