@@ -4,18 +4,17 @@ import logging
 import re
 
 from django.core.exceptions import BadRequest, PermissionDenied, SuspiciousOperation
-from django.db import OperationalError
 from django.http import HttpRequest
 
 from quizbank.site.addresses import client_address
+from quizbank.site.outages import database_outage
 
 SECRETS = [
     re.compile(r"(/(?:setup|reset|invitation|join)/)[^\s'\"]+", re.IGNORECASE),
     re.compile(r"(://[^\s:/@]*:)\S+(?=@)"),  # the password in a URL
     re.compile(r"^((?:DETAIL|CONTEXT): |LINE \d+: ).*", re.MULTILINE),  # PostgreSQL quotes rows
 ]
-# No fault in the code, and they come in floods, so a traceback would only bury other lines.
-EXPECTED = (BadRequest, OperationalError, PermissionDenied, SuspiciousOperation)
+REFUSALS = (BadRequest, PermissionDenied, SuspiciousOperation)
 
 
 def without_secrets(text: str) -> str:
@@ -38,8 +37,9 @@ class Formatter(logging.Formatter):
             who = f"account {account}" if account else "no account"
             line += f" ({request.method}, {who}, from {client_address(request)})"
         if record.exc_info and (error := record.exc_info[1]):
-            if isinstance(error, EXPECTED):
-                line += f" {type(error).__name__}: {in_one_line(error)}"
+            # These are no fault in the code, and come in floods, so they get no traceback.
+            if cause := database_outage(error) or (isinstance(error, REFUSALS) and error):
+                line += f" {type(cause).__name__}: {in_one_line(cause)}"
             else:
                 line += "\n" + self.formatException(record.exc_info)
         return without_secrets(line)

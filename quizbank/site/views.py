@@ -4,11 +4,12 @@ import sys
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import DisallowedHost
-from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from quizbank.site.http import error_page, from_script, plain_text
+from quizbank.site.outages import database_outage
 
 WRONG_ADDRESS = (
     "Quizbank has not been told that this address is its own. If you run the site, set "
@@ -30,7 +31,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         return _plain_error(request, "This site does not use this address", WRONG_ADDRESS, 400)
-    if _database_is_out(exception):  # Django calls a session that it could not save a bad request
+    if database_outage(exception):  # Django calls a session that it could not save a bad request
         return _unavailable(request)
     advice = "It may be too large, or damaged. Go back, reload the page and try again."
     return _plain_error(request, "That request could not be read", advice, 400)
@@ -52,17 +53,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if _database_is_out(sys.exception()):
+    if database_outage(sys.exception()):
         return _unavailable(request)
     advice = "Try again in a moment. If it goes on, tell the site's administrator."
     return _plain_error(request, "Something went wrong on our side", advice, 500)
-
-
-def _database_is_out(error: BaseException | None) -> bool:
-    """Full, locked or out of reach, as the error itself or as what led to it."""
-    while error and not isinstance(error, OperationalError | InterfaceError):
-        error = error.__context__
-    return error is not None
 
 
 def _unavailable(request: HttpRequest) -> HttpResponse:

@@ -4,6 +4,7 @@ import re
 import pytest
 from django.conf import settings
 from django.contrib.sessions.models import Session
+from django.db import InterfaceError, OperationalError
 from django.test import Client
 from django.urls import get_resolver, reverse
 from django.utils.module_loading import import_string
@@ -66,6 +67,14 @@ def test_a_database_error_does_not_quote_the_row(logged, student):
         logging.getLogger("quizbank").exception("It failed")
     assert "IntegrityError" in logged()
     assert "SECRET" not in logged().replace('session_key="SECRET"', "")  # the traceback's own line
+
+
+@pytest.mark.parametrize("kind", [InterfaceError, OperationalError])
+def test_an_outage_takes_one_line_even_when_it_leads_to_another_error(kind, logged):
+    error = RuntimeError("the session could not be saved")
+    error.__context__ = kind("the connection\nis closed")
+    logging.getLogger("quizbank").error("It failed", exc_info=error)
+    assert logged().endswith(f"It failed {kind.__name__}: the connection is closed\n")
 
 
 def test_a_password_in_a_url_is_hidden():
