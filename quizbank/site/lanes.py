@@ -30,9 +30,11 @@ class Lanes:
     """Each kind of costly request is served one at a time."""
 
     def __init__(self) -> None:
-        self._main = ThreadPoolExecutor(MAIN_THREADS)
-        self._costly = [(re.compile(pattern), ThreadPoolExecutor(1)) for pattern in COSTLY]
-        self._chores = ThreadPoolExecutor(1)
+        self._main = ThreadPoolExecutor(MAIN_THREADS, "main lane")
+        self._costly = [
+            (re.compile(pattern), ThreadPoolExecutor(1, "costly lane")) for pattern in COSTLY
+        ]
+        self._chores = ThreadPoolExecutor(1, "chores")
 
     def queue(self, environ: WSGIEnvironment, respond: Callable[[], None]) -> Future[None]:
         """Have `respond` called when this request's turn comes."""

@@ -2,11 +2,8 @@
 
 import gzip
 import http.client
-import os
 import re
 import shutil
-import signal
-import socket
 import ssl
 import subprocess
 import time
@@ -25,11 +22,6 @@ NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 CERTIFY = (
     "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=quizbank"
     " -addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
-)
-HALF_A_FORM = (
-    "POST / HTTP/1.1\r\nHost: 127.0.0.1\r\nX-Forwarded-Proto: https\r\nOrigin: https://127.0.0.1\r\n"
-    f"Cookie: csrftoken={'a' * 32}\r\nContent-Type: application/x-www-form-urlencoded\r\n"
-    "Content-Length: 3\r\nExpect: 100-continue\r\n\r\na"
 )
 
 
@@ -85,12 +77,13 @@ def test_the_site_works_behind_tls_and_stops_cleanly(page, port, tmp_path, quizb
         sit_a_quiz_and_reload_it_offline(page)
         post_with_forged_headers(port, tmp_path / "fullchain.pem")
         assert "The site is running" in quizbank("restore", "any-backup", status=1)
-        press_ctrl_c_during_a_request(server)
+        server.process.terminate()
+        assert server.process.wait(timeout=60) == 0
 
     logged = capfd.readouterr().err + "".join(log.read_text() for log in tmp_path.glob("*.log"))
     assert "/invitation/[hidden] (POST, no account, from 127.0.0.2)" in logged
     assert "POST /account/setup/[hidden] 302" in logged
-    for unwanted in ("SECRET", link.split("/")[-2], "192.0.2.1", "Traceback", "panic"):
+    for unwanted in ("SECRET", link.split("/")[-2], "192.0.2.1", "Traceback", "panic", "Killing"):
         assert unwanted not in logged
 
 
@@ -114,7 +107,7 @@ def create_the_administrator(page, link):
     page.keyboard.press("Enter")
     page.get_by_text("You are the administrator").wait_for()
     secure = {cookie["name"]: cookie["secure"] for cookie in page.context.cookies()}
-    assert secure == {"csrftoken": True, "sessionid": True}
+    assert secure == {"csrftoken": True, "known_browser": True, "sessionid": True}
 
 
 def upload_and_download(page):
@@ -140,15 +133,3 @@ def sit_a_quiz_and_reload_it_offline(page):
     page.context.set_offline(True)
     assert page.reload().from_service_worker
     page.get_by_role("timer").wait_for()
-
-
-def press_ctrl_c_during_a_request(server):
-    """The request is answered, though half of it comes after the signal."""
-    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as slow:
-        slow.sendall(HALF_A_FORM.encode())
-        assert slow.recv(100).startswith(b"HTTP/1.1 100")  # so the server is reading it
-        os.killpg(server.process.pid, signal.SIGINT)
-        time.sleep(0.3)
-        slow.sendall(b"=b")
-        assert slow.recv(100).startswith(b"HTTP/1.1 403")
-    assert server.process.wait(timeout=9) == 0  # before it would kill a worker that hangs

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser
 from contextlib import suppress
 from ipaddress import ip_address
-from typing import Any
+from typing import Any, NoReturn
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
@@ -54,29 +54,7 @@ class Command(BaseCommand):
         prepare_site(new_key=new_key)
         self.announce(host, port)
         connection.close()
-
-        options = {
-            "interface": "wsgi",
-            "http": 1,
-            "host": host,
-            "port": port,
-            "workers": workers,
-            "blocking-threads": 64,  # made as needed, and only to take requests in: see server.py
-            "backlog": 8192,
-            "log-level": "error",  # it would warn of that many threads
-            "workers-kill-timeout": 10,
-        }
-        flags = [f"--{name}={value}" for name, value in options.items()]
-        flags += ["--no-ws", "--respawn-failed-workers"]
-        # Each student holds a connection open, and the usual allowance is 1,024 files.
-        most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        with suppress(ValueError):  # some systems allow fewer than they report
-            resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
-        paths = filter(None, [str(settings.PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")])
-        environment = RETURN_MEMORY | dict(os.environ, PYTHONPATH=os.pathsep.join(paths))
-        # The server takes this process's place, so that signals reach it and no memory is wasted.
-        command = [sys.executable, "-Pm", "quizbank.operations.server", *flags]
-        os.execve(sys.executable, [*command, "quizbank.wsgi:application"], environment)
+        _become_the_server(host, port, workers)
 
     def announce(self, host: str, port: int) -> None:
         local = "[::1]" if ":" in host else "127.0.0.1"
@@ -92,6 +70,18 @@ class Command(BaseCommand):
                     f"Create the administrator with this one-time link: {address}{path}"
                 )
         self.stdout.flush()
+
+
+def _become_the_server(host: str, port: int, workers: int) -> NoReturn:
+    """It takes this process's place, so that signals reach it and no memory is wasted."""
+    # Each student holds a connection open, and the usual allowance is 1,024 files.
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    with suppress(ValueError):  # some systems allow fewer than they report
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+    paths = filter(None, [str(settings.PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")])
+    environment = RETURN_MEMORY | dict(os.environ, PYTHONPATH=os.pathsep.join(paths))
+    command = [sys.executable, "-Pm", "quizbank.operations.server", host, str(port), str(workers)]
+    os.execve(sys.executable, command, environment)
 
 
 def _printing_to_the_journal() -> bool:
