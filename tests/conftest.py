@@ -1,5 +1,6 @@
 import hypothesis
 import pytest
+from django.db import connections
 
 from quizbank.bank.versions import published
 from quizbank.site import memo, throttle
@@ -21,3 +22,15 @@ def _fresh_process():
     published.cache_clear()
     memo.forget_all()
     throttle.forget_all()
+
+
+@pytest.fixture(scope="session")
+def playwright(playwright):
+    """While its event loop runs, Django keeps a second connection, which nothing else closes."""
+    yield playwright
+    connections.close_all()
+
+
+@pytest.fixture(scope="session")
+def base_url():
+    """pytest-playwright declares its own in a way that pytest warns of. `visit` needs none."""

@@ -12,5 +12,4 @@ def test_an_expired_session_is_signed_out(student):
 
 
 def test_a_garbled_session_cookie_is_signed_out(client, db):
-    client.cookies["sessionid"] = "garbled\0cookie"
-    assert client.get("/practice/").status_code == 302
+    assert client.get("/practice/", HTTP_COOKIE="sessionid=garbled\0cookie").status_code == 302
