@@ -41,6 +41,9 @@ def test_an_instructor_builds_schedules_and_publishes_a_quiz(visit, instructor, 
     expect(lines.first).to_contain_text("2 templates match")
     expect(tally).to_contain_text("3 questions · 7 marks")
     expect(up).to_be_focused()
+    expect(lines.first.get_by_label("Marks each")).to_have_value("2.5")
+    page.get_by_role("button", name="Move down: 2 from any topic, medium").click()
+    # With no wait between them, so the next press comes while the list is being replaced.
     page.get_by_role("button", name="Remove A sum, tripled").click()
     expect(page.get_by_role("heading", name="In this quiz")).to_be_focused()
     expect(page.locator("[data-added]:visible")).to_have_count(0)
