@@ -8,9 +8,7 @@ from quizbank.engine.compiled import Calculation, Compiler, Passage
 from quizbank.engine.document import Entries, Items, Node, Scalar
 from quizbank.engine.expressions import Expression, did_you_mean
 from quizbank.engine.faults import Fault
-from quizbank.engine.reader import Reader
-
-_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+from quizbank.engine.reader import FLAGS, Reader
 
 
 class Fields(Reader):
@@ -68,9 +66,9 @@ class Fields(Reader):
 
     def flag(self, key: str, default: bool = False) -> bool:
         text = self.string(key, longest=100).lower()
-        if text and text not in _FLAGS:
+        if text and text not in FLAGS:
             self.fault(self.line_of(key), f"`{key}` must be `true` or `false`.")
-        return _FLAGS.get(text, default)
+        return FLAGS.get(text, default)
 
     def whole(self, key: str, low: int, high: int) -> int | None:
         text = self.string(key, longest=100)

@@ -18,6 +18,7 @@ from quizbank.engine.text import Text
 
 MAX_NAME_LENGTH = 40
 MAX_SLUG_LENGTH = 80
+FLAGS = {"true": True, "yes": True, "false": False, "no": False}  # in any case
 
 _NUMBER = re.compile(r"[-+]?(\d{1,15}/[1-9]\d{0,14}|(\d{1,15}|\d{0,15}\.\d{1,15})(e[-+]?\d\d?)?)")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
@@ -104,6 +105,8 @@ class Reader:
     ) -> Calculation:
         """An expression that may use `names`. Those in `later` have no value yet."""
         if source := self._expression_source(node, what):
+            if source.lower() in FLAGS and source not in (*names, *later):
+                source = str(FLAGS[source.lower()]).lower()
             try:
                 return Calculation(source, node.line, compiler(source, names))
             except ExpressionError as error:

@@ -22,6 +22,19 @@ def in_order(*args):
     return draw(template(pool(*args, "shuffle: false")), 0)
 
 
+@pytest.mark.parametrize(("right", "wrong"), [("TRUE", "FALSE"), ("yes", "no"), ("Yes", "False")])
+def test_an_option_is_marked_right_in_any_spelling_that_a_flag_takes(right, wrong):
+    options = f"[{{text: T, correct: {right}}}, {{text: F, correct: {wrong}}}]"
+    [part] = draw(template(one_part(f"kind: choice\noptions: {options}")), 0).parts
+    assert {option.text: option.correct for option in part.options} == {"T": True, "F": False}
+
+
+def test_a_variable_called_no_is_still_a_variable():
+    options = "[{text: T, correct: no}, {text: F}]"
+    [part] = draw(template(one_part(f"kind: choice\noptions: {options}", "no: 1 < 2")), 0).parts
+    assert [option.text for option in part.options if option.correct] == ["T"]
+
+
 def test_options_are_shuffled_unless_the_author_says_not():
     places = Counter(texts.index("T0") for texts in shown(pool("choice", 1, 3)))
     assert all(30 < places[place] < 70 for place in range(4))

@@ -13,7 +13,7 @@ from .registry import Function
 _OWN_GROUPS = (samplers.group, numbers.group, lists.group, matrices.group, display.group)
 _ADVICE = {
     **dict.fromkeys(
-        ("rand", "randint", "random", "uniform"),
+        ("rand", "random"),
         "To draw a number, write `integer(2, 9)` or `decimal(0.5, 3, places=1)`.",
     ),
     "log": "`log` could mean any base. Write `ln`, `log2` or `log10`.",
