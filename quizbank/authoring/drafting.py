@@ -17,7 +17,7 @@ KINDS = {
     "number": ("Number", "A typed number, marked within the precision that you state."),
     "choice": ("One right option", "Shuffled options, of which one is right."),
     "multiple": ("Several right options", "Statements to tick, drawn from a pool."),
-    "vector": ("Vector", "A vector or a matrix, marked entry by entry."),
+    "vector": ("Vector", "A vector or a matrix, in which every entry must be right."),
     "formula": ("Formula", "Algebra. Any equivalent form is marked right."),
 }
 _LONGEST_STEM = 70  # leaves room in an id for a number

@@ -11,17 +11,24 @@ from quizbank.site import memo
 
 
 def load_topics(fixtures: Path) -> None:
-    topics = yaml.safe_load((fixtures / "topics.yaml").read_bytes())
-    for position, topic in enumerate(topics):
-        note = fixtures / "notes" / f"{topic['slug']}.md"
-        details = {
-            "title": topic["title"],
-            "core": topic["core"],
-            "position": position,
-            "owner": None,  # an instructor may have added it before it shipped
-            "note": note.read_text("utf-8") if note.exists() else "",
-        }
-        Topic.objects.update_or_create(details, slug=topic["slug"])
+    """An instructor's topic with the slug of one that now ships becomes that one."""
+    notes = {path.stem: path.read_text("utf-8") for path in fixtures.glob("notes/*.md")}
+    topics = [
+        Topic(
+            slug=topic["slug"],
+            title=topic["title"],
+            core=topic["core"],
+            position=position,
+            note=notes.get(topic["slug"], ""),
+        )
+        for position, topic in enumerate(yaml.safe_load((fixtures / "topics.yaml").read_bytes()))
+    ]
+    Topic.objects.bulk_create(
+        topics,
+        update_conflicts=True,
+        unique_fields=["slug"],
+        update_fields=["title", "core", "position", "note", "owner"],
+    )
 
 
 @transaction.atomic

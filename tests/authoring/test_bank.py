@@ -19,27 +19,27 @@ def shelf(small_bank, instructor, colleague):
     Template.objects.filter(slug="old").update(retired=True)
 
 
-@pytest.mark.parametrize(
-    ("query", "expected"),
-    [
-        ("", "own lent product chain pick"),
-        ("q=EVEN+digit", "pick"),
-        ("topic=entropy", "lent chain"),
-        ("tag=sums", "own"),
-        ("tag=long-sums", "own lent"),
-        ("kind=choice", "pick"),
-        ("difficulty=1", "own product"),
-        ("show=mine", "own"),
-        ("show=others", "lent"),
-        ("show=built-in&kind=number", "product chain"),
-        ("show=retired", "old"),
-        ("q=%00", ""),
-        ("difficulty=x", ""),
-    ],
-)
-def test_the_bank_is_filtered_with_ones_own_first(author, shelf, query, expected):
-    page = author.get(f"/bank/?{query}").context["page"]
-    assert [template.slug for template in page] == expected.split()
+FILTERED = [
+    ("", "own lent product chain pick"),
+    ("q=EVEN+digit", "pick"),
+    ("topic=entropy", "lent chain"),
+    ("tag=sums", "own"),
+    ("tag=long-sums", "own lent"),
+    ("kind=choice", "pick"),
+    ("difficulty=1", "own product"),
+    ("show=mine", "own"),
+    ("show=others", "lent"),
+    ("show=built-in&kind=number", "product chain"),
+    ("show=retired", "old"),
+    ("q=%00", ""),
+    ("difficulty=x", ""),
+]
+
+
+def test_the_bank_is_filtered_with_ones_own_first(author, shelf):
+    for query, expected in FILTERED:
+        page = author.get(f"/bank/?{query}").context["page"]
+        assert [template.slug for template in page] == expected.split(), query
 
 
 def test_the_bank_takes_few_queries_however_long(author, shelf, django_assert_max_num_queries):

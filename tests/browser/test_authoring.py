@@ -49,6 +49,7 @@ def follow_the_tutorial(page):
 
     append(page, ENDING)
     expect(page.locator("#variant")).to_contain_text("Recall is the share")
+    expect_state(page, "Saved")  # a typed answer is read with the saved text
     caught, _, needless = map(int, re.findall(r"\d+", question.inner_text()))
     page.get_by_label("What is its recall?").fill(f"{caught}/{caught + needless}")
     expect(page.locator(".reading")).to_contain_text("Read as")

@@ -11,6 +11,7 @@ def test_each_printed_paper_starts_a_page_and_the_site_is_left_off(
     page.get_by_label("Different papers").fill("3")
     page.get_by_role("button", name="Draw a set of papers").click()
     page.get_by_role("button", name="Print the papers").wait_for()
+    page.wait_for_load_state()
 
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 3
     page.emulate_media(media="print")

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -16,6 +17,7 @@ from quizbank.authoring.forms import AudienceForm
 from quizbank.authoring.views.finding import editable_template, visible_template
 from quizbank.authoring.views.previews import preview_of
 from quizbank.bank.models import Draft, Template, Version
+from quizbank.quizzes.teaching.readiness import retirement_warning
 from quizbank.site import memo
 from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
@@ -101,7 +103,13 @@ def set_audience(request: SignedInRequest, template_id: int) -> HttpResponse:
 def retire(request: SignedInRequest, template_id: int) -> HttpResponse:
     if "undo" in request.POST:
         return _change(request, template_id, "It is back in use.", retired=False)
-    return _change(request, template_id, "Retired. Its versions and answers stay.", retired=True)
+    response = _change(
+        request, template_id, "Retired. Its versions and answers stay.", retired=True
+    )
+    template = editable_template(request, template_id)
+    if warning := retirement_warning(template, request.user, timezone.now()):
+        messages.warning(request, warning)
+    return response
 
 
 def announce(request: SignedInRequest, published: Version, previous_id: int | None) -> None:

@@ -32,7 +32,7 @@ def preview(request: SignedInRequest, course_id: int) -> HttpResponse:
         if not _previews.allows(request.user.pk):
             return too_many(request, "You have previewed many rosters.")
         try:
-            context |= _shown(importing.compare(form.read(), course, timezone.now()), course)
+            context |= _shown(form.read(), course)
         except Ambiguous as question:
             context["question"] = question
         except RosterError as error:
@@ -40,7 +40,8 @@ def preview(request: SignedInRequest, course_id: int) -> HttpResponse:
     return render(request, "exchange/roster.html", context)
 
 
-def _shown(roster: Roster, course: Course) -> dict[str, Any]:
+def _shown(read: Roster, course: Course) -> dict[str, Any]:
+    roster = importing.compare(read, course, timezone.now())
     counts = Counter(row.outcome for row in roster.rows)
     numbers = importing.new_roll_numbers(roster, course)
     return {
@@ -50,6 +51,7 @@ def _shown(roster: Roster, course: Course) -> dict[str, Any]:
         "new": sealed("people", roster.people(Outcome.NEW), course),
         "enrolled": sealed("people", roster.people(Outcome.ENROLLED), course),
         "numbers": sealed("numbers", numbers, course),
+        "doubted": [row.number for row in read.having(Outcome.NEW) if row.reason],
         "new_numbers": len(numbers),
         "email_enabled": settings.EMAIL_ENABLED,
     }

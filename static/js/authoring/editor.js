@@ -122,6 +122,7 @@ document.addEventListener("topic-added", ({ target }) => {
   if (target.closest("#report")) byId("run-check").click();
 });
 
+textarea.readOnly = false; // anything typed before now would have passed for saved
 const recovered = saver.recover();
 if (recovered !== null) code.replaceText(recovered);
 markFaults();

@@ -12,7 +12,7 @@ from quizbank.exchange.questions.models import PaperSet
 from quizbank.quizzes.models import Item
 from tests.exchange.questions.files import SAMPLE, moodle_questions
 from tests.quizzes.sitting import make_quiz
-from tests.support.bank import PRODUCT
+from tests.support.bank import CHAIN, PRODUCT
 from tests.support.cast import signed_in
 
 
@@ -42,10 +42,21 @@ def test_the_page_says_what_changes_before_the_download(teacher, quiz):
     assert len(moodle_questions(response.content)) == 9
 
 
-@pytest.mark.parametrize("variants", ["0", "101", "many", ""])
-def test_a_bad_count_gives_a_message_and_no_file(teacher, quiz, variants):
-    response = teacher.post(url("quiz", quiz.pk), {"target": "canvas", "variants": variants})
-    assert "errorlist" in response.text
+def test_a_bad_count_gives_a_message_and_no_file(teacher, quiz):
+    for variants in ("0", "101", "many", ""):
+        response = teacher.post(url("quiz", quiz.pk), {"target": "canvas", "variants": variants})
+        assert "errorlist" in response.text, variants
+
+
+def test_a_pool_emptied_by_retiring_is_warned_of_and_exported_as_it_is_served(
+    teacher, instructor, course, topics
+):
+    template = publish(CHAIN, owner=instructor).template
+    quiz = make_quiz(course, [], title="Week 9")
+    Item.objects.create(quiz=quiz, topic=template.topic, reserve=[template.current_id])
+    retired = teacher.post(f"/bank/templates/{template.pk}/retire", follow=True)
+    assert "A pool is now empty in “Week 9”" in retired.text
+    assert "no follow-through" in teacher.get(url("quiz", quiz.pk)).text
 
 
 def test_a_private_template_is_exported_only_by_those_who_may_see_it(teacher, colleague, quiz):
@@ -146,7 +157,9 @@ def test_papers_hold_no_key_or_solution(teacher, course, small_bank):
     papers = teacher.get(url("papers", paper_set.pk)).text
     a, b = map(int, re.search(r"Take (\d+) and (\d+)", papers).groups())
     assert str(a * b) not in papers.split("<article")[1]
-    assert f"Multiplying gives {a * b}" in teacher.get(url("solutions", paper_set.pk)).text
+    solutions = teacher.get(url("solutions", paper_set.pk)).text
+    assert f"Take {a} and {b}" in solutions
+    assert f"Multiplying gives {a * b}" in solutions
 
 
 def test_papers_that_cannot_differ_are_said_to_repeat(teacher, course, topics):

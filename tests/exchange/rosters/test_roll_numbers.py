@@ -69,7 +69,8 @@ def test_a_later_roster_adds_and_corrects_numbers_and_removes_none(course, instr
         teacher.post(f"/courses/{course.pk}/roster/invite/", dict(hidden))
         return page
 
-    imported(f"{A},A1", f"{Z},Z2")
+    page = imported(f"{A},A1", f"{Z},Z2", f"{S},2.4E+11")
+    assert "Check the roll number in row 4." in page
     page = imported(f"{A},A9", f"{Z},", f"{student.email},S3")
     assert "This roll number replaces A1." in page
     assert "2 roll numbers are new or changed" in page

@@ -7,6 +7,7 @@ from random import Random
 
 from quizbank import engine
 from quizbank.answers.serving import draw_variant
+from quizbank.bank.models import Template
 from quizbank.bank.versions import Published, published
 from quizbank.exchange.questions.sameness import substance
 from quizbank.quizzes.models import Quiz, Scheme
@@ -44,7 +45,10 @@ class Selection:
     @classmethod
     def of_quiz(cls, quiz: Quiz) -> "Selection":
         plan = replace(plan_of(quiz), shuffled=False)
-        version_ids = {each for slot in set(plan.slots) for each in plan.can_fill(slot)}
+        version_ids: set[int] = set()
+        for slot in {slot.item_id: slot for slot in plan.slots}.values():
+            in_reserve = Template.objects.filter(versions__in=slot.reserve)
+            version_ids.update(plan.can_fill(slot) or in_reserve.values_list("current", flat=True))
         return cls(quiz.title, tuple(map(published, sorted(version_ids))), quiz, plan)
 
     @property
