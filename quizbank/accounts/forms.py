@@ -31,7 +31,7 @@ class NameField(forms.CharField):
 def own_name_field() -> NameField:
     return NameField(
         max_length=100,
-        help_text="As your instructors should see it.",
+        help_text="As it should appear in your courses.",
         widget=forms.TextInput({"autocomplete": "name"}),
     )
 

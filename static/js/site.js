@@ -1,4 +1,4 @@
-// What every page does: local times, focus after a swap, confirmations and connection trouble.
+// What every page does: local times, focus after a swap, forms, and connection trouble.
 
 const localTime = new Intl.DateTimeFormat("en-GB", {
   day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
@@ -26,6 +26,8 @@ function showTrouble(message) {
 }
 
 enhance(document);
+// On a phone, a form that comes back refused may have its reason out of sight.
+if (!scrollY) document.querySelector(".errorlist")?.scrollIntoView({ block: "center" });
 document.addEventListener("htmx:afterSettle", (event) => enhance(event.target));
 document.addEventListener("htmx:beforeRequest", () => {
   trouble.hidden = true;

@@ -91,7 +91,6 @@ SOLVERS = {
 
 
 def type_answers(page, answers):
-    page.wait_for_load_state()
     expect(page.locator(".part input").first).to_be_focused()
     for answer in answers:
         page.keyboard.type(answer)
@@ -121,6 +120,7 @@ def test_a_new_student_is_marked_right_in_each_core_topic_and_sees_mastery_rise(
         expect(row).to_contain_text("Not started")
         row.get_by_role("button").click()
         expect(page.locator("article")).to_have_attribute("data-template", template)
+        page.wait_for_load_state()
         answers = SOLVERS[template](page)
         type_answers(page, answers)
         expect(page.locator(".verdict strong")).to_have_text(["Correct."] * len(answers))
