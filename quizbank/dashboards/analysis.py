@@ -51,7 +51,8 @@ class QuestionFigures:
 
     @property
     def is_whole(self) -> bool:
-        return None not in (self.facility, self.discrimination, self.seconds)
+        judged = () if self.awarded else (self.facility, self.discrimination)
+        return None not in (*judged, self.seconds)
 
     @property
     def remark(self) -> str:

@@ -26,7 +26,7 @@ class Filters(forms.Form):
     """A filter that is not valid shows its error and is left out."""
 
     quiz = forms.TypedChoiceField(
-        label="Answers from", coerce=int, empty_value=None, required=False
+        label="Practice or quiz", coerce=int, empty_value=None, required=False
     )
     since = _day_field("From")
     until = _day_field("To")

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from django.urls import reverse
 
-from quizbank.answers.models import Answer
+from quizbank.answers.models import Answer, ServedVariant
 from quizbank.bank.models import Template
 from quizbank.bank.versions import published
 from quizbank.dashboards.facts import RIGHT, Column, Facts
@@ -17,6 +18,15 @@ class Mistake:
     outcome: int
     times: int
     students: int
+    latest: ServedVariant
+
+    @property
+    def latest_url(self) -> str:
+        """Where the student who last made it can read its feedback."""
+        if not self.latest.in_quiz:
+            return reverse("practice:question", args=[self.latest.pk])
+        question = self.latest.question
+        return f"{reverse('quizzes:review', args=[question.attempt_id])}#question-{question.number}"
 
 
 def describe(version_id: int, part: str, diagnosis: str) -> str:
@@ -31,7 +41,7 @@ def commonest(facts: Facts, most: int, *, fewest_times: int = 1) -> list[Mistake
     top = [at for at in np.argsort(-times, kind="stable")[:most] if times[at] >= fewest_times]
     groups = [made.where(kinds == distinct[at]) for at in top]
     latest = [int(group[Column.ID].max()) for group in groups]
-    examples = Answer.objects.select_related("variant", "template__topic").in_bulk(latest)
+    examples = Answer.objects.select_related("variant__question", "template__topic").in_bulk(latest)
     return [
         Mistake(
             describe(example.variant.version_id, example.part, example.diagnosis),
@@ -39,6 +49,7 @@ def commonest(facts: Facts, most: int, *, fewest_times: int = 1) -> list[Mistake
             outcome=int(group[Column.OUTCOME][0]),
             times=len(group),
             students=len(np.unique(group.student)),
+            latest=example.variant,
         )
         for group, example in zip(groups, map(examples.get, latest), strict=True)
         if example

@@ -13,13 +13,20 @@ from tests.support.cast import signed_in
 RIGHT = ("correct", "follow_through")
 
 
+def browser_of(user):
+    """Each person signs in once a test."""
+    if not hasattr(user, "browser"):
+        user.browser = signed_in(user)
+    return user.browser
+
+
 def page(user, name, *args, **query):
-    return signed_in(user).get(reverse(f"dashboards:{name}", args=args), query)
+    return browser_of(user).get(reverse(f"dashboards:{name}", args=args), query)
 
 
 def practise(student, template, *, right):
     """Answer `product`, rightly or with its named mistake."""
-    question = Practising(signed_in(student), template)
+    question = Practising(browser_of(student), template)
     a, b = question.values["a"], question.values["b"]
     question.answer(product=a * b if right else a + b)
     return question

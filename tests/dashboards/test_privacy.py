@@ -65,7 +65,7 @@ def test_a_question_with_no_answer_yet_is_not_opened(course, instructor, student
 def test_a_student_sees_nothing_that_is_withheld(course, student, product, withheld):
     now = timezone.now()
     quiz = make_quiz(course, [product] * 3, **{withheld: Release.HELD})
-    sit(quiz, student, right=[0], wrong=[1, 2], now=now)
+    attempt = sit(quiz, student, right=[0], wrong=[1, 2], now=now)
     student.answers.filter(status="incorrect").update(diagnosis="added")
     progress = page(student, "student")
     scores_shown = withheld == "show_solutions"
@@ -78,4 +78,5 @@ def test_a_student_sees_nothing_that_is_withheld(course, student, product, withh
     progress = page(student, "student")
     assert "2 / 6" in progress.text
     assert progress.context["trend"].last.share == pytest.approx(1 / 3)
-    assert "2 times in A product" in progress.text
+    assert "2 times in “A product”" in progress.text
+    assert f'/results/{attempt.pk}/#question-3">Added</a>' in progress.text

@@ -45,7 +45,8 @@ def test_a_mistake_is_listed_once_it_recurs_with_a_way_to_practise_it(student, p
     button = f'name="template" value="{product.pk}"'
     practise(student, product, right=False)
     assert button not in page(student, "student").text
-    practise(student, product, right=False)
+    latest = practise(student, product, right=False)
     text = page(student, "student").text
-    assert "2 times in A product" in text
+    assert "2 times in “A product”" in text
     assert button in text
+    assert f'<a href="{latest.url}">Added</a>' in text

@@ -13,6 +13,8 @@ from django.conf import settings
 from django.core.management import call_command, execute_from_command_line
 from django.utils import timezone
 
+from grading.mastery import standing
+
 STUDENTS = 60
 ANSWERS = 15_000
 
@@ -52,8 +54,8 @@ def _populate() -> None:
     instructor = User.objects.create(
         name="Simulated Instructor", email="instructor@example.org", role=Role.ADMINISTRATOR
     )
-    course = simulate_term(instructor, STUDENTS, ANSWERS, timezone.now(), Random(1))
-    student = course.memberships.students().earliest("pk").user
+    simulate_term(instructor, STUDENTS, ANSWERS, timezone.now(), Random(1))
+    student = max(User.objects.order_by("pk"), key=lambda user: _levels_shown(user.pk))
     print("\nEveryone in this demo is simulated. Sign in as:")
     for person, way in ((instructor, "Courses, then Dashboard"), (student, "Progress")):
         password = secrets.token_hex(6)
@@ -61,6 +63,14 @@ def _populate() -> None:
         person.save()
         print(f"  {person.email:<24} password {password}   and open {way}")
     print(flush=True)
+
+
+def _levels_shown(student_id: int) -> int:
+    """The student with the most has the Progress page that shows the most."""
+    from quizbank.answers.mastery import learner_of
+
+    learner, now = learner_of(student_id), timezone.now().timestamp()
+    return len({standing(learner, topic, now).level for topic in learner.topic_rows})
 
 
 if __name__ == "__main__":

@@ -109,12 +109,20 @@ class _Term:
             self.sittings.append(Sitting(quiz, at, slots))
 
     def papers(self, stay: float) -> list[tuple[Sitting, Paper]]:
-        draw, pick = self.stock.draw, self.rng.choice
         return [
-            (sitting, [(item, draw(pick(slot.versions))) for item, slot in sitting.slots])
+            (sitting, self._paper(sitting))
             for sitting in self.sittings
             if sitting.at < self.start + TERM * stay
         ]
+
+    def _paper(self, sitting: Sitting) -> Paper:
+        """As on a real paper, a template comes twice only when its pool has run out."""
+        paper, used = [], set()
+        for item, slot in sitting.slots:
+            version = self.rng.choice([v for v in slot.versions if v not in used] or slot.versions)
+            used.add(version)
+            paper.append((item, self.stock.draw(version)))
+        return paper
 
     def live(
         self, student: Simulated, stay: float, papers: list[tuple[Sitting, Paper]], answers: int

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
-from grading.mastery import Level, standing
+from grading.mastery import standing
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.mastery import learner_of
 from quizbank.bank.catalogue import catalogue_for
@@ -51,7 +51,6 @@ def progress(request: SignedInRequest) -> HttpResponse:
         "answers": len(released),
         "mastered": sum(found.due_at is not None for _, found in standings),
         "standings": standings,
-        "levels": list(Level),
         "catalogue": catalogue,
         "trend": history.overall(),
         "mistakes": mistakes,
