@@ -80,7 +80,8 @@ def _courses(user: User) -> Iterator[Record]:
 def _invitations(user: User) -> Iterator[Record]:
     """Only those taken: an address alone does not show that a roster's line is theirs."""
     taken = Invitation.objects.filter(taken_by=user).with_roll_numbers()
-    yield from taken.values("name", "email", "roll_number", "taken_at", to=F("course__name"))
+    fields = ["name", "email", "roll_number", "taken_at"]
+    yield from taken.values(*fields, to=F("course__name"))
 
 
 def _mastery(user: User, now: datetime) -> Iterator[Record]:

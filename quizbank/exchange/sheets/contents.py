@@ -46,7 +46,7 @@ def _gradebook_rows(course: Course, quizzes: Sequence[Quiz]) -> Iterator[list[Ce
     joined, absent = class_list(course)
     graded = Attempt.objects.graded().filter(quiz__in=quizzes)
     for batch in batched(joined, STUDENTS_A_QUERY):
-        attempts = defaultdict(list)
+        attempts: dict[tuple[int | None, int | None], list[Attempt]] = defaultdict(list)
         theirs = graded.filter(student__in=[student.id for student in batch])
         for attempt in theirs.only("student", "quiz", "number", "score", "out_of"):
             attempts[attempt.student_id, attempt.quiz_id].append(attempt)

@@ -1,6 +1,7 @@
 import base64
 import re
 from fractions import Fraction
+from functools import cache
 from html import unescape
 from random import Random
 from xml.etree import ElementTree
@@ -8,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from django.conf import settings
 
+from quizbank import engine
 from quizbank.bank.versions import publish
 from quizbank.exchange.questions.incoming.files import read_moodle
 from quizbank.exchange.questions.outgoing.moodle import write_moodle
@@ -191,7 +193,8 @@ def keys_of(parts):
     ]
 
 
-def test_the_whole_bank_comes_back_from_moodle_xml_with_the_same_keys_and_ranges():
+def test_the_whole_bank_comes_back_from_moodle_xml_with_the_same_keys_and_ranges(monkeypatch):
+    monkeypatch.setattr(engine, "load_template", cache(engine.load_template))  # each is read twice
     paths = sorted(settings.FIXTURES_DIR.glob("questions/*/*.yaml"))
     selection = selection_of(THIRDS, *(path.read_text(encoding="utf-8") for path in paths))
     groups = selection.draw(1, Random(7))

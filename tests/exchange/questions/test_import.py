@@ -152,8 +152,9 @@ def test_an_unusable_text_skips_only_its_own_question(text):
 def test_text_stays_text(text):
     words = " ".join(f"{text} x".split())
     entities = "".join(f"&#{ord(each)};" for each in words)
-    assert unescape(shown(entities)) == f"<p>{words}</p>"
-    assert "<" not in shown(entities)[3:-4]
+    html = shown(entities)
+    assert unescape(html) == f"<p>{words}</p>"
+    assert "<" not in html[3:-4]
 
 
 @pytest.mark.parametrize(
