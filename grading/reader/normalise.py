@@ -85,6 +85,8 @@ def normalise(typed: str) -> str:
     if len(typed) > MAX_LENGTH:
         raise too_long()
     text = plain_characters(typed).strip()
+    if len(text) > 3 * MAX_LENGTH:  # a ½ is spelt out in eleven characters
+        raise too_long()
     if _MAY_BE_DELIMITED.search(text):
         text = _unwrap(_without_closing_stop(text))
     if "\\" in text or "{" in text:

@@ -133,7 +133,7 @@ def test_the_written_key_is_always_accepted(key, field, size):
     assert within(read_number(precision.write(key)).value, key, precision.tolerance_for(key))
 
 
-PIECES = [*"019.,+-*/^()[]{}|%=;exK√π½²$_", "99", "ln", "log2", "exp", r"\frac"]
+PIECES = [*"019.,+-*/^()[]{}|%=;exK√π½²$_", "99", "ln", "log2", "exp", r"\frac", "x="]
 MAX_CALLS = 400_000
 
 

@@ -64,6 +64,7 @@ def test_spaces_separate_entries_unless_commas_do():
         ("w=1, b=2", "in doubt"),
         ("w1=1, w3=2", "in doubt"),
         ("(1, w2=2)", "every entry"),
+        pytest.param("½," * 200, "too long", id="spelt out at length"),
         ("1 " * 37, "36 entries"),
     ],
 )
