@@ -20,7 +20,7 @@ from mlcore._arguments import (
     same_length,
 )
 from mlcore._guard import UndefinedError, public
-from mlcore._numerics import only_place, tied
+from mlcore._numerics import tied
 
 
 def _factors(priors: Vector, likelihoods: Vector | Matrix) -> list[list[float]]:
@@ -111,19 +111,6 @@ def marginal_likelihood(priors: Vector, likelihoods: Vector | Matrix) -> float:
 
 
 @public
-def map_class(priors: Vector, likelihoods: Vector | Matrix) -> int:
-    """The place, counting from 0, of the class with the highest posterior.
-
-    Undefined on a tie, which `top_gap(joint_scores(...)) > 0` rules out.
-
-    >>> map_class([0.5, 0.5], [0.2, 0.6])
-    1
-    """
-    scores = _scaled_scores(priors, likelihoods)
-    return only_place(max(scores), scores, "two classes tie for the highest posterior")
-
-
-@public
 def prior_for_posterior(target: float, likelihoods: Vector) -> float:
     """The prior of the first of two classes that gives it the target posterior.
 
@@ -137,20 +124,6 @@ def prior_for_posterior(target: float, likelihoods: Vector) -> float:
     if len(read) != 2 or not all(read):
         raise UndefinedError("likelihoods must be two numbers above 0")
     return t * read[1] / (t * read[1] + (1 - t) * read[0])
-
-
-@public
-def bayes_error_rate(priors: Vector, distributions: Matrix) -> float:
-    """The error of the best possible classifier, over every value that a discrete x can take.
-
-    1 − Σₓ max P(c) P(x | c), where `distributions` has one row a class, summing to 1.
-
-    >>> bayes_error_rate([0.5, 0.5], [[0.75, 0.25], [0.25, 0.75]])
-    0.25
-    """
-    rows = [distribution(row, "each distribution") for row in items(distributions, "distributions")]
-    joint = [[prior * p for p in row] for prior, *row in _factors(priors, rows)]
-    return sum(sum(sorted(column)[:-1]) for column in zip(*joint, strict=True))
 
 
 @public

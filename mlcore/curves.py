@@ -97,16 +97,6 @@ def average_precision(labels: Vector, scores: Vector) -> float:
 
 
 @public
-def score_thresholds(scores: Vector) -> Array:
-    """The distinct scores, falling: the thresholds behind `pr_points` and `roc_points[1:]`.
-
-    >>> score_thresholds([0.4, 0.9, 0.4])
-    array([0.9, 0.4])
-    """
-    return np.array(sorted(set(numbers(scores, "scores")), reverse=True))
-
-
-@public
 def counts_at_threshold(labels: Vector, scores: Vector, threshold: float) -> list[int]:
     """[TP, FP, FN, TN] when a score at or above the threshold predicts label 1.
 
@@ -180,21 +170,6 @@ def trapezoid_area(points: Matrix) -> float:
     0.75
     """
     return _trapezoids(_curve(points, "points"))
-
-
-@public
-def curve_height(points: Matrix, x: float) -> float:
-    """The height at x of the straight lines that join rows [x, y].
-
-    Where several rows share that x, the last counts: the top of a ROC curve's vertical step.
-
-    >>> curve_height([[0, 0], [0.5, 0.75], [1, 1]], 0.25)
-    0.375
-    """
-    curve, at = _curve(points, "points"), number(x, "x")
-    if not curve[0, 0] <= at <= curve[-1, 0]:
-        raise UndefinedError(f"the curve does not reach x = {at:g}")
-    return float(_heights(curve, np.array([at]))[1][0])
 
 
 @public

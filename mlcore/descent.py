@@ -164,15 +164,3 @@ def stable_rate_limit(curvature: float) -> float:
     0.25
     """
     return 2 / positive(curvature, "curvature")
-
-
-@public
-def updates_per_epoch(examples: int, batch_size: int) -> int:
-    """The number of mini-batch updates in one pass over the data, a smaller last batch included.
-
-    ⌈examples / batch size⌉.
-
-    >>> updates_per_epoch(1000, 64)
-    16
-    """
-    return -(-whole(examples, "examples", 1) // whole(batch_size, "batch_size", 1))

@@ -22,7 +22,7 @@ from mlcore._arguments import (
     whole,
 )
 from mlcore._guard import UndefinedError, public
-from mlcore._numerics import affine, difference, exponential, ratio
+from mlcore._numerics import difference
 from mlcore.linear_algebra import unit_vector
 
 Point: TypeAlias = Vector | float
@@ -90,18 +90,6 @@ def manhattan_distance(a: Point, b: Point) -> float:
 
 
 @public
-def chebyshev_distance(a: Point, b: Point) -> float:
-    """The largest difference in any one coordinate.
-
-    max |aᵢ − bᵢ|.
-
-    >>> chebyshev_distance([1, 1], [4, 5])
-    4.0
-    """
-    return _METRICS["chebyshev"](*_two_points(a, b))
-
-
-@public
 def hamming_distance(a: Labels, b: Labels) -> int:
     """The number of places at which two lists differ.
 
@@ -142,20 +130,6 @@ def distance_matrix(
     rows = points_of(X, "X").tolist()
     columns = rows if others is None else points_of(others, "others").tolist()
     return np.array(_distances(rows, columns, metric))
-
-
-@public
-def cosine_similarity(a: Vector, b: Vector) -> float:
-    """The cosine of the angle between two vectors.
-
-    a·b / (‖a‖ ‖b‖). Undefined when either is 0.
-
-    >>> cosine_similarity([1, 0], [3, 4])
-    0.6
-    """
-    u, v = _two_points(a, b)
-    cosine = ratio(affine(u, v), math.hypot(*u) * math.hypot(*v), "a zero vector has no direction")
-    return max(-1.0, min(1.0, cosine))
 
 
 @public
@@ -211,16 +185,3 @@ def shell_share(thickness: float, dimensions: int) -> float:
     """
     inner = 1 - probability(2 * number(thickness, "thickness"), "twice the thickness")
     return 1 - inner ** whole(dimensions, "dimensions", 1)
-
-
-@public
-def ball_share(dimensions: int) -> float:
-    """The share of a cube that the largest ball inside it fills.
-
-    π^(d/2) / (2^d Γ(d/2 + 1)).
-
-    >>> round(ball_share(2), 4)
-    0.7854
-    """
-    d = whole(dimensions, "dimensions", 1)
-    return exponential(d / 2 * math.log(math.pi / 4) - math.lgamma(d / 2 + 1))

@@ -11,7 +11,7 @@ from mlcore._numerics import (
     solve_symmetric,
     total,
 )
-from mlcore.linear_algebra import _eigen, _eigenvector, outer_product, quadratic_form, unit_vector
+from mlcore.linear_algebra import _eigen, _eigenvector, quadratic_form, unit_vector
 from mlcore.linear_classifiers import linear_score
 from mlcore.pca import _covariance
 from mlcore.spread import centroid, scatter_matrix
@@ -64,7 +64,7 @@ def between_class_scatter(first: Matrix | Vector, second: Matrix | Vector) -> Ar
            [12.,  9.]])
     """
     gap = _gap(centroid(first), centroid(second))
-    return outer_product(gap, gap)
+    return np.outer(gap, gap)
 
 
 @public

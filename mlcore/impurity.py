@@ -3,9 +3,18 @@
 import math
 from collections.abc import Callable
 
-from mlcore._arguments import Matrix, Vector, count_rows, non_negatives, positive, whole
+from mlcore._arguments import (
+    Matrix,
+    Vector,
+    count_rows,
+    non_negative,
+    non_negatives,
+    positive,
+    same_length,
+    whole,
+)
 from mlcore._guard import UndefinedError, public
-from mlcore._numerics import ratio, total
+from mlcore._numerics import affine, ratio, total
 
 
 def _proportions(counts: list[float]) -> list[float]:
@@ -170,3 +179,33 @@ def misclassification_impurity(counts: Vector) -> float:
     0.25
     """
     return 1 - max(_proportions(non_negatives(counts, "counts")))
+
+
+@public
+def weighted_impurity(impurities: Vector, sizes: Vector) -> float:
+    """The impurity after a split, from each child's own impurity and number of examples.
+
+    Σ (nⱼ/n) · Iⱼ, for entropy and Gini alike.
+
+    >>> weighted_impurity([0, 0.5], [2, 6])
+    0.375
+    """
+    values = non_negatives(impurities, "impurities")
+    shares = _proportions(non_negatives(sizes, "sizes"))
+    same_length(values, shares, "impurities and sizes")
+    return affine(shares, values)
+
+
+@public
+def last_child_impurity(after: float, others: Vector, sizes: Vector) -> float:
+    """The last child's impurity, from the `weighted_impurity` and the other children's.
+
+    `sizes` covers every child. Undefined when the last is empty, or would need a negative impurity.
+
+    >>> last_child_impurity(0.375, [0], [2, 6])
+    0.5
+    """
+    known = weighted_impurity([*non_negatives(others, "others"), 0], sizes)
+    share = _proportions(non_negatives(sizes, "sizes"))[-1]
+    rest = total([non_negative(after, "after"), -known])
+    return non_negative(ratio(rest, share, "the last child is empty"), "the last child's impurity")

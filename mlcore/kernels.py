@@ -29,18 +29,6 @@ MOST_DEGREE = 20
 
 
 @public
-def linear_kernel(a: Point, b: Point) -> float:
-    """The dot product, as a kernel.
-
-    a·b.
-
-    >>> linear_kernel([1, 2], [3, 1])
-    5.0
-    """
-    return affine(*_two_points(a, b))
-
-
-@public
 def polynomial_kernel(a: Point, b: Point, *, degree: int, constant: float) -> float:
     """The polynomial kernel, of degree at most 20.
 
@@ -49,7 +37,7 @@ def polynomial_kernel(a: Point, b: Point, *, degree: int, constant: float) -> fl
     >>> polynomial_kernel([1, 2], [3, 1], degree=2, constant=1)
     36.0
     """
-    base = total([linear_kernel(a, b), number(constant, "constant")])
+    base = affine(*_two_points(a, b), number(constant, "constant"))
     return base ** whole(degree, "degree", 1, MOST_DEGREE)
 
 

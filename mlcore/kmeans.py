@@ -1,8 +1,7 @@
 """k-means and k-medoids."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, islice
-from math import comb
+from itertools import chain, islice
 
 import numpy as np
 
@@ -29,7 +28,6 @@ from mlcore.spread import _like
 
 MOST_STEPS = 50
 MOST_STEP_SIZE = 5000  # points × centres × features, where steps repeat
-MOST_MEDOID_SETS = 2000
 
 _Rows = list[list[float]]
 
@@ -228,21 +226,3 @@ def kmedoids_assign(D: Matrix, medoids: Vector) -> list[int]:
     table = distance_table(D, "D")
     chosen = _medoids(medoids, table)
     return _nearest([[row[medoid] for medoid in chosen] for row in table])
-
-
-@public
-def best_medoids(D: Matrix, k: int) -> list[list[int]]:
-    """Every set of k medoids with the least `kmedoids_cost`, in ascending order.
-
-    All sets are tried, so there may be at most 2,000 of them, and 20 points.
-
-    >>> best_medoids(distance_matrix([1, 2, 3, 12]), 2)
-    [[1, 3]]
-    """
-    table = distance_table(D, "D")
-    at_most(len(table), 20, "points")
-    size = whole(k, "k", 1, len(table))
-    at_most(comb(len(table), size), MOST_MEDOID_SETS, "sets of medoids")
-    sets = list(combinations(range(len(table)), size))
-    costs = [_cost(table, medoids) for medoids in sets]
-    return [list(sets[i]) for i in places_of(min(costs), costs)]

@@ -13,13 +13,12 @@ from mlcore._arguments import (
     Vector,
     labels_of,
     non_negative,
-    numbers,
     ordered,
     same_length,
     whole,
 )
 from mlcore._guard import UndefinedError, public
-from mlcore._numerics import ratio, tied, total
+from mlcore._numerics import ratio, tied
 from mlcore.distances import Point, distance_matrix, distances_to, hamming_distance
 
 
@@ -124,22 +123,6 @@ def knn_predict(
     if winner is None:
         raise UndefinedError("there is a tie, for the k-th place or in the vote")
     return winner
-
-
-@public
-def knn_regression(
-    X: Matrix | Vector, y: Vector, query: Point, k: int, *, metric: str = "euclidean"
-) -> float:
-    """The mean target of the k rows nearest the query.
-
-    Undefined when the k-th and the next are equally far.
-
-    >>> knn_regression([1, 9, 4], [10, 20, 40], 6, 2)
-    30.0
-    """
-    neighbours, targets = nearest_neighbours(X, query, k, metric=metric), numbers(y, "y")
-    same_length(X, targets, "X and y")
-    return total([targets[i] for i in neighbours]) / len(neighbours)
 
 
 @public

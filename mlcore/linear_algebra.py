@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 
 from mlcore._arguments import (
-    MOST_FEATURES,
     Array,
     Matrix,
     Vector,
-    at_most,
     features_of,
     number,
     place,
@@ -82,19 +80,6 @@ def vector_projection(x: Vector | Matrix, direction: Vector) -> Array:
     array([1.2, 1.6])
     """
     return np.multiply.outer(scalar_projection(x, direction), unit_vector(direction))
-
-
-@public
-def outer_product(a: Vector, b: Vector) -> Array:
-    """The matrix abᵀ, for vectors of at most 200 entries.
-
-    >>> outer_product([1, 2], [3, 4])
-    array([[3., 4.],
-           [6., 8.]])
-    """
-    column, row = vector(a, "a"), vector(b, "b")
-    at_most(max(len(column), len(row)), MOST_FEATURES, "entries")
-    return np.outer(column, row)
 
 
 @public

@@ -127,31 +127,6 @@ def accuracy(*, tp: float, fp: float, fn: float, tn: float) -> float:
 
 
 @public
-def balanced_accuracy(*, tp: float, fp: float, fn: float, tn: float) -> float:
-    """The mean of recall and specificity, which is also the ROC AUC of a single threshold.
-
-    (TP/(TP + FN) + TN/(TN + FP)) / 2. Undefined unless both classes occur.
-
-    >>> balanced_accuracy(tp=0, fp=0, fn=5, tn=95)
-    0.5
-    """
-    return (recall(tp=tp, fn=fn) + specificity(tn=tn, fp=fp)) / 2
-
-
-@public
-def misclassification_cost(*, fp: float, fn: float, fp_cost: float, fn_cost: float) -> float:
-    """The total cost of a classifier's errors, when right predictions cost nothing.
-
-    FP · fp_cost + FN · fn_cost.
-
-    >>> misclassification_cost(fp=20, fn=4, fp_cost=1, fn_cost=10)
-    60.0
-    """
-    false_alarms = non_negative(fp, "fp") * non_negative(fp_cost, "fp_cost")
-    return false_alarms + non_negative(fn, "fn") * non_negative(fn_cost, "fn_cost")
-
-
-@public
 def harmonic_mean(values: Vector) -> float:
     """The reciprocal of the mean reciprocal.
 

@@ -72,20 +72,6 @@ def full_gaussian_parameters(
 
 
 @public
-def multinomial_nb_parameters(
-    classes: int, words: int, *, free: bool = True, priors: bool = True
-) -> int:
-    """Free parameters of multinomial naive Bayes over a vocabulary of V words.
-
-    (C − 1) + C(V − 1). The options are those of `naive_bayes_parameters`.
-
-    >>> multinomial_nb_parameters(2, 1000)
-    1999
-    """
-    return naive_bayes_parameters(classes, [whole(words, "words", 1)], free=free, priors=priors)
-
-
-@public
 def full_joint_parameters(
     classes: int, values: Vector, *, free: bool = True, priors: bool = True
 ) -> int:

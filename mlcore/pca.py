@@ -126,19 +126,6 @@ def components_needed(variances: Vector, share: float) -> int:
 
 
 @public
-def discarded_variance(variances: Vector, kept: int) -> float:
-    """The sum of all but the `kept` largest variances.
-
-    When they divide by n, it is the mean squared error of reconstruction.
-
-    >>> discarded_variance([6, 3, 1], 1)
-    4.0
-    """
-    falling = sorted(non_negatives(variances, "variances"), reverse=True)
-    return float(sum(falling[whole(kept, "kept", 0, len(falling)) :]))
-
-
-@public
 def pca_score(x: Vector | Matrix, mean: Vector, direction: Vector) -> Any:
     """The coordinate of a point, or of each row, along a direction of any length, after centring.
 

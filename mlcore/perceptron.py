@@ -181,17 +181,6 @@ def perceptron_mistakes(
 
 
 @public
-def perceptron_errors(X: Matrix | Vector, y: Vector, w: Vector, *, at_zero: str = "mistake") -> int:
-    """How many rows fixed weights get wrong. A last extra entry of w is the bias.
-
-    >>> perceptron_errors([[1, 2], [2, 0]], [1, -1], [1, 2])
-    1
-    """
-    training = _Training(X, y, w, 1, at_zero)
-    return training.errors(training.start)
-
-
-@public
 def perceptron_converges(
     X: Matrix | Vector, y: Vector, start: Vector, *, rate: float = 1, at_zero: str = "mistake"
 ) -> bool:

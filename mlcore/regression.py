@@ -78,16 +78,17 @@ def regression_slope(x: Vector, y: Vector) -> float:
 
 
 @public
-def regression_intercept(x: Vector, y: Vector) -> float:
+def regression_intercept(x: Vector, y: Vector, *, slope: float | None = None) -> float:
     """The intercept of the least-squares line.
 
-    ȳ − slope · x̄. Undefined when x is constant.
+    ȳ − slope · x̄, with the fitted slope unless one is given. Undefined when x is constant.
 
     >>> regression_intercept([1, 2, 3], [3, 5, 7])
     1.0
     """
     x_mean, y_mean = mean_point(paired(x, y, "x", "y"))
-    return total([y_mean, -regression_slope(x, y) * x_mean])
+    rise = regression_slope(x, y) if slope is None else number(slope, "slope")
+    return total([y_mean, -rise * x_mean])
 
 
 @public

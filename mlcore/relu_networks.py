@@ -82,28 +82,6 @@ def relu_derivative(z: float | Vector | Matrix) -> Any:
     return elementwise(ACTIVATIONS["relu"].slope, z, "z")
 
 
-@public
-def relu_pre_activations(x: Vector, weights: Weights, *, biases: Biases = None) -> list[Array]:
-    """Each layer's values before its ReLU, one vector a layer; the last is the output.
-
-    z = W · (the layer's inputs) + bias. A value that is 0 on paper is exactly 0.
-
-    >>> relu_pre_activations([1, 2], [[[1, 1], [1, -1]], [[2, 5]]])[0]
-    array([ 3., -1.])
-    """
-    return [np.array(layer.z) for layer in forward(x, weights, biases)]
-
-
-@public
-def relu_activations(x: Vector, weights: Weights, *, biases: Biases = None) -> list[Array]:
-    """Each layer's values after its ReLU, one vector a layer; the last is the output, with none.
-
-    >>> relu_activations([1, 2], [[[1, 1], [1, -1]], [[2, 5]]])[0]
-    array([3., 0.])
-    """
-    return [np.array(layer.a) for layer in forward(x, weights, biases)]
-
-
 def _active(layers: list[Layer]) -> list[list[int]]:
     return [[i for i, z in enumerate(layer.z) if z > 0] for layer in layers[:-1]]
 

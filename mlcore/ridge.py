@@ -16,10 +16,12 @@ from mlcore._arguments import (
     paired,
     point_of,
     positive,
+    same_length,
+    symmetric,
     vector,
 )
 from mlcore._guard import UndefinedError, public
-from mlcore._numerics import affine, difference, divisor, elementwise, ratio, total
+from mlcore._numerics import affine, difference, divisor, elementwise, ratio, solve_symmetric, total
 from mlcore.regression import (
     _errors,
     _normal_equations,
@@ -53,6 +55,18 @@ def ridge_weights(X: Matrix | Vector, y: Vector, lam: float) -> Array:
     """
     strength = non_negative(lam, "lam")
     return _normal_equations(features_of(X, "X"), vector(y, "y"), strength, "XᵀX + λI")
+
+
+@public
+def ridge_from_products(xtx: Matrix, xty: Vector, lam: float) -> Array:
+    """The `ridge_weights` when a question gives XᵀX and Xᵀy in place of the data.
+
+    >>> ridge_from_products([[3, 0], [0, 1]], [8, 6], 1)
+    array([2., 3.])
+    """
+    gram, moments = symmetric(xtx, "xtx"), vector(xty, "xty")
+    same_length(gram, moments, "xtx and xty")
+    return solve_symmetric(gram + non_negative(lam, "lam") * np.eye(len(gram)), moments, "XᵀX + λI")
 
 
 @public

@@ -13,7 +13,7 @@ from mlcore._arguments import (
     signs,
 )
 from mlcore._exact_svm import on_a_grid, solve
-from mlcore._guard import UndefinedError, public
+from mlcore._guard import public
 
 
 @public
@@ -87,25 +87,3 @@ def convex_hull(X: Matrix) -> Array:
         return kept[:-1]
 
     return points[chain(order) + chain(order[::-1]) or order]
-
-
-@public
-def segment_crossing(first: Matrix, second: Matrix) -> Array:
-    """The point at which two segments in the plane meet, each given as its two ends.
-
-    Undefined when they are parallel, or do not meet, which `hulls_meet` tells.
-
-    >>> segment_crossing([[0, 0], [2, 2]], [[0, 2], [2, 0]])
-    array([1., 1.])
-    """
-    segments = plane_points(first, "first"), plane_points(second, "second")
-    if any(len(segment) != 2 for segment in segments):
-        raise UndefinedError("a segment must be two points")
-    grid, unit = on_a_grid(np.vstack(segments))
-    a, b, c, d = grid.tolist()
-    from_a, from_b = _turn(c, d, a), _turn(c, d, b)
-    if from_a == from_b:
-        raise UndefinedError("the segments are parallel, or one is a single point")
-    if from_a * from_b > 0 or _turn(a, b, c) * _turn(a, b, d) > 0:
-        raise UndefinedError("the segments do not meet")
-    return ((grid[1] * from_a - grid[0] * from_b) * unit / (from_a - from_b)).astype(float)

@@ -22,7 +22,7 @@ from mlcore._arguments import (
     whole,
 )
 from mlcore._guard import UndefinedError, public
-from mlcore._numerics import affine, centred, difference, mean_point, product, ratio, total
+from mlcore._numerics import affine, centred, difference, mean_point, product, total
 
 
 def _freedom(examples: int, ddof: int) -> int:
@@ -55,16 +55,6 @@ def centroid(X: Matrix | Vector) -> Array:
     array([2., 2.])
     """
     return np.array(mean_point(points_of(X, "X").tolist()))
-
-
-@public
-def centre_columns(X: Matrix | Vector) -> Array:
-    """X with each column's mean taken away. A flat list is one column.
-
-    >>> centre_columns([1, 2, 6])
-    array([-2., -1.,  3.])
-    """
-    return _like(X, centred(points_of(X, "X")))
 
 
 @public
@@ -113,20 +103,6 @@ def standard_deviation(values: Vector, *, ddof: int) -> float:
     2.0
     """
     return math.sqrt(variance(values, ddof=ddof))
-
-
-@public
-def correlation(x: Vector, y: Vector) -> float:
-    """Pearson's correlation of two lists.
-
-    Sxy / √(Sxx · Syy). Undefined when either is constant.
-
-    >>> round(correlation([1, 2, 3], [1, 3, 2]), 4)
-    0.5
-    """
-    spread = math.sqrt(co_deviation(x, x)) * math.sqrt(co_deviation(y, y))
-    r = ratio(co_deviation(x, y), spread, "a constant list has no correlation")
-    return max(-1.0, min(1.0, r))
 
 
 @public

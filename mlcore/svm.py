@@ -117,7 +117,17 @@ def svm_objective(X: Matrix | Vector, y: Vector, w: Vector | float, b: float, C:
     >>> svm_objective([2, 0.5, -1], [1, 1, -1], 1, 0, 10)
     5.5
     """
-    return ridge_penalty(w, 0.5) + non_negative(C, "C") * float(slacks(X, y, w, b).sum())
+    return soft_margin_cost(w, float(slacks(X, y, w, b).sum()), C)
+
+
+@public
+def soft_margin_cost(w: Vector | float, slack: float, C: float) -> float:
+    """The `svm_objective` when a question gives the total slack in place of the data.
+
+    >>> soft_margin_cost([3, 4], 1.5, 2)
+    15.5
+    """
+    return ridge_penalty(w, 0.5) + non_negative(C, "C") * non_negative(slack, "slack")
 
 
 @public

@@ -47,16 +47,6 @@ def column_of(rows: Table, index: int) -> list[Label]:
 
 
 @public
-def distinct_values(values: Labels) -> list[Label]:
-    """The different values in a list, ascending: the order in which classes are counted.
-
-    >>> distinct_values(["yes", "no", "yes"])
-    ['no', 'yes']
-    """
-    return ordered(labels_of(values, "values"))
-
-
-@public
 def class_counts(labels: Labels, *, classes: Labels | None = None) -> Array:
     """How often each class occurs, in ascending order of class unless `classes` gives one.
 

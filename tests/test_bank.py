@@ -64,6 +64,13 @@ def test_every_numeric_template_names_a_mistake(bank):
         assert any(getattr(part, "mistakes", ()) for part in template.parts), template.id
 
 
+def test_a_part_that_gate_mode_can_serve_shows_four_options(bank):
+    for template in bank.values():
+        for part in template.parts:
+            if part.exam_type in ("MCQ", "MSQ") and part.stands_alone:
+                assert (part.show or len(part.pool)) == 4, template.id
+
+
 def test_the_longest_option_is_right_no_more_often_than_any_other(bank):
     tally = Counter()
     for template in bank.values():

@@ -35,7 +35,6 @@ def test_naive_bayes_from_a_table_agrees_with_scikit_learn(rng):
     agree(ml.marginal_likelihood(priors, factors), scores.sum())
     agree(ml.posterior(priors, factors.prod(axis=1)), chances)
     agree(ml.error_probability(priors, factors), 1 - chances.max())
-    assert ml.map_class(priors, factors) == chances.argmax()
     stored = sum(table.size for table in model.feature_log_prob_)
     assert ml.naive_bayes_parameters(3, sizes, free=False) == stored + 3
     assert ml.naive_bayes_parameters(3, sizes, priors=False) == stored - 9  # each row sums to 1
@@ -68,7 +67,6 @@ def test_multinomial_naive_bayes_agrees_with_scikit_learn(rng):
         model.predict_joint_log_proba(bag)[0],
     )
     agree(ml.multinomial_posterior(priors, counts, bag[0], alpha=2), model.predict_proba(bag)[0])
-    assert ml.multinomial_nb_parameters(2, 4, free=False) == model.feature_count_.size + 2
 
 
 def test_gaussian_naive_bayes_agrees_with_scikit_learn(rng):
@@ -102,12 +100,6 @@ def test_gaussian_boundaries_are_where_the_joint_densities_cross(rng):
         agree(ml.gaussian_boundaries([p, 1 - p], means, variances), crossings, 0.01)
 
 
-def test_the_bayes_error_is_that_of_the_best_of_all_rules(rng):
-    priors, rows = rng.dirichlet([1, 1, 1]), rng.dirichlet([1] * 4, 3)
-    best = max(np.sum(priors[list(rule)] * rows[rule, range(4)]) for rule in np.ndindex(3, 3, 3, 3))
-    agree(ml.bayes_error_rate(priors, rows), 1 - best)
-
-
 def test_independence_agrees_with_the_chi_squared_statistic(rng):
     for table in np.outer(rng.random(2), rng.random(3)), rng.integers(1, 9, (2, 3)):
         assert ml.is_independent(table) == (stats.chi2_contingency(table).statistic < 1e-15)
@@ -130,7 +122,6 @@ def test_parameter_counts_follow_their_options():
     assert ml.gaussian_nb_parameters(3, 4, priors=False) == 24
     assert ml.gaussian_nb_parameters(3, 4, free=False) == 27
     assert ml.full_gaussian_parameters(3, 4, priors=False) == 42
-    assert ml.multinomial_nb_parameters(3, 4, priors=False) == 9
 
 
 def test_classes_come_in_the_order_given():

@@ -44,8 +44,6 @@ def test_medoids_agree_with_scipys_distances(rng):
     assert ml.medoid(D) == D.sum(axis=0).argmin()
     agree(ml.kmedoids_cost(D, [4, 1]), costs[1, 4])
     agree(ml.kmedoids_assign(D, [4, 1]), vq.vq(X, X[[4, 1]])[0])
-    best = [list(pair) for pair, cost in costs.items() if np.isclose(cost, min(costs.values()))]
-    assert ml.best_medoids(D, 2) == best
 
 
 @pytest.mark.parametrize("method", ["single", "complete", "average"])

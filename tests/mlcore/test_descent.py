@@ -1,5 +1,4 @@
 import numpy as np
-from sklearn.utils import gen_batches
 
 import mlcore as ml
 from tests.mlcore.support import (
@@ -35,8 +34,3 @@ def test_a_step_keeps_the_shape_of_a_networks_weights(rng):
     weights, slopes = ([rng.normal(size=shape) for shape in [(3, 2), (1, 3)]] for _ in "ab")
     for new, W, G in zip(ml.gradient_step(weights, slopes, 0.1), weights, slopes, strict=True):
         agree(new, W - 0.1 * G)
-
-
-def test_updates_per_epoch_agree_with_scikit_learn(rng):
-    n, size = rng.integers(1, 500), rng.integers(1, 64)
-    assert ml.updates_per_epoch(n, size) == len(list(gen_batches(n, size)))

@@ -63,11 +63,6 @@ def test_the_hull_of_a_line_is_its_ends_and_of_a_point_itself():
     agree(ml.convex_hull([[1, 2], [1, 2]]), [[1, 2]])
 
 
-def test_segments_drawn_through_a_point_cross_there(rng):
-    point, u, v = rng.normal(size=(3, 2))
-    agree(ml.segment_crossing([point - u, point + 2 * u], [point + v, point - 3 * v]), point)
-
-
 @pytest.mark.parametrize("bias", [True, False])
 def test_the_perceptron_and_its_pocket_agree_with_scikit_learn(rng, bias):
     X, y = rng.integers(-4, 5, (6, 2)), 2 * both_classes(rng, 6) - 1
@@ -88,7 +83,6 @@ def test_the_perceptron_and_its_pocket_agree_with_scikit_learn(rng, bias):
     agree(ml.perceptron_mistakes(*given, **options), mistakes)
     agree(ml.pocket_errors(*given, **options), errors)
     agree(ml.pocket_weights(*given, **options), visited[np.argmin(errors)])
-    assert ml.perceptron_errors(X, y, visited[-1]) == errors[-1]
 
 
 def test_the_perceptron_converges_when_scikit_learns_does_and_within_the_bound(rng):
@@ -109,3 +103,37 @@ def test_the_perceptron_converges_when_scikit_learns_does_and_within_the_bound(r
 )
 def test_a_score_of_zero_follows_the_stated_convention(at_zero, after):
     assert [ml.perceptron_step(2, y, [0], at_zero=at_zero)[0] for y in (1, -1)] == after
+
+
+@pytest.mark.parametrize(
+    ("at_zero", "scores", "mistakes", "trace", "errors"),
+    [
+        ("mistake", [0, 0, 4, -4], [0, 1], [[2, 2], [4, 0], [4, 0], [4, 0]], [2, 1, 0]),
+        ("positive", [0, 0, 0, -4], [1], [[0, 0], [2, -2], [2, -2], [2, -2]], [1, 0]),
+        ("negative", [0, 0, 4, 0], [0], [[2, 2]] * 4, [1, 0]),
+    ],
+)
+def test_a_whole_run_follows_the_convention_for_zero_and_the_rate(
+    at_zero, scores, mistakes, trace, errors
+):
+    # Worked on paper: x = 1 is positive and x = -1 negative, from w = b = 0 at a rate of 2.
+    given, options = ([1, -1], [1, -1], [0, 0]), {"rate": 2, "at_zero": at_zero}
+    agree(ml.perceptron_scores(*given, epochs=2, **options), scores)
+    agree(ml.perceptron_trace(*given, epochs=2, **options), trace)
+    agree(ml.perceptron_weights(*given, epochs=2, **options), trace[-1])
+    agree(ml.pocket_weights(*given, epochs=2, **options), trace[-1])
+    assert ml.perceptron_mistakes(*given, epochs=2, **options) == mistakes
+    assert ml.pocket_errors(*given, epochs=2, **options) == errors
+
+
+@pytest.mark.parametrize(("rate", "epochs"), [(1, 4), (2, 2), (4, 1)])
+def test_the_rate_matters_once_the_start_is_not_zero(rate, epochs):
+    # Each epoch adds the rate to w, which must pass 0 from -3.
+    assert ml.perceptron_epochs([1], [1], [-3], rate=rate) == epochs
+
+
+@pytest.mark.parametrize(
+    ("at_zero", "converges"), [("mistake", False), ("positive", True), ("negative", False)]
+)
+def test_a_positive_point_at_the_origin_is_learnt_only_if_zero_is_positive(at_zero, converges):
+    assert ml.perceptron_converges([0], [1], [1], at_zero=at_zero) is converges

@@ -22,17 +22,12 @@ def test_binary_rates_agree_with_scikit_learn(rng):
     agree(ml.false_positive_rate(fp=fp, tn=tn), 1 - r0)
     agree(ml.false_negative_rate(fn=fn, tp=tp), 1 - r)
     agree(ml.accuracy(tp=tp, fp=fp, fn=fn, tn=tn), right)
-    agree(
-        ml.balanced_accuracy(tp=tp, fp=fp, fn=fn, tn=tn), metrics.balanced_accuracy_score(y, guess)
-    )
     agree([ml.f1(tp=tp, fp=fp, fn=fn), ml.f_beta(tp=tp, fp=fp, fn=fn, beta=2)], [f, f2])
     agree([ml.f1_from_rates(precision=p, recall=r, beta=beta) for beta in (1, 2)], [f, f2])
     agree([ml.precision_from_f1(f1=f, recall=r), ml.recall_from_f1(f1=f, precision=p)], [p, r])
     agree(ml.errors_from_f1(f1=f, tp=tp), fp + fn)
     agree(ml.precision_from_rates(tpr=r, fpr=1 - r0, prevalence=y.mean()), p)
     agree(ml.accuracy_from_rates(tpr=r, fpr=1 - r0, prevalence=y.mean()), right)
-    cost = metrics.zero_one_loss(y, guess, normalize=False, sample_weight=np.where(y, 7, 2))
-    agree(ml.misclassification_cost(fp=fp, fn=fn, fp_cost=2, fn_cost=7), cost)
     agree(ml.harmonic_mean([p, r, r0]), stats.hmean([p, r, r0]))
 
 
@@ -75,11 +70,10 @@ def test_averages_agree_with_scikit_learn(rng):
 
 def test_curves_with_tied_scores_agree_with_scikit_learn(rng):
     y, scores = both_classes(rng, 40), rng.integers(0, 11, 40) / 10
-    fpr, tpr, thresholds = metrics.roc_curve(y, scores, drop_intermediate=False)
+    fpr, tpr, _ = metrics.roc_curve(y, scores, drop_intermediate=False)
     precisions, recalls, _ = metrics.precision_recall_curve(y, scores)
     agree(ml.roc_points(y, scores).T, [fpr, tpr])
     agree(ml.pr_points(y, scores).T, [recalls[-2::-1], precisions[-2::-1]])
-    agree(ml.score_thresholds(scores), thresholds[1:])
     agree(ml.roc_auc(2 * y - 1, scores), metrics.roc_auc_score(y, scores))
     agree(ml.average_precision(y == 1, scores), metrics.average_precision_score(y, scores))
     agree(ml.trapezoid_area(np.column_stack([fpr, tpr])), metrics.auc(fpr, tpr))
@@ -98,11 +92,6 @@ def test_dominance_agrees_with_a_fine_sampling_of_both_curves(rng):
         above, below = gaps.max() > 1e-9, gaps.min() < -1e-9
         assert ml.roc_dominates(a, b) == (above and not below)
         assert ml.roc_curves_cross(a, b) == (above and below)
-        agree(ml.curve_height(a, 0.4), np.interp(0.4, *a.T))
-
-
-def test_the_height_at_a_vertical_step_is_its_top():
-    assert ml.curve_height([[0, 0], [0.5, 0.25], [0.5, 0.75], [1, 1]], 0.5) == 0.75
 
 
 def test_a_large_array_is_scored_and_checked_as_a_small_one_is(rng):

@@ -52,8 +52,8 @@ def test_a_relu_network_agrees_with_sympy(rng):
     net = Network(rng, SHAPES, "relu")
     [y], given, biases = net.A[-1], (net.x, net.weights), {"biases": net.biases}
     agree(ml.relu_forward(*given, **biases), net.values([y]))
-    agree(flat(ml.relu_pre_activations(*given, **biases)), net.values(net.Z))
-    agree(flat(ml.relu_activations(*given, **biases)), net.values(net.A))
+    agree(flat(ml.network_pre_activations(*given, **biases, hidden="relu")), net.values(net.Z))
+    agree(flat(ml.network_activations(*given, **biases, hidden="relu")), net.values(net.A))
     assert [G.shape for G in ml.relu_gradients(*given, **biases)] == SHAPES
     agree(flat(ml.relu_gradients(*given, **biases)), net.slopes(y, net.W))
     agree(flat(ml.relu_bias_gradients(*given, **biases)), net.slopes(y, net.B))

@@ -33,7 +33,6 @@ def test_linear_algebra_agrees_with_scipy(rng):
     assert ml.eigenvector(A, 2)[0] > 0
     agree(ml.quadratic_form(A, 2 * vectors[:, 1]), 4 * values[1])
     assert ml.matrix_rank(X @ X.T) == np.linalg.matrix_rank(X @ X.T)
-    agree(ml.outer_product(X[:, 0], u), X[:, :1] * u)
     agree(ml.unit_vector(u), u / linalg.norm(u))
     agree(ml.scalar_projection(X, u), X @ u / linalg.norm(u))
     agree(ml.vector_projection(X, u), X @ linalg.pinv([u]) @ [u])
@@ -58,7 +57,6 @@ def test_pca_agrees_with_scikit_learn(rng):
     agree(ml.pca_score(*given), one.transform(X)[:, 0])
     agree(ml.pca_reconstruction(*given), rebuilt)
     agree(ml.reconstruction_error(*given), np.sum((X - rebuilt) ** 2))
-    agree(ml.discarded_variance(variances, 1), np.sum((X - rebuilt) ** 2) / 9)
 
 
 def test_fishers_discriminant_agrees_with_scikit_learn_and_scipy(rng):

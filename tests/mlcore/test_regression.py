@@ -39,9 +39,8 @@ def test_least_squares_agrees_with_scikit_learn(rng):
 def test_the_fitted_line_agrees_with_scipy(rng):
     x, y = rng.normal(size=(2, 8))
     line = stats.linregress(x, y)
-    agree(
-        [ml.regression_slope(x, y), ml.regression_intercept(x, y), ml.correlation(x, y)], line[:3]
-    )
+    agree([ml.regression_slope(x, y), ml.regression_intercept(x, y)], line[:2])
+    agree(ml.regression_intercept(x, y, slope=2), np.polyfit(x, y - 2 * x, 0)[0])
 
 
 def test_ridge_agrees_with_scikit_learn(rng):
@@ -85,3 +84,10 @@ def test_a_weight_that_is_zero_on_paper_is_exactly_zero():
     weights = ml.ridge_weights([[0, -1], [0, 0], [2, 2]], [-3, 0, 3], 1)
     assert weights[0] == 0
     assert weights[1] == pytest.approx(1.5)
+
+
+def test_ridge_from_products_agrees_with_scikit_learn_on_the_data(rng):
+    X, y = rng.normal(size=(8, 3)), rng.normal(size=8)
+    agree(
+        ml.ridge_from_products(X.T @ X, X.T @ y, 2), Ridge(2, fit_intercept=False).fit(X, y).coef_
+    )

@@ -32,6 +32,8 @@ def test_the_svm_agrees_with_scikit_learn(rng, C):
     agree(ml.dual_weights(X, y, alphas), model.coef_[0])
     agree(ml.missing_multiplier(y, alphas[:-1]), alphas[-1])
     agree(ml.dual_objective(X @ X.T, y, alphas), ml.svm_objective(X, y, w, b, C or 0), 1e-4)
+    slack = len(y) * metrics.hinge_loss(y, X @ w + b)
+    agree(ml.soft_margin_cost(w, slack, C or 0), ml.dual_objective(X @ X.T, y, alphas), 1e-4)
     agree(ml.slacks(X, y, w, b).mean(), metrics.hinge_loss(y, X @ w + b))
     agree(np.mean(list(map(ml.hinge_loss, y, X @ w + b))), metrics.hinge_loss(y, X @ w + b))
 
@@ -70,7 +72,6 @@ def test_kernels_agree_with_scikit_learn(rng):
         pairwise.polynomial_kernel(X, degree=2, gamma=1, coef0=3),
         pairwise.rbf_kernel(X, gamma=0.3),
     )
-    agree(ml.linear_kernel(a, b), pairwise.linear_kernel(X)[0, 1])
     agree(ml.polynomial_kernel(a, b, degree=2, constant=3), quadratic[0, 1])
     agree(ml.gram_matrix(X, degree=2, constant=3), quadratic)
     agree([ml.rbf_kernel(a, b, 0.3), ml.rbf_gamma(a, b, rbf[0, 1])], [rbf[0, 1], 0.3])

@@ -36,9 +36,11 @@ def test_entropy_and_gain_agree_with_scipy_and_scikit_learn(rng):
     agree(ml.information_gain(children, base=np.e), mutual_info_score(values, labels))
     agree(ml.weighted_entropy(children), stats.entropy(counts, base=2) - bits)
     agree(ml.split_information(children), stats.entropy(sizes, base=2))
+    each, after = stats.entropy(children, base=2, axis=1), stats.entropy(counts, base=2) - bits
+    agree(ml.weighted_impurity(each, sizes), after)
+    agree(ml.last_child_impurity(after, each[:-1], sizes), each[-1])
     agree(ml.gain_ratio(children), bits / stats.entropy(sizes, base=2))
     agree(ml.max_entropy(len(counts), base=10), stats.entropy(np.ones(len(counts)), base=10))
-    assert ml.distinct_values(labels) == np.unique(labels).tolist()
 
 
 def test_the_best_attribute_has_the_most_mutual_information(rng):

@@ -29,9 +29,11 @@ UNDEFINED = [
     (lambda: ml.roc_auc([1, 2], [0.2, 0.3]), "0 or 1"),
     (lambda: ml.roc_auc([1, 0], [0.2]), "same length"),
     (lambda: ml.naive_bayes_parameters(2, [2.5]), "whole number"),
+    (lambda: ml.last_child_impurity(0.1, [1], [5, 5]), "cannot be negative"),
+    (lambda: ml.last_child_impurity(1, [1], [5, 0]), "is empty"),
+    (lambda: ml.ridge_from_products([[1, 2], [2, 4]], [1, 2], 0), "singular"),
     (lambda: ml.posterior([0.5, 0.5], [0, 0]), "0/0"),
     (lambda: ml.posterior([0.5, 0.6], [1, 1]), "sum to 1"),
-    (lambda: ml.map_class([0.25, 0.75], [0.3, 0.1]), "tie"),
     (lambda: ml.joint_scores([1], [[1e-200, 1e-200]]), "too small"),
     (lambda: ml.gaussian_density(0, mean=0, variance=0), "above 0"),
     (lambda: ml.gaussian_boundaries([0.5, 0.5], [1, 1], [2, 2]), "identical"),
@@ -53,7 +55,6 @@ UNDEFINED = [
     (lambda: ml.svm_weights(*XOR), "not linearly separable"),
     (lambda: ml.svm_bias([-1, 1], [-1, 1], C=0.25), "every bias from -0.5 to 0.5"),
     (lambda: ml.svm_multipliers([[0, 0], [0, 1], [2, 0], [2, 1]], XOR[1]), "degenerate"),
-    (lambda: ml.segment_crossing([[0, 0], [1, 1]], [[3, 0], [2, 1]]), "do not meet"),
     (lambda: ml.perceptron_epochs(*XOR, [0, 0, 0]), "not converged"),
     (lambda: ml.knn_predict([0, 2], ["a", "b"], 1, 1), "tie"),
     (lambda: ml.knn_predict([0, 3], ["a", "b"], 1, 2), "tie"),
@@ -81,7 +82,6 @@ TOO_LONG = [
     lambda: ml.perceptron_trace(*XOR, [0, 0], epochs=10**9),
     lambda: ml.polynomial_descent([1, 0, 0], 1, 0.1, 10**9),
     lambda: ml.active_paths([1] * 9, [np.ones((9, 9))] * 9),
-    lambda: ml.best_medoids(ml.distance_matrix(range(20)), 10),
     lambda: ml.linkage_merges(ml.distance_matrix(range(41)), "single"),
     lambda: ml.distance_matrix(range(1000)),
     lambda: ml.covariance_matrix(np.ones((2, 5000)), ddof=0),
@@ -89,7 +89,6 @@ TOO_LONG = [
     lambda: ml.fold_sizes(10**12, 10**12),
     lambda: ml.multinomial_scores([1], [[1, 1]], [10**12, 0]),
     lambda: ml.nb_match_counts([[1] * 500], [0], [1] * 500, classes=range(5000)),
-    lambda: ml.outer_product(range(999), range(999)),
 ]
 
 

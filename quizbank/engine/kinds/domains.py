@@ -13,8 +13,8 @@ ANY_NUMBER: Domain = (-math.inf, math.inf)
 
 # fmt: off
 _SHARES: tuple[Callable[..., object], ...] = (
-    ml.accuracy, ml.average_precision, ml.balanced_accuracy, ml.bayes_error_rate,
-    ml.class_priors, ml.confusion_accuracy, ml.error_probability, ml.explained_variance,
+    ml.accuracy, ml.average_precision, ml.class_priors, ml.confusion_accuracy,
+    ml.error_probability, ml.explained_variance,
     ml.explained_variance_ratios, ml.f1, ml.f1_from_rates, ml.f_beta, ml.false_negative_rate,
     ml.false_positive_rate, ml.gaussian_nb_posterior, ml.gini, ml.gini_gain, ml.knn_loo_error,
     ml.logistic_probability, ml.macro_f1, ml.macro_precision, ml.macro_recall, ml.micro_f1,
@@ -31,6 +31,7 @@ _SIZES: tuple[Callable[..., object], ...] = (
     ml.naive_bayes_parameters, ml.network_parameters, ml.odds, ml.odds_ratio,
     ml.residual_sum_of_squares, ml.ridge_penalty, ml.split_information, ml.squared_distance,
     ml.standard_deviation, ml.total_sum_of_squares, ml.variance, ml.weighted_entropy,
+    ml.weighted_impurity,
 )
 # fmt: on
 _DOMAINS: dict[str, Domain] = {

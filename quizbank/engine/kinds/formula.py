@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from grading import Formula, Unreadable, formulas_agree, read_formula
+from grading.reader.names import GREEK
 from quizbank.engine.compiled import Calculation, Scope, spend
 from quizbank.engine.expressions import FormulaKey, Run
 from quizbank.engine.faults import DrawError
@@ -89,7 +90,10 @@ class FormulaPart(KeyedPart):
 
     @property
     def instruction(self) -> str:
-        *others, last = self.template.symbols
+        *others, last = (
+            f"{GREEK[symbol]} (type {symbol})" if symbol in GREEK else symbol
+            for symbol in self.template.symbols
+        )
         symbols = f"{', '.join(others)} and {last}" if others else last
         return f"Give a formula in terms of {symbols}."
 

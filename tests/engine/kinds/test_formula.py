@@ -51,3 +51,8 @@ def test_symbols_and_ranges_are_checked(body, words):
 def test_an_infinite_constant_fails_the_draw():
     with pytest.raises(DrawError, match="finite"):
         variant(formula("answer: K + inf"), strict=True)
+
+
+def test_the_instruction_shows_a_greek_symbol_and_how_to_type_it():
+    (part,) = variant(one_part("kind: formula\nsymbols: [lam, w]\nanswer: 2 * lam * w")).parts
+    assert part.instruction == "Give a formula in terms of λ (type lam) and w."
