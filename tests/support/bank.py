@@ -5,6 +5,7 @@ from django.conf import settings
 
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.built_in import load_built_in_bank, load_topics
+from quizbank.bank.models import Topic
 from quizbank.bank.versions import publish
 
 PRODUCT = """\
@@ -76,9 +77,17 @@ solution: Look at the last digit.
 """
 
 
+_topic_rows = []
+
+
 @pytest.fixture
 def topics(db):
-    load_topics(settings.FIXTURES_DIR)
+    """The files are read once, since that takes longer than many a test."""
+    if _topic_rows:
+        Topic.objects.bulk_create(Topic(**row) for row in _topic_rows)
+    else:
+        load_topics(settings.FIXTURES_DIR)
+        _topic_rows.extend(Topic.objects.values("slug", "title", "core", "position", "note"))
 
 
 @pytest.fixture
