@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from quizbank import engine
 from quizbank.answers.serving import draw_variant
-from quizbank.bank.models import Template, TemplateQuerySet
+from quizbank.bank.models import Template, TemplateQuerySet, Version
 from quizbank.bank.versions import Published, published
 from quizbank.courses.models import Membership
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz
@@ -34,7 +34,7 @@ class Slot:
     part: str = ""
     item_id: int | None = None
     exam_type: str = ""  # in GATE mode, "MCQ", "MSQ" or "NAT" to take no other
-    reserve: Sequence[int] = ()  # for when none of the versions can be served
+    reserve: tuple[int, ...] = ()  # for when none of the versions can be served
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,9 +95,9 @@ class Plan:
 def _candidates(slot: Slot, uses: Counter[int], rng: Random) -> Iterator[int]:
     """A template of the reserve is served as it is now, or failing that as it was."""
     yield from _least_used_first(slot.versions, uses, rng)
-    held = Template.objects.filter(versions__in=slot.reserve).order_by("pk")
-    yield from _least_used_first(list(held.values_list("current", flat=True)), uses, rng)
-    yield from _least_used_first(slot.reserve, uses, rng)
+    held = Version.objects.filter(pk__in=slot.reserve).order_by("pk")
+    for column in ("template__current", "pk"):
+        yield from _least_used_first(list(held.values_list(column, flat=True)), uses, rng)
 
 
 def _least_used_first(versions: Sequence[int], uses: Counter[int], rng: Random) -> Iterator[int]:
@@ -150,7 +150,7 @@ def plan_of(quiz: Quiz, pool: Callable[[int], list[PoolRow]] = _pool) -> Plan:
     slots = []
     for item in items:
         versions = _versions(item, pooled)
-        slot = Slot(versions, Fraction(item.marks), item.part, item.pk, reserve=item.reserve)
+        slot = Slot(versions, Fraction(item.marks), item.part, item.pk, reserve=(*item.reserve,))
         slots += [slot] * item.count
     return Plan(tuple(slots), quiz.gate_mode, quiz.shuffled)
 

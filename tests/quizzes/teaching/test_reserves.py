@@ -10,6 +10,7 @@ from quizbank.quizzes.models import Item
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.teaching import building
 from quizbank.quizzes.teaching.readiness import retirement_warning
+from quizbank.site.refusal import Refused
 from tests.quizzes.sitting import NOON, sit
 from tests.support.bank import CHAIN, PRODUCT
 
@@ -60,3 +61,12 @@ def test_a_part_that_a_new_version_drops_is_served_as_it_was(pooled, instructor,
     quiz.items.filter(template=None).delete()
     publish(CHAIN.replace("total", "sum_of"), owner=instructor)
     assert served(quiz, student) == first
+
+
+def test_a_reserve_that_has_been_erased_is_a_refusal_and_no_error(pooled, student):
+    quiz, template = pooled
+    Template.objects.update(current=None)
+    template.versions.all().delete()
+    template.delete()
+    with pytest.raises(Refused):
+        served(quiz, student)
