@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 from django.db import models
 from django.db.models import Q
 
@@ -107,3 +109,7 @@ class Repaired(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["repair", "variant"], name="repaired_once")]
+
+    @property
+    def gain(self) -> Fraction:
+        return (self.new_score or Fraction(0)) - (self.old_score or 0)

@@ -110,7 +110,7 @@ def test_a_wrong_key_is_written_met_reported_and_repaired(
     page.get_by_label("Your reply").fill("You were right.")
     page.get_by_label("Show it before the quiz's solutions are released").check()
     press(page, "Send the reply")
-    expect(page.get_by_text("Answered")).to_be_visible()
+    expect(page.get_by_text("Replied", exact=True)).to_be_visible()
 
     page = visit("/practice/", student)
     expect(mastery).to_contain_text(previewed)

@@ -80,7 +80,7 @@ def test_the_monitor_refreshes_round_the_focus_and_says_when_it_cannot(
     sit(quiz, classmate, right=[0, 1], now=timezone.now())
     page.clock.fast_forward(10_000)
     expect(row).to_contain_text("1 of 3")
-    expect(page.locator(f"#student-{classmate.pk}")).to_contain_text("4 of 6")
+    expect(page.locator(f"#student-{classmate.pk}")).to_contain_text("4 / 6")
     assert link.evaluate("link => link === document.activeElement")
 
     page.context.set_offline(True)

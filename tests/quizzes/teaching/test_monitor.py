@@ -36,7 +36,7 @@ def test_everyone_is_in_one_state(teacher, quiz, course, student, classmate, out
     sit(quiz, classmate, right=[0, 1])
     response = teacher.get("monitor", quiz.pk)
     assert response.context["counts"] == {"not_started": 1, "working": 1, "finished": 1, "late": 0}
-    for shown in ("23 min", "1 of 3", "7 min 0 s ago", "4 of 6"):
+    for shown in ("23 min", "1 of 3", "7 min 0 s ago", "4 / 6"):
         assert shown in response.text
     assert names(teacher, quiz, show="working") == ["Student"]
     assert names(teacher, quiz, show="finished") == ["Classmate"]
@@ -51,7 +51,7 @@ def test_a_second_attempt_shows_as_working_beside_the_score_so_far(teacher, quiz
     sit(quiz, student, now=at(5), submit=False)
     response = teacher.get("monitor", quiz.pk, show="working")
     assert response.context["counts"]["finished"] == 0
-    assert "2 of 6" in response.text
+    assert "2 / 6" in response.text
 
 
 def test_a_removed_student_is_listed_only_if_they_sat_it(teacher, quiz, course, student):

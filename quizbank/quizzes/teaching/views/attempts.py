@@ -36,6 +36,7 @@ def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     if words := search.chosen("q"):
         places = places.filter(user__in=User.objects.matching(words))
     page = page_of(request, places.by_name(), PAGE_SIZE)
+    rows = monitoring.rows_for(quiz, page, now)
     context = {
         "quiz": quiz,
         "tab": "monitor",
@@ -44,7 +45,8 @@ def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         "counts": monitoring.head_counts(quiz, now),
         "ungraded": ungraded,
         "page": page,
-        "rows": monitoring.rows_for(quiz, page, now),
+        "rows": rows,
+        "anyone_working": any(row.progress for row in rows),
     }
     name = "monitor_body" if from_htmx(request) else "monitor"
     return render(request, f"quizzes/teaching/{name}.html", context)
