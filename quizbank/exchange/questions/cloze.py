@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from html import unescape
 
-GAP = re.compile(r"\{(\d{0,6}):([A-Z_]+):((?:\\.|[^\\}])*+)\}", re.DOTALL)
+GAP = re.compile(r"\{(\d{0,6}):([A-Z_]+):((?>(?:\\.|[^\\}])*))\}", re.DOTALL)
 # Marks words that only say how to answer in the other system. Importing leaves them out.
 ANSWER_FORM = "quizbank-answer-form"
 

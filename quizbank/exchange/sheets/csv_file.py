@@ -18,7 +18,8 @@ _MONTH = (
 )
 # Dates, times, fractions, percentages, money, 1e5, (3) and 007.
 _CONVERTED = re.compile(
-    rf"(?=.*\d)(?:[-+\d\s.,/:%()$£€₹]|{_MONTH}|(?<=[\d ])(?:[ap]m?|e|t))*+|\s*(?:true|false)\s*",
+    rf"(?=.*\d)(?>(?:[-+\d\s.,/:%()$£€₹]|{_MONTH}|(?<=[\d ])(?:[ap]m?|e|t))*)"
+    r"|\s*(?:true|false)\s*",
     re.IGNORECASE,
 )
 # Where Excel splits at semicolons, a cell can start in the middle of ours.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ..errors import ExpressionError
 from .numbers import PLAIN, Format, read_format
 
-QUOTED = r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
+QUOTED = r""""(?>(?:\\.|[^"\\])*)"|'(?>(?:\\.|[^'\\])*)'"""
 _OPENING = re.compile(r"\\[\\{]|\{\{(?=\s)")
-_BODY = re.compile(rf"""((?:{QUOTED}|(?!\s\}}\}})[^"'])*+\s)\}}\}}""", re.DOTALL)
+_BODY = re.compile(rf"""((?>(?:{QUOTED}|(?!\s\}}\}})[^"'])*)\s)\}}\}}""", re.DOTALL)
 _FORMAT = re.compile(r":\s*([^\s:'\"()\[\]]*)\s*$")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ue000\ue001\ufffe\uffff]")
 _MARK = re.compile(r"\\.|`+|\$\$?|\n[ \t]*(?=\n)", re.DOTALL)

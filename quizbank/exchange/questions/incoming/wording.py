@@ -18,12 +18,12 @@ MAX_LENGTH = 60_000  # of all the texts of one question
 # Neither XML nor an HTML entity can give these two characters, so no file can forge a token.
 TOKEN = re.compile("\x01(\\d+)\x02")
 _MATHS = re.compile(
-    r"\\\((?P<inline>(?:\\[^()]|[^\\])++)\\\)"
-    r"|\\\[(?P<bracketed>(?:\\[^\[\]]|[^\\])++)\\\]"
-    r"|\$\$(?P<dollars>(?:\\.|[^\\$])++)\$\$",
+    r"\\\((?P<inline>(?>(?:\\[^()]|[^\\])+))\\\)"
+    r"|\\\[(?P<bracketed>(?>(?:\\[^\[\]]|[^\\])+))\\\]"
+    r"|\$\$(?P<dollars>(?>(?:\\.|[^\\$])+))\$\$",
     re.DOTALL,
 )
-_CALCULATION = re.compile(r"\{=((?:[^{}]|\{[^{}]*\})*+)\}")
+_CALCULATION = re.compile(r"\{=((?>(?:[^{}]|\{[^{}]*\})*))\}")
 _EMBEDDED_DATA = re.compile(r"data:[\w/+.-]{1,60};base64,[\w+/=]*")
 _TAG = re.compile(r"</?(?:br|p|span|div)\b[^<>]*>", re.IGNORECASE)
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
