@@ -22,6 +22,7 @@ from grading.reader.typeset import typeset
 _PLAIN = re.compile(r" {0,9}(-?[0-9]{1,30})(?:\.([0-9]{1,30}))? {0,9}")
 _RAISED_POINT = re.compile(r" ?[-−]?0·[0-9]{1,30} ?")
 _PERCENT_WORD = re.compile(r"(?i) ?per ?cent$")
+_SPACED_DASH = re.compile(r"(?<=[0-9%]) - (?=[0-9.])")
 _DASHED_PAIR = re.compile(r"([0-9]*[.,]?[0-9]+)%?-([0-9]*[.,]?[0-9]+)%?")
 # Each of these is sound arithmetic, but as a whole answer it usually means something else.
 _FALSE_FRIENDS = {
@@ -73,7 +74,9 @@ def read_number(typed: str, form: NumberForm = ANY_NUMBER) -> Reading:
     if _RAISED_POINT.fullmatch(typed):
         raise Unreadable("A raised dot multiplies. For a decimal, use a full stop, as in 0.5.")
     may_be_range = "−" not in typed  # nobody writes a range with a true minus sign
-    text = normalise(typed.replace(" – ", "–"))
+    text = normalise(typed)
+    if "–" in typed:  # an en dash marks a range even with spaces round it
+        text = _SPACED_DASH.sub("-", text)
     sides = read_sides(text, lambda side: _read_side(side, form, may_be_range))
     if len(sides) > 1:
         check_chain(sides, form)

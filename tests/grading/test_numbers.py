@@ -53,6 +53,7 @@ IRRATIONAL = {
     "np.expm1(1)": math.e - 1,
     "e⁻¹·⁵": math.exp(-1.5),
     "2e": 2 * math.e,
+    "2e – 3": 2 * math.e - 3,
     "2e^-1": 2 / math.e,
     "e⁻²": math.exp(-2),
     "π²/6": math.pi**2 / 6,
