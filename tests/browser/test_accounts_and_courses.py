@@ -44,7 +44,7 @@ def test_a_form_still_works_after_signing_in_again_in_another_tab(visit, course,
     expect(page.get_by_role("heading", level=1)).to_have_text("Sent by the form")
 
 
-def test_a_second_press_does_not_create_a_second_course(visit, instructor):
+def test_a_second_press_is_ignored_a_refusal_is_in_sight_and_an_error_leads_back(visit, instructor):
     page = visit("/courses/new/", instructor)
     page.get_by_label("Course name").fill("Once")
     sent = page.evaluate(
@@ -60,12 +60,10 @@ def test_a_second_press_does_not_create_a_second_course(visit, instructor):
     )
     assert sent == [True, False]
 
-
-def test_a_refusal_is_in_sight_and_an_error_page_leads_back(visit, page, small_bank, student):
-    page.set_viewport_size({"width": 360, "height": 200})
-    visit("/quizzes/", student).get_by_role("link", name="Make your own").click()
-    page.get_by_role("button", name="Start the quiz").click()
-    expect(page.get_by_text("Tick at least one topic")).to_be_in_viewport()
-    visit("/courses/")
     visit("/no-such-page/").get_by_role("button", name="Go back").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Courses")
+    page.wait_for_url("**/courses/new/")
+
+    page.set_viewport_size({"width": 360, "height": 200})
+    page.get_by_label("Course name").fill(" ")
+    page.get_by_label("Course name").press("Enter")
+    expect(page.get_by_text("This field is required")).to_be_in_viewport()
