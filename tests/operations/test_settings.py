@@ -104,3 +104,9 @@ print(Client().get("/healthz", secure=True)["Strict-Transport-Security"])
 """
     said = quizbank("shell", "--no-imports", "-c", script, QUIZBANK_URL="https://quiz.example.org")
     assert said == "System check identified no issues (2 silenced).\nmax-age=31536000\n"
+
+
+@pytest.mark.own_site
+def test_a_command_in_the_wrong_data_folder_says_where_it_looked(quizbank, data):
+    said = quizbank("set_role", "ada@example.org", "instructor", status=1)
+    assert said.startswith(f"There is no site in {data}/quizbank.sqlite3.")

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from django.db import connection
 
 from quizbank.accounts.first_run import setup_path
 
@@ -15,8 +14,6 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, help="used without QUIZBANK_URL")
 
     def handle(self, *, port: int, **_: Any) -> None:
-        if not connection.introspection.table_names():
-            raise CommandError("There is no site yet. Start `quizbank serve` first.")
         path = setup_path()
         if path is None:
             raise CommandError("There is an administrator already. See `quizbank reset_password`.")
