@@ -6,7 +6,7 @@ from html import unescape
 from math_core import LatexError
 
 from ..expressions import ExpressionError
-from ..expressions.notation.commands import CONVERTER
+from ..expressions.notation.commands import to_mathml
 from ..expressions.notation.scanner import refuse_control_characters
 from .nesting import check_nesting
 
@@ -37,7 +37,7 @@ def mathml(latex: str, *, block: bool = False) -> str:
         # LaTeX would take the rest of the line for a comment.
         latex = _ESCAPE_OR_PERCENT.sub(lambda found: found[0].rjust(2, "\\"), latex)
     try:
-        markup = CONVERTER.convert_with_local_state(latex, displaystyle=block)
+        markup = to_mathml(latex, block=block)
     except LatexError as error:
         raise _explain(error, latex) from None
     if (" id=" in markup or "<a" in markup) and _LINK_OR_ID.search(markup):

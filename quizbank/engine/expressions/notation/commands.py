@@ -6,14 +6,18 @@ from functools import lru_cache
 from math_core import LatexError, LatexToMathML
 
 TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S", re.DOTALL)
-CONVERTER = LatexToMathML(fancy_error=False)
 _MOST_ARGUMENTS = 3
 _CLOSING_TAGS = re.compile(r"(?:</\w+>)+$")
 
 
+def to_mathml(latex: str, *, block: bool = False) -> str:
+    """A converter costs nothing to make, and a shared one would stay locked after a panic."""
+    return LatexToMathML(fancy_error=False).convert_with_local_state(latex, displaystyle=block)
+
+
 def _converted(latex: str) -> str | None:
     try:
-        return CONVERTER.convert_with_local_state(latex, displaystyle=False)
+        return to_mathml(latex)
     except LatexError:
         return None
 
