@@ -10,8 +10,9 @@ run: .venv/.runtime
 demo: .venv/.runtime
 	$(BIN)/python -m quizbank.dashboards.demo --port $(PORT)
 
+# The slow tests are sorted together, so in large chunks one worker would get them all.
 test: setup
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --maxschedchunk 10
 
 lint: setup
 	$(BIN)/ruff check

@@ -56,7 +56,7 @@ def _no_site() -> str | None:
     with suppress(DatabaseError):
         if not connection.introspection.table_names():
             return (
-                f"There is no site in {connection.settings_dict['NAME']}. Start `quizbank serve` "
+                f"The database {connection.settings_dict['NAME']} is empty. Start `quizbank serve` "
                 "first, or run this as the server's user, with its settings."
             )
     return None

@@ -109,4 +109,4 @@ print(Client().get("/healthz", secure=True)["Strict-Transport-Security"])
 @pytest.mark.own_site
 def test_a_command_in_the_wrong_data_folder_says_where_it_looked(quizbank, data):
     said = quizbank("set_role", "ada@example.org", "instructor", status=1)
-    assert said.startswith(f"There is no site in {data}/quizbank.sqlite3.")
+    assert said.startswith(f"The database {data}/quizbank.sqlite3 is empty.")
