@@ -12,7 +12,7 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import ProtectedError
 
-from quizbank.accounts.models import Role, User
+from quizbank.accounts.models import User
 from quizbank.accounts.roles import keep_an_administrator
 from quizbank.bank.models import Template, Topic
 from quizbank.courses.models import Course, Membership, new_join_code
@@ -46,7 +46,7 @@ def courses_of(user: User) -> TaughtCourses:
     places = user.memberships.instructors()
     for course in Course.objects.filter(pk__in=places.values("course")).order_by("pk"):
         others = course.memberships.exclude(user=user)
-        if others.instructors().exclude(user__role=Role.STUDENT).exists():
+        if others.teaching().exists():
             taught.passed_on.append(course)
         elif (
             others.students().exists()
