@@ -47,22 +47,24 @@ def add(quiz: Quiz, item: Item, now: datetime) -> None:
 
 def change(quiz: Quiz, item_id: int, changes: Mapping[str, object], now: datetime) -> None:
     with _editing(quiz, now):
-        quiz.items.filter(pk=item_id).update(**changes)
+        item = _item(quiz, item_id)
+        vars(item).update(changes)
+        if item.template_id is None:
+            item.part = ""
+        item.save()
 
 
 def remove(quiz: Quiz, item_id: int, now: datetime) -> None:
     with _editing(quiz, now):
-        quiz.items.filter(pk=item_id).delete()
+        _item(quiz, item_id).delete()
 
 
 def move(quiz: Quiz, item_id: int, step: int) -> None:
     """Move an item `step` places down the list, or as far as it will go."""
     with _holding(quiz):
         items = list(quiz.items.all())
-        for place, item in enumerate(items):
-            if item.pk == item_id:
-                items.insert(max(place + step, 0), items.pop(place))
-                break
+        was = items.index(_item(quiz, item_id))
+        items.insert(max(was + step, 0), items.pop(was))
         for place, item in enumerate(items):
             item.position = place
         Item.objects.bulk_update(items, ["position"])
@@ -126,6 +128,12 @@ def delete(quiz: Quiz) -> None:
             raise Refused("Students have sat this quiz, so it stays. Unpublish it to hide it.")
         ServedVariant.objects.filter(question__attempt__preview_of=quiz).delete()
         quiz.delete()
+
+
+def _item(quiz: Quiz, item_id: int) -> Item:
+    if item := quiz.items.filter(pk=item_id).first():
+        return item
+    raise Refused("That question is no longer in the quiz.")
 
 
 def _faults(quiz: Quiz, now: datetime) -> list[Finding]:

@@ -26,7 +26,6 @@ from quizbank.site.http import from_htmx, page_of, whole_number
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 12
-GONE = "That question is no longer in the quiz."
 
 
 @never_cache
@@ -97,30 +96,18 @@ def add_pool(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 @require_POST
 def change(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id)
-    item = quiz.items.filter(pk=item_id).first()
 
     def save() -> None:
-        if item is None:
-            raise Refused(GONE)
-        changes = _item_values(request)
-        if item.template_id is None:
-            changes["part"] = ""
-        building.change(quiz, item_id, changes, timezone.now())
+        building.change(quiz, item_id, _item_values(request), timezone.now())
 
-    return _edit(request, quiz, save, "Saved.", typing_in=item_id if item else None)
+    return _edit(request, quiz, save, "Saved.", typing_in=item_id)
 
 
 @require_POST
 def move(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id)
     step = -1 if request.POST.get("way") == "up" else 1
-
-    def reorder() -> None:
-        if not quiz.items.filter(pk=item_id).exists():
-            raise Refused(GONE)
-        building.move(quiz, item_id, step)
-
-    return _edit(request, quiz, reorder, "The order is saved.")
+    return _edit(request, quiz, lambda: building.move(quiz, item_id, step), "The order is saved.")
 
 
 @require_POST
