@@ -17,7 +17,7 @@ QUIZZES_LOOKED_AT = 50
 
 # For each level, in order: the verb, how many topics to offer, and why.
 _TOPIC_TASKS = {
-    Level.DUE: ("Review", 1, "Due for review."),
+    Level.DUE: ("Review", 1, "You mastered this a while ago."),
     Level.LEARNING: ("Practise", 3, "One of your weakest."),
     Level.SOLID: ("Practise", 1, "Nearly mastered."),
     Level.NOT_STARTED: ("Start", 1, "A topic that is new to you."),
