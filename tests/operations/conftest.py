@@ -27,7 +27,7 @@ def cluster():
 def data(tmp_path, monkeypatch):
     """The data folder of the servers and commands that a test starts, on the real settings."""
     for name in list(os.environ):
-        if name.startswith(("QUIZBANK_", "DJANGO_")) or name in ("DATABASE_URL", "EMAIL_URL"):
+        if name.startswith("QUIZBANK_") or name in ("DATABASE_URL", "EMAIL_URL"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "quizbank.settings")
     monkeypatch.setenv("QUIZBANK_DATA_DIR", str(tmp_path / "data"))

@@ -13,8 +13,9 @@ from django.utils import timezone
 
 from quizbank.courses.models import Course, Membership
 from quizbank.operations.backups import restore
+from tests.operations.contents import contents, contents_seen_by
 from tests.operations.faults import full_disk
-from tests.operations.used_site import contents, contents_seen_by, use_fully
+from tests.operations.used_site import use_fully
 
 pytestmark = [pytest.mark.own_site, pytest.mark.django_db(transaction=True)]
 

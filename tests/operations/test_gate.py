@@ -10,7 +10,7 @@ from quizbank.accounts.models import User
 from quizbank.accounts.views.signing_in import new_accounts
 from quizbank.operations import gate
 from quizbank.site.addresses import client_address
-from tests.operations.used_site import contents
+from tests.operations.contents import contents
 from tests.support.cast import PASSWORD, signed_in
 from tests.support.routes import routes_of
 

@@ -7,7 +7,8 @@ from django.core.management import CommandError, call_command
 
 from quizbank.courses.models import Course
 from quizbank.operations.moving import Table, verify
-from tests.operations.used_site import contents, contents_seen_by, use_fully
+from tests.operations.contents import contents, contents_seen_by
+from tests.operations.used_site import use_fully
 
 pytestmark = pytest.mark.own_site
 

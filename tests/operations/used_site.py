@@ -1,19 +1,16 @@
-"""A site with rows in every table, and a way to read all of it through the models."""
+"""A site with rows in every table."""
 
-import hashlib
-import json
 from datetime import UTC, datetime
 from fractions import Fraction
 from random import Random
 from uuid import UUID
 
-from django.apps import apps
 from django.db import models
 from django.utils import timezone
 
 from quizbank.dashboards.demo.term import simulate_term
-from quizbank.operations.models import KeyFingerprint
 from quizbank.site.fields import FractionField
+from tests.operations.contents import every_model
 from tests.support.cast import signed_in
 
 AWKWARD_TEXT = "\\N\t'é\n\"😀"
@@ -29,12 +26,6 @@ AWKWARD = {
     models.IntegerField: 1,
     models.Field: AWKWARD_TEXT,
 }
-
-
-def every_model():
-    """But for the key's fingerprint, which only a site on PostgreSQL has."""
-    everything = apps.get_models(include_auto_created=True)
-    return [model for model in everything if model is not KeyFingerprint]
 
 
 def use_fully(instructor):
@@ -56,22 +47,3 @@ def _value_for(field):
     if field.is_relation:
         return None if field.related_model is field.model else _some_row(field.related_model)
     return next(value for kind, value in AWKWARD.items() if isinstance(field, kind))
-
-
-def contents():
-    """For each model, how many rows it has and a digest of their values and types."""
-    found = {}
-    for model in every_model():
-        rows = model._base_manager.values_list()
-        texts = sorted(json.dumps(row, sort_keys=True, default=_exactly) for row in rows)
-        found[model._meta.label] = [len(texts), hashlib.md5("".join(texts).encode()).hexdigest()]
-    return found
-
-
-def _exactly(value):
-    return value.isoformat() if isinstance(value, datetime) else repr(value)
-
-
-def contents_seen_by(quizbank, **environment):
-    script = f"import json, {__name__} as site; print(json.dumps(site.contents()))"
-    return json.loads(quizbank("shell", "--no-imports", "--command", script, **environment))
