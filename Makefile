@@ -10,7 +10,7 @@ run: .venv/.runtime
 demo: .venv/.runtime
 	$(BIN)/python -m quizbank.dashboards.demo --port $(PORT)
 
-# The slow tests are sorted together, so in large chunks one worker would get them all.
+# The browser and database tests come first, so in large chunks one worker would get nearly all.
 test: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --maxschedchunk 10
 
