@@ -8,9 +8,11 @@ from grading.reader.names import GREEK
 from grading.reader.sides import split_outside_brackets
 
 _LABELLED = re.compile(r"(?=[^=~:]*[^\W\d_])([^=~:]+)[=~:](.+)")
-_SPACE_BEFORE_LABEL = re.compile(r"(?<=[0-9.)%]) (?=[^\W\d_][\w{}]* ?[=~:])")
+_SPACE_BEFORE_LABEL = re.compile(r"(?<=[0-9.)\]%]) (?=[^\W\d_][\w{}]*'? ?[=~:])")
 _NAME = r"[^\W\d_][\w{}]*"
 _NAMES_FIRST = re.compile(rf"[(\[]?({_NAME}(?:, ?{_NAME})+)[)\]]? ?[=~:](.+)")
+_GROUP = re.compile(r"[(\[]([^()\[\]]*)[)\]](?:\^\{?[Tt⊤]\}?)?")
+_UPDATED = re.compile(r"(?<=.)(?:'|\^?\*|\^?new)$")
 _SERIES = re.compile(r"(.*?)([0-9]+)(\)?)")
 
 
@@ -26,7 +28,17 @@ def split_labels(text: str, asked: Sequence[str]) -> tuple[list[str], str]:
     labelled = [found for entry in entries if (found := _LABELLED.fullmatch(entry))]
     if not 1 < len(labelled) == len(entries):
         return [], text
-    return [entry[1] for entry in labelled], f"({','.join(entry[2] for entry in labelled)})"
+    names, values = zip(*(pair for e in labelled for pair in _spread(e[1], e[2])), strict=True)
+    return list(names), f"({','.join(values)})"
+
+
+def _spread(name: str, value: str) -> list[tuple[str, str]]:
+    """`w = (2, 3)` names w1 and w2."""
+    group = _GROUP.fullmatch(value.strip())
+    entries = split_outside_brackets(group[1], ",;") if group else []
+    if len(entries) < 2:
+        return [(name, value)]
+    return [(f"{plain_label(name)}{place}", entry) for place, entry in enumerate(entries, 1)]
 
 
 def places_of(typed: Sequence[str], asked: Sequence[str]) -> list[int]:
@@ -47,8 +59,8 @@ def places_of(typed: Sequence[str], asked: Sequence[str]) -> list[int]:
 
 
 def plain_label(label: str) -> str:
-    """One spelling for W_1, w₁ and w1."""
-    bare = re.sub(r"[_{} ]", "", label).lower()
+    """One spelling for W_1, w₁, w1 and, after an update, w1' or w1_new."""
+    bare = _UPDATED.sub("", re.sub(r"[_{} ]", "", label).lower())
     return re.sub("^[a-z]+", lambda word: GREEK.get(word[0], word[0]), bare)
 
 

@@ -63,6 +63,7 @@ def test_spaces_separate_entries_unless_commas_do():
         ("w0=1, w1=2", "in doubt"),
         ("w=1, b=2", "in doubt"),
         ("w1=1, w3=2", "in doubt"),
+        ("w=(1, 2), b=3", "in doubt"),
         ("(1, w2=2)", "every entry"),
         pytest.param("½," * 200, "too long", id="spelt out at length"),
         ("1 " * 37, "36 entries"),
@@ -74,13 +75,20 @@ def test_a_refusal_names_its_cause(typed, cause):
 
 
 @pytest.mark.parametrize(
-    "typed", ["b=3, w1=1, w2=2", "W_2 = 2 b = 3 w₁ = 1", "(b, w1, w2) = (3, 1, 2)", "1, 2, 3"]
+    "typed",
+    [
+        *["b=3, w1=1, w2=2", "W_2 = 2 b = 3 w₁ = 1", "(b, w1, w2) = (3, 1, 2)", "1, 2, 3"],
+        *["w = (1, 2), b = 3", "b=3; w=[1,2]^T", "w'=(1,2) b'=3", "b_new=3, w1_new=1, w2_new=2"],
+    ],
 )
 def test_entries_that_the_part_names_may_come_in_any_order(typed):
     assert read_vector(typed, labels=["w1", "w2", "b"]).rows == rows([1, 2, 3])
 
 
-@pytest.mark.parametrize("typed", ["a=1, b=2, c=3", "w1=1, w1=2, b=3", "w1=1, w2=2"])
+@pytest.mark.parametrize(
+    "typed",
+    ["a=1, b=2, c=3", "w1=1, w1=2, b=3", "w1=1, w2=2", "w=(1,2,3), b=4", "w1=1, w1'=2, b=3"],
+)
 def test_other_names_than_the_parts_are_refused(typed):
     with pytest.raises(Unreadable, match="Give w1, w2, b, each once"):
         read_vector(typed, labels=["w1", "w2", "b"])
