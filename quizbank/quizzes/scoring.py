@@ -4,9 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from django.db import transaction
-from django.db.models import F
-
 from grading.choices import gate_penalty
 from quizbank.answers.models import Answer, Status
 from quizbank.quizzes.models import Attempt, Counting, Question, Scheme
@@ -59,39 +56,6 @@ def store_scores(questions: Sequence[Question]) -> None:
     Question.objects.bulk_create(
         questions, update_conflicts=True, unique_fields=["id"], update_fields=["score", "seconds"]
     )
-
-
-@transaction.atomic
-def rescore(attempt_ids: Collection[int]) -> None:
-    """Work these attempts' scores out again from the log and the overrides, after a regrade."""
-    attempts = Attempt.objects.without_previews().filter(pk__in=attempt_ids)
-    attempts.update(revision=F("revision") + 1)  # locks them, and sends any grading round again
-    held = {row[0]: row for row in attempts.values_list("pk", "scheme", "score")}
-    statuses = logged_statuses(held)
-    totals: dict[int, Fraction] = defaultdict(Fraction)
-    moved = []
-    for question in Question.objects.filter(attempt__in=held, score__isnull=False):
-        _, scheme, _ = held[question.attempt_id]
-        score = question_score(question, statuses[question.variant_id], scheme)
-        totals[question.attempt_id] += score
-        if score != question.score:
-            question.score = score
-            moved.append(question)
-    store_scores(moved)
-    by_total = defaultdict(list)
-    for pk, total in totals.items():
-        _, _, stored = held[pk]
-        if stored not in (None, total):
-            by_total[total].append(pk)
-    for total, ids in by_total.items():
-        Attempt.objects.filter(pk__in=ids).update(score=total)
-
-
-@transaction.atomic
-def override(question: Question, marks: Fraction | None) -> None:
-    """Give one question these marks whatever its answers earn. None takes that back."""
-    Question.objects.filter(pk=question.pk).update(override=marks)
-    rescore([question.attempt_id])
 
 
 def counted_attempt(attempts: Iterable[Attempt], counting: str) -> Attempt | None:

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from quizbank.answers.mastery import rebuild_mastery
 from quizbank.answers.models import Answer
-from quizbank.quizzes.scoring import rescore
+from tests.quizzes.sitting import rescore
 from tests.support.bank import Practising
 from tests.support.cast import signed_in
 

@@ -7,7 +7,7 @@ from grading.mastery import Learner
 from quizbank.answers.mastery import history_of, replay
 from quizbank.answers.models import Answer, Mastery
 from quizbank.quizzes.models import Attempt
-from quizbank.quizzes.scoring import rescore
+from tests.quizzes.sitting import rescore
 
 
 def test_the_demo_ignores_the_real_sites_settings(tmp_path):

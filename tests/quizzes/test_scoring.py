@@ -2,11 +2,10 @@ from fractions import Fraction
 
 import pytest
 
-from quizbank.answers.models import Answer
 from quizbank.quizzes.models import Attempt, Counting, Scheme
 from quizbank.quizzes.review import by_topic, marks_lost, reviewed_questions
 from quizbank.quizzes.saving import save
-from quizbank.quizzes.scoring import counted_attempt, override, rescore
+from quizbank.quizzes.scoring import counted_attempt
 from quizbank.quizzes.settling import questions_of, settle
 from tests.quizzes.sitting import NOON, change, make_quiz, right_answers, sit
 
@@ -61,20 +60,9 @@ def test_the_review_says_where_each_mark_went(course, small_bank, thirds, studen
     assert [(result.score, result.out_of) for result in results] == [(0, 6), (1, 2)]
 
 
-def test_rescoring_follows_the_log_and_overrides(quiz, student, classmate):
-    attempts = [sit(quiz, student, right=[1], wrong=[0]), sit(quiz, classmate, wrong=[0])]
-    Answer.objects.filter(part="product").update(status="correct")
-    rescore([attempt.pk for attempt in attempts])
-    assert [attempt.score for attempt in Attempt.objects.order_by("pk")] == [4, 2]
-    for marks, score in [(Fraction(1, 2), Fraction(5, 2)), (None, 4)]:
-        override(questions_of(attempts[0])[1], marks)
-        assert Attempt.objects.get(student=student).score == score
-
-
 def test_marks_given_while_an_attempt_runs_hold_when_it_ends(quiz, student):
     attempt = sit(quiz, student, submit=False)
-    override(questions_of(attempt)[0], Fraction(2))
-    assert Attempt.objects.get().score is None
+    attempt.questions.filter(position=0).update(override=2)
     assert hand_in(attempt).score == 2
 
 

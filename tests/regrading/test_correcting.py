@@ -14,10 +14,9 @@ from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.models import Release
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
-from quizbank.quizzes.scoring import rescore
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.regrading.models import Repair
-from tests.quizzes.sitting import at, make_quiz, sit
+from tests.quizzes.sitting import at, make_quiz, rescore, sit
 from tests.regrading.repairing import (
     WRONG_CHAIN,
     answer,

@@ -6,10 +6,9 @@ from django.utils import timezone
 
 from quizbank.bank.versions import publish
 from quizbank.quizzes.saving import save
-from quizbank.quizzes.scoring import rescore
 from quizbank.quizzes.settling import questions_of, settle
 from tests.quizzes.conftest import THIRDS
-from tests.quizzes.sitting import make_quiz
+from tests.quizzes.sitting import make_quiz, rescore
 from tests.regrading.repairing import (
     Previewed,
     answer,

@@ -25,4 +25,4 @@ class Command(BaseCommand):
                 Digest.objects.filter(student=student).delete()
             digests.refresh([student])
         rebuild_terms()
-        self.stdout.write(f"Rebuilt from the answers of {len(students)} people.")
+        self.stdout.write(f"Rebuilt from the answer log. People with answers: {len(students)}.")
