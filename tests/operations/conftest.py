@@ -40,9 +40,9 @@ def quizbank(data):
 
     def run(*arguments, status=0, **settings):
         command = [sys.executable, ROOT / "manage.py", *arguments]
-        done = subprocess.run(
-            command, env=os.environ | settings, capture_output=True, text=True, timeout=120
-        )
+        env = os.environ | settings
+        del env["DJANGO_ALLOW_ASYNC_UNSAFE"]  # only this process needs it, for Playwright
+        done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
         assert done.returncode == status, done.stderr
         return done.stderr if status else done.stdout
 
