@@ -16,6 +16,7 @@ from quizbank.site.refusal import Refused
 
 MINUTES_A_QUESTION = 3
 WEAK_TOPICS = 3
+NO_QUESTIONS = "There are no questions for that quiz. Choose other topics."
 
 # A quarter of a GATE paper: 25 marks in 45 minutes, with the one-mark questions first.
 SECTIONAL = {1: "MCQ MCQ MCQ MSQ NAT", 2: "MCQ MCQ MCQ MSQ MSQ NAT NAT NAT NAT NAT"}
@@ -46,7 +47,7 @@ def on_topics(
         if entry.topic in topics and (not gate_mode or _suits_gate(entry)):
             pools.setdefault(entry.topic, []).append(entry)
     if not pools:
-        raise Refused("There are no questions for that quiz. Choose other topics.")
+        raise Refused(NO_QUESTIONS)
     turns = islice(cycle(rng.sample(list(pools.values()), len(pools))), length)
     if gate_mode:
         slots = [_gate_slot(pool, 1 + (2 * turn >= length)) for turn, pool in enumerate(turns)]
@@ -62,32 +63,43 @@ def on_weakest(catalogue: Catalogue, learner: Learner, now: datetime, rng: Rando
 
 
 def sectional_test(catalogue: Catalogue, rng: Random) -> Recipe:
-    slots = []
+    """Each question goes to the topic that has waited longest, of those that can supply it."""
+    usable = [entry for entry in catalogue.entries.values() if _suits_gate(entry)]
+    if not usable:
+        raise Refused(NO_QUESTIONS)
+    waiting, slots = rng.sample(list(catalogue.topics), len(catalogue.topics)), []
     for marks, listed in SECTIONAL.items():
         types = listed.split()
         for exam_type in rng.sample(types, len(types)):
-            pool = [entry for entry in catalogue.entries.values() if _suits_gate(entry, exam_type)]
-            anything = pool or [entry for entry in catalogue.entries.values() if _suits_gate(entry)]
-            slots.append(_gate_slot(anything, marks, exam_type if pool else ""))
+            of_type = [entry for entry in usable if _suits_gate(entry, exam_type)]
+            pool = _worth(marks, of_type or usable)
+            topic = min((entry.topic for entry in pool), key=waiting.index)
+            waiting.remove(topic)
+            waiting.append(topic)
+            versions = _versions([entry for entry in pool if entry.topic == topic])
+            slots.append(Slot(versions, Fraction(marks), exam_type=exam_type if of_type else ""))
     return Recipe("GATE-style sectional test", Plan(tuple(slots), True), SECTIONAL_MINUTES)
 
 
-def second_go(attempt: Attempt, missed: Sequence[Question], catalogue: Catalogue) -> Recipe:
-    """The same templates. For one that is kept for quizzes, another on its topic stands in."""
+def second_go(attempt: Attempt, questions: Sequence[Question], catalogue: Catalogue) -> Recipe:
+    """What lost marks. For a template kept for quizzes, another on its topic stands in."""
+    missed = [question for question in questions if (question.score or 0) < question.marks]
+    asked = {question.variant.published.template_id for question in questions}
+    unasked = [entry for entry in catalogue.entries.values() if entry.template_id not in asked]
     plan = Plan((), attempt.gate_mode)
     slots: list[Slot] = []
     for question in missed:
         version = question.variant.published
         marks = question.marks if attempt.gate_mode else None
         same = [e for e in catalogue.entries.values() if e.template_id == version.template_id]
-        alike = [e for e in catalogue.entries.values() if e.topic == version.topic.slug]
+        alike = [entry for entry in unasked if entry.topic == version.topic.slug]
         choices = (
             Slot(_versions(same), marks, question.variant.record.get("only", "")),
             Slot(_versions(alike), marks),
         )
         slots += islice(filter(plan.can_fill, choices), 1)
     if not slots:
-        raise Refused("These questions are not open for practice.")
+        raise Refused("Those questions are kept for quizzes, and their topics have no others.")
     minutes = MINUTES_A_QUESTION * len(slots)
     return Recipe("What went wrong, on new numbers", Plan(tuple(slots), attempt.gate_mode), minutes)
 
@@ -96,9 +108,12 @@ def _suits_gate(entry: Entry, exam_type: str = "") -> bool:
     return bool(gate_parts(published(entry.version_id).template, exam_type))
 
 
-def _gate_slot(pool: Sequence[Entry], marks: int, exam_type: str = "") -> Slot:
-    fitting = [entry for entry in pool if entry.difficulty in DIFFICULTIES[marks]]
-    return Slot(_versions(fitting or pool), Fraction(marks), exam_type=exam_type)
+def _gate_slot(pool: Sequence[Entry], marks: int) -> Slot:
+    return Slot(_versions(_worth(marks, pool)), Fraction(marks))
+
+
+def _worth(marks: int, pool: Sequence[Entry]) -> Sequence[Entry]:
+    return [entry for entry in pool if entry.difficulty in DIFFICULTIES[marks]] or pool
 
 
 def _versions(pool: Sequence[Entry]) -> tuple[int, ...]:

@@ -109,7 +109,10 @@ def test_a_whole_quiz_from_the_course_page_to_the_review(visit, quiz, student):
     page.locator("[data-list=unreadable]").get_by_role("button", name="1").click()
     expect(page.locator(".reading .bad")).to_contain_text("stops short")
     expect(page.locator(".palette .tile").first).to_have_attribute("data-unreadable", "")
+    unreadable = page.locator("#palette .legend li", has_text="cannot be read")
+    expect(unreadable).to_have_text("1 Answered, but cannot be read", use_inner_text=True)
     box(page).fill(product["product"])
+    expect(unreadable).to_be_hidden()
     press(page, "Finish and submit")
     press(page, "Submit")  # before that answer has been saved
     expect(page.locator("[data-score]")).to_have_text("3 / 6")
@@ -117,6 +120,16 @@ def test_a_whole_quiz_from_the_course_page_to_the_review(visit, quiz, student):
 
     press(page, "Practise what went wrong")
     expect(page.locator(".palette .tile")).to_have_count(2)
+
+
+def test_a_paper_whose_script_has_not_arrived_says_so_and_offers_no_dead_buttons(page, paper):
+    page.route("**/saver.js", lambda route: route.abort(), times=1)
+    paper()
+    expect(page.get_by_text("Your paper is loading")).to_be_visible()
+    expect(page.get_by_role("button")).to_have_count(0)
+    page.reload()
+    expect(box(page)).to_be_visible()
+    expect(page.get_by_text("Your paper is loading")).to_be_hidden()
 
 
 def test_a_folded_question_opens_in_place_and_takes_the_focus(visit, course, small_bank, student):
@@ -273,6 +286,7 @@ def test_gate_mode_on_a_phone_with_the_keypad_and_the_calculator(
 
     press(page, "Calculator")
     page.keyboard.type("2*(1+3)=")
+    expect(page.locator("[data-show=working]")).to_have_text("2 × 4 =")
     press(page, "Log to base 2")
     expect(page.get_by_label("Result")).to_have_text("3")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -66,6 +66,18 @@ def test_the_sectional_test_has_gates_marks_and_question_types(client):
     assert (attempt.gate_mode, attempt.scheme, attempt.out_of) == (True, "negative", 25)
 
 
+def test_the_sectional_test_is_shared_evenly_among_topics_however_many_templates_each_has(client):
+    for copy in range(9):
+        publish(PRODUCT.replace("id: product", f"id: product-{copy}"), owner=None)
+    publish(PRODUCT.replace("id: product", "id: other").replace("gini", "f1"), owner=None)
+    Template.objects.update(difficulty=2)  # which suits one mark and two
+    Template.objects.filter(slug="pick").update(quiz_only=True)
+    memo.forget_all()
+    questions = questions_of(started(client, "/quizzes/ready-made/", kind="gate"))
+    topics = Counter(question.variant.published.topic.slug for question in questions)
+    assert topics == {"gini": 5, "entropy": 5, "f1": 5}
+
+
 def test_a_students_own_choice(client):
     assert (
         "Tick at least one topic" in client.post("/quizzes/own/", {"length": 4, "minutes": 7}).text
@@ -93,6 +105,17 @@ def test_practising_what_went_wrong_draws_anew_and_keeps_quiz_only_templates_bac
     memo.forget_all()
     again = started(client, f"/quizzes/results/{attempt.pk}/practise/")
     assert served(again) == {"product": 1, "stand-in": 1}
+
+
+def test_a_question_that_went_right_never_stands_in_for_one_that_went_wrong(
+    client, course, small_bank, student
+):
+    kept = publish(PRODUCT.replace("id: product", "id: kept"), owner=None).template
+    attempt = sit(make_quiz(course, [small_bank["product"], kept]), student, right=[0])
+    Template.objects.filter(slug="kept").update(quiz_only=True)
+    memo.forget_all()
+    page = client.post(f"/quizzes/results/{attempt.pk}/practise/", follow=True).text
+    assert "kept for quizzes, and their topics have no others" in page
 
 
 def test_a_student_may_have_a_practice_quizs_late_answers_marked(client):

@@ -82,8 +82,8 @@ def _note_results_seen(attempt: Attempt, now: datetime) -> None:
 @require_POST
 def practise_again(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     attempt = get_object_or_404(request.user.attempts.graded(), pk=attempt_id, scores_released=True)
-    missed = [q for q in questions_of(attempt) if (q.score or 0) < q.marks]
-    return start_practice(request, lambda: second_go(attempt, missed, catalogue_for(request.user)))
+    catalogue = catalogue_for(request.user)
+    return start_practice(request, lambda: second_go(attempt, questions_of(attempt), catalogue))
 
 
 @require_POST

@@ -39,6 +39,7 @@ export class Calculator {
   degrees = true;
   hyperbolic = false;
   memory = 0;
+  #worked = "";
 
   constructor() {
     this.#clear();
@@ -48,12 +49,13 @@ export class Calculator {
     return this.typing ?? (Number.isFinite(this.value) ? String(rounded(this.value)) : "Math error");
   }
 
-  // What is waiting for its right-hand side.
+  // What is waiting for its right-hand side, or the sum that has just been worked out.
   get working() {
-    return this.waiting.map(({ key, left }) => (key === "(" ? key : `${rounded(left)} ${OPERATORS[key].shown ?? key}`)).join(" ");
+    return this.#worked || this.waiting.map(({ key, left }) => (key === "(" ? key : `${rounded(left)} ${OPERATORS[key].shown ?? key}`)).join(" ");
   }
 
   press(key) {
+    this.#worked = key === "=" && this.waiting.length ? `${this.working} ${this.display} =` : "";
     if (key === "C" || (this.typing === null && !Number.isFinite(this.value))) this.#clear();
     if (/^[\d.E]$/.test(key)) this.#type(key);
     else if (key === "Backspace") this.#setTyping(this.typing?.slice(0, -1));

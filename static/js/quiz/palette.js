@@ -41,7 +41,9 @@ export class Palette {
       else tile.removeAttribute("aria-current");
     });
     for (const count of document.querySelectorAll(".legend .tile")) {
-      count.textContent = states.filter((state) => state === count.dataset.state).length;
+      const isWarning = "unreadable" in count.dataset;
+      count.textContent = states.filter((state, at) => (isWarning ? unreadable[at] : state === count.dataset.state)).length;
+      count.parentNode.hidden = isWarning && !unreadable.includes(true);
     }
     showList("unreadable", unreadable);
     showList("unfinished", sheet.map((entry) => !given(entry).every(Boolean)));

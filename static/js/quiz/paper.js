@@ -131,6 +131,7 @@ addEventListener("beforeunload", (event) => {
 });
 
 dropPapersExceptOf(setup.user);
+document.getElementById("loading").hidden = true;
 goTo(work.position, { focus: false });
 tick();
 setInterval(tick, TICK_MS);

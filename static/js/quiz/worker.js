@@ -1,5 +1,5 @@
 // Lets a quiz be reloaded while offline or while the server is down, from the copy that kept.js made.
-// The server always comes first, and a page that it refuses is not served from here again.
+// For a page the server comes first, and one that it refuses is not served from here again.
 
 const PATIENCE_MS = 6000;
 
@@ -15,12 +15,13 @@ async function forget(url) {
 }
 
 async function serverOrKept(request) {
-  const kept = await caches.match(request.url, { ignoreSearch: true, ignoreVary: true });
+  const kept = await caches.match(request.url, { ignoreSearch: true, ignoreVary: true }).catch(() => null);
   if (!kept) return fetch(request);
+  if (request.mode !== "navigate") return kept; // a script or style has its hash in its name
   const slow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
   const response = await Promise.race([fetch(request).catch(() => null), slow]);
   if (!response || response.status >= 500) return kept;
-  if (!response.ok && request.mode === "navigate") await forget(request.url);
+  if (!response.ok) await forget(request.url);
   return response;
 }
 
