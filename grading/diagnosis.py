@@ -1,4 +1,7 @@
-"""General reasons for a wrong number, which need no authoring."""
+"""General reasons for a wrong number, which need no authoring.
+
+A message says what happened and gives no order, since the student may have no try left.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -42,12 +45,12 @@ def diagnose(
     step = written_step(reading)
     is_guess = value in (-1, 0, 1)  # every probability rounds to one of these
     if step and 0 < tolerance < step and not is_guess and within(value, key, step / 2):
-        message = f"That may be rounded too far. Give your answer {precision.wording}."
+        message = f"That may be rounded too far: this part asks for an answer {precision.wording}."
         return Diagnosis("too-few-decimals", message, reveals_key=False)
     if is_near and value:
         message = (
-            "That is close, but outside the accepted range. You may have rounded too early: "
-            "keep more digits until the last step."
+            "That is close, but outside the accepted range. "
+            "Rounding before the last step may be the cause."
         )
         return Diagnosis("just-outside", message, reveals_key=False)
     return None
@@ -79,8 +82,8 @@ def _percent_slip(value: Fraction, key: Fraction, tolerance: Fraction, form: Num
         return ""
     if within(value * 100, key, tolerance):
         if form.percent:
-            return "That is the fraction, but this part asks for a percentage: multiply by 100."
+            return "That is the fraction, but this part asks for a percentage: 100 times as much."
         return "That is 100 times too small. A % sign divides by 100."
     if not form.percent and value > 1 and within(value / 100, key, tolerance):
-        return "That looks like a percentage. Add a % sign, or divide by 100."
+        return "That is 100 times too large. It looks like a percentage, which was not asked for."
     return ""

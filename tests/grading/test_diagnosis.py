@@ -50,3 +50,15 @@ def test_a_percentage_part_has_its_own_slips():
 def test_a_count_has_no_complement_and_no_near_miss():
     assert diagnosis_of("0", "1", 0, whole=True) is None
     assert diagnosis_of("895", "896", 0, whole=True) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "key", "percent"),
+    [
+        *((typed, "8/11", False) for typed in ["-0.73", "72.7", "0.73%", "3/11", "0.7", "0.71"]),
+        ("8/11", "800/11", True),
+    ],
+)
+def test_a_diagnosis_gives_no_order_since_no_try_may_be_left(typed, key, percent):
+    words = set(diagnosis_of(typed, key, percent=percent).message.lower().split())
+    assert not words & {"add", "divide", "multiply", "give", "keep", "type", "try"}
