@@ -17,6 +17,14 @@ class UnknownName(Unreadable):
     """A word or sign that is not mathematics we know. Before an equals sign, it is a label."""
 
 
+class StrayText(UnknownName):
+    """A word or sign that means nothing in particular here, and so may be meant as a unit."""
+
+    def __init__(self, message: str, text: str) -> None:
+        super().__init__(message)
+        self.text = text
+
+
 def too_long() -> Unreadable:
     return Unreadable(
         f"That is too long: the limit is {MAX_LENGTH} characters, or {MAX_TOKENS} numbers and "

@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations
 
 from grading.decimals import write_decimal
-from grading.limits import Unreadable
+from grading.limits import StrayText, Unreadable
 from grading.reader.evaluate import evaluate
 from grading.reader.names import NO_SYMBOLS
-from grading.reader.normalise import normalise, plain_characters
+from grading.reader.normalise import normalise
 from grading.reader.numerals import last_place
 from grading.reader.parser import parse
 from grading.reader.sides import read_sides
 from grading.reader.tokens import ONE_ANSWER, PLUS_OR_MINUS
 from grading.reader.tree import Node, has_percent, is_integer, unsigned, walk
 from grading.reader.typeset import typeset
+from grading.units import blame_unit, is_in_percent, other_unit, without_own_unit
 
 _PLAIN = re.compile(r" {0,9}(-?[0-9]{1,30})(?:\.([0-9]{1,30}))? {0,9}")
 _RAISED_POINT = re.compile(r" ?[-−]?0·[0-9]{1,30} ?")
@@ -43,6 +43,11 @@ class NumberForm:
     percent: bool = False  # the key is in percent, and 73 and 73% both read as 73
     plain: bool = False  # a decimal only, as on an exam's keypad
     unit: str = ""
+
+    @property
+    def in_percent(self) -> bool:
+        """Whether 3% reads as 3, as it also does where the unit is percentage points."""
+        return self.percent or (bool(self.unit) and is_in_percent(self.unit))
 
 
 ANY_NUMBER = NumberForm()
@@ -88,11 +93,19 @@ def read_number(typed: str, form: NumberForm = ANY_NUMBER) -> Reading:
 
 def read_expression(text: str, form: NumberForm) -> Reading:
     """Read normalised text that has no label, in the units of the part."""
-    tree = parse(without_unit(text, form), NO_SYMBOLS, whole=form.whole)
+    try:
+        tree = parse(without_unit(text, form), NO_SYMBOLS, whole=form.whole)
+    except StrayText as error:
+        if form.unit:
+            raise blame_unit(error, text, form.unit) from None
+        raise
     value = evaluate(tree)
-    if form.percent and has_percent(tree):
-        _check_percent_terms(tree)
-        value *= 100
+    if form.in_percent:
+        if has_percent(tree):
+            _check_percent_terms(tree)
+            value *= 100
+    elif form.unit and unsigned(tree).kind == "percent":
+        raise Unreadable(str(other_unit("%", form.unit)))  # a value, so never a label
     return Reading(value, tree, False)
 
 
@@ -101,12 +114,12 @@ def without_unit(text: str, form: NumberForm) -> str:
         text = _PERCENT_WORD.sub("%", text)
     if not form.unit and not text.removesuffix(")")[-1:].isalpha():
         return text
-    return _unit_pattern(form.unit, form.percent).sub("", text)
+    return without_own_unit(text, form.unit or "bits")
 
 
 def is_decimal(tree: Node, form: NumberForm) -> bool:
     tree = unsigned(tree)
-    if form.percent and tree.kind == "percent":
+    if form.in_percent and tree.kind == "percent":
         tree = tree.args[0]
     return tree.kind == "number" and "e" not in tree.text
 
@@ -121,18 +134,6 @@ def written_step(reading: Reading) -> Fraction | None:
     if tree.kind != "number":
         return None
     return last_place(tree) * (abs(reading.value / tree.value) if tree.value else 1)
-
-
-@lru_cache(maxsize=256)
-def _unit_pattern(unit: str, percent: bool) -> re.Pattern[str]:
-    unit = plain_characters(unit).strip()
-    if not unit or (percent and unit == "%"):
-        unit = "bits"
-    if unit.isalpha() and len(unit) > 2:
-        spelling = f"(?i:{re.escape(unit.removesuffix('s'))}s?)"
-    else:  # case matters in a short unit, and m² may be typed m^2
-        spelling = re.escape(unit).replace(r"\{", r"\{?").replace(r"\}", r"\}?")
-    return re.compile(rf"(?:(?<=\S) |(?<=[0-9.)\]}}%])){spelling}$| \({spelling}\)$")
 
 
 def _read_side(text: str, form: NumberForm, may_be_range: bool) -> Reading:
@@ -170,7 +171,7 @@ def check_chain(sides: Sequence[Reading], form: NumberForm) -> None:
     for first, second in combinations(sides, 2):
         if _same_but_for_rounding(first, second):
             continue
-        if form.percent and not has_percent(first.tree):  # 8/11 = 72.7%
+        if form.in_percent and not has_percent(first.tree):  # 8/11 = 72.7%
             in_percent = Reading(first.value * 100, first.tree, False)
             if _same_but_for_rounding(in_percent, second):
                 continue

@@ -24,6 +24,7 @@ from grading.reader.normalise import normalise
 from grading.reader.parser import parse
 from grading.reader.sides import outside_brackets, read_sides, split_outside_brackets
 from grading.reader.tree import Node
+from grading.units import without_entry_units
 
 Rows = tuple[tuple[Fraction, ...], ...]
 _Entries = list[list[Reading]]
@@ -54,7 +55,10 @@ def read_vector(
     """
     text = _ENVIRONMENT.sub(lambda edge: "[" if edge[1] == "begin" else "]", normalise(typed))
     text = _LAST_ROW_BREAK.sub("]", text.replace("\\\\", ";").replace("&", ","))
-    names, text = split_labels(_AND.sub(", ", text), labels)
+    text = _AND.sub(", ", text)
+    if form.unit:
+        text = without_entry_units(text, form.unit)
+    names, text = split_labels(text, labels)
     sides = read_sides(text, lambda side: _read_side(side, form))
     flattened = [[entry for row in side for entry in row] for side in sides]
     if len({len(side) for side in flattened}) > 1:

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from grading.limits import MAX_TOKENS, UnknownName, Unreadable, too_long
+from grading.limits import MAX_TOKENS, StrayText, UnknownName, Unreadable, too_long
 from grading.reader.names import Vocabulary
 from grading.reader.numerals import read_numeral
 from grading.reader.python import PYTHON_FUNCTIONS
@@ -54,6 +54,9 @@ _SIGNS = {
     for spaced in (False, True)
 }
 _OPERAND_ENDS = {"number", "constant", "symbol", ")", "]", "}", "%"}
+_DIGIT_FOR = {**dict.fromkeys("OoОоΟο", "a zero (0)"), **dict.fromkeys("lI", "a one (1)")}
+_IN_NUMERAL = "0123456789.," + "".join(_DIGIT_FOR)
+_MULTIPLIER = re.compile(r"(?i)k|(?-i:M)|(?:hundred|thousand|lakh|lac|crore|[mb]illion)s?")
 
 HEDGE = re.compile(r"(?i)(?<![^\W\d])(?:or|to|and|between|maybe)(?![^\W\d])")
 ONE_ANSWER = "Give one answer, not a list, a range or a choice of answers."
@@ -198,14 +201,35 @@ def _unknown(text: str, at: int, vocabulary: Vocabulary) -> Unreadable:
     word = next((word[0] for word in _WORD.finditer(text) if word.start() <= at < word.end()), "")
     if HEDGE.fullmatch(word):
         return Unreadable(ONE_ANSWER)
+    if letter := _letter_for_digit(text, at, vocabulary):
+        return UnknownName(
+            f"“{letter}” is a letter. In a number it should be {_DIGIT_FOR[letter]}."
+        )
     if explanation := _EXPLANATIONS.get(word.lower() or text[at]):
         return UnknownName(explanation)
     shown = f"“{word[:30] or text[at]}”" if text[at].isprintable() else "A hidden character"
     if not word:
-        return UnknownName(f"{shown} cannot be read here. Leave it out.")
+        return StrayText(f"{shown} cannot be read here. Leave it out.", text[at])
     if vocabulary.symbols:
         allowed = ", ".join(vocabulary.symbols)
         return UnknownName(f"{shown} is not a symbol of this question. Use only {allowed}.")
     has_digits = any(map(str.isdigit, text.replace(word, "")))
     advice = "Leave out any words." if has_digits else "Type a number, like 0.73 or 8/11."
-    return UnknownName(f"{shown} is not a number or a function. {advice}")
+    if has_digits and _MULTIPLIER.fullmatch(word):  # leaving it out would change the value
+        advice = "Write the number out in full."
+    return StrayText(f"{shown} is not a number or a function. {advice}", word)
+
+
+def _letter_for_digit(text: str, at: int, vocabulary: Vocabulary) -> str:
+    """The letter that stands for a digit in a numeral such as O.277 or l0, if there is one."""
+    before, after = text[:at].rstrip(_IN_NUMERAL), text[at:].lstrip(_IN_NUMERAL)
+    numeral = text[len(before) : len(text) - len(after)]
+    if text[at] not in _IN_NUMERAL or before[-1:].isalpha():
+        return ""
+    if after[:1].isalpha() and numeral[-1].isalpha():  # 5oz
+        return ""
+    if vocabulary.symbols and "." not in numeral:  # l2 is more likely a wrong symbol
+        return ""
+    if numeral != text and not any(map(str.isdigit, numeral)):
+        return ""
+    return next((char for char in numeral if char in _DIGIT_FOR), "")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from grading import grade_number, read_formula, read_vector
+from grading import NumberForm, Unreadable, grade_number, read_formula, read_number, read_vector
 
 PAGE = (Path(__file__).parents[2] / "docs" / "typing-answers.md").read_text(encoding="utf-8")
 
@@ -26,6 +26,17 @@ def test_a_number_that_it_offers_is_read(typed):
 @pytest.mark.parametrize("typed", examples("What is refused", 1))
 def test_a_number_that_it_warns_of_is_refused(typed):
     assert grade_number(typed, key="0", tolerance="0").status == "invalid"
+
+
+def test_each_unit_is_read_and_refused_as_it_says():
+    units = ["minutes", "hours", "rupees", "parameters", "percentage points"]
+    for unit, value in zip(units, [4, 9.72, 500, 12, 3], strict=True):
+        read, refused = re.findall(rf"\| {unit} \|(.*)\|(.*)\|", PAGE)[0]
+        for typed in re.findall("`([^`]+)`", read):
+            assert float(read_number(typed, NumberForm(unit=unit)).value) == value
+        for typed in re.findall("`([^`]+)`", refused):
+            with pytest.raises(Unreadable, match=unit):
+                read_number(typed, NumberForm(unit=unit))
 
 
 @pytest.mark.parametrize("typed", examples("Vectors and matrices", 2))

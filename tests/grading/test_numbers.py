@@ -166,16 +166,31 @@ def test_a_percentage_part_refuses_a_sum_of_mixed_terms():
 
 
 @pytest.mark.parametrize(
-    ("typed", "unit"),
-    [("2 nats", "nats"), ("2 Nat", "nats"), ("2m", "m"), ("2 m^2", "m²"), ("2 km/h", "km/h")],
+    ("typed", "digit"),
+    [
+        *((typed, "zero") for typed in ["O.277", "o.5", "0.2O7", "1O", ".O5", "O", "p = O,5"]),
+        *((typed, "one") for typed in ["l.5", "0.l2", "I2", "-l0", "2*l.5e3"]),
+    ],
 )
-def test_the_parts_own_unit_may_follow(typed, unit):
-    assert read_number(typed, NumberForm(unit=unit)).value == 2
+def test_a_letter_typed_for_a_digit_is_pointed_out(typed, digit):
+    with pytest.raises(Unreadable, match=f"should be a {digit}"):
+        read_number(typed)
 
 
-def test_bits_are_not_taken_for_another_unit():
-    with pytest.raises(Unreadable):
-        read_number("8 bits", NumberForm(unit="bytes"))
+@pytest.mark.parametrize("typed", ["5oz", "5 l", "I think 5", "col2 5", "zero"])
+def test_a_word_is_not_taken_for_a_mistyped_digit(typed):
+    with pytest.raises(Unreadable, match="not a number or a function"):
+        read_number(typed)
+
+
+def test_a_label_may_look_like_a_mistyped_number():
+    assert read_number("l2 penalty = 5").value == 5
+
+
+@pytest.mark.parametrize("typed", ["5k", "5 M", "2 lakhs", "1.5 million"])
+def test_nobody_is_told_to_leave_out_a_multiplier(typed):
+    with pytest.raises(Unreadable, match="out in full"):
+        read_number(typed)
 
 
 @pytest.mark.parametrize("typed", ["8/11", "1e-3", "73%", "sqrt(2)", "½", "1/2 = 0.5"])

@@ -14,6 +14,7 @@ from grading import (
     within,
     write_decimal,
 )
+from grading.units import singular
 from quizbank.engine.compiled import Calculation, Scope
 from quizbank.engine.expressions import Run
 from quizbank.engine.fields import Fields
@@ -29,8 +30,6 @@ from quizbank.engine.kinds.numeric import (
 )
 from quizbank.engine.text.maths import mathml
 from quizbank.engine.values import Values
-
-MAX_UNIT_LENGTH = 30
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,6 @@ class NumberTemplate(NumericTemplate):
         super().__init__(fields, names)
         self.percent = fields.flag("percent")
         self.plain = fields.flag("plain")
-        self.unit = fields.string("unit", longest=MAX_UNIT_LENGTH)
         if self.percent and self.unit:
             fields.fault(fields.line_of("unit"), "A percentage has no other unit. Remove `unit`.")
 
@@ -108,8 +106,8 @@ class NumberPart(NumericPart):
         if fraction and not says_less and not self.form.percent:
             sign = "-" if fraction < 0 else ""
             shown = rf"{sign}\frac{{{abs(fraction.numerator)}}}{{{fraction.denominator}}} = {shown}"
-        unit = self.unit if self.form.percent else f" {self.unit}".rstrip()
-        return mathml(shown) + escape(unit)
+        unit = singular(self.unit) if self.form.whole and self.key == 1 else self.unit
+        return mathml(shown) + escape(unit if self.form.percent else f" {unit}".rstrip())
 
     @property
     def accepted(self) -> str:

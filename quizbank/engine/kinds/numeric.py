@@ -23,6 +23,7 @@ from quizbank.engine.values import Values
 MAX_DIGITS = 10
 MAX_KEY = 10**30
 MAX_REASON_LENGTH = 300
+MAX_UNIT_LENGTH = 30
 
 Number = int | float
 
@@ -74,6 +75,7 @@ class NumericTemplate(KeyedTemplate):
         super().__init__(fields, names)
         self.precision = _load_precision(fields)
         self.whole = self.precision.decimals == 0
+        self.unit = fields.string("unit", longest=MAX_UNIT_LENGTH)
         self.can_be_guessed = not fields.string("constant_because", longest=MAX_REASON_LENGTH)
         stated = fields.node("domain")
         domain = fields.as_interval(stated, "`domain`") if stated else None

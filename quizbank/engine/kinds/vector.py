@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -127,6 +128,7 @@ class VectorPart(NumericPart):
     def __init__(self, template: VectorTemplate, state: State, values: Values) -> None:
         super().__init__(template, state, values)
         self.rows = template.exact_rows(state["key"])
+        self.unit = template.unit
 
     @property
     def instruction(self) -> str:
@@ -158,10 +160,11 @@ class VectorPart(NumericPart):
     @property
     def shown_key(self) -> str:
         cells = [[key_latex(number, self.tolerance) for number in row] for row in self.rows]
+        unit = escape(f" {self.unit}".rstrip())
         if len(cells) == 1:
-            return mathml(f"({', '.join(cells[0])})")
+            return mathml(f"({', '.join(cells[0])})") + unit
         body = r" \\ ".join(" & ".join(row) for row in cells)
-        return mathml(rf"\begin{{bmatrix}} {body} \end{{bmatrix}}")
+        return mathml(rf"\begin{{bmatrix}} {body} \end{{bmatrix}}") + unit
 
     @property
     def accepted(self) -> str:
@@ -177,7 +180,7 @@ class VectorPart(NumericPart):
 
     def parse(self, typed: str) -> VectorReading:
         whole = self.template.whole and not self.template.up_to_scale
-        reading = read_vector(typed, NumberForm(whole=whole), self.template.labels)
+        reading = read_vector(typed, NumberForm(whole=whole, unit=self.unit), self.template.labels)
         # The shape is no secret: the instruction states it.
         ones = tuple((Fraction(1),) * len(row) for row in self.rows)
         vectors_agree(reading, ones, Fraction(0))

@@ -118,3 +118,9 @@ def test_a_draw_on_which_a_mistake_is_right_is_redrawn(extra, seen):
 def test_a_mistake_that_rounds_into_the_range_coincides():
     with pytest.raises(DrawError, match="would be marked right"):
         with_mistake("value: 0.314, feedback: Oops")
+
+
+@pytest.mark.parametrize(("count", "noun"), [(1, " class"), (2, " classes")])
+def test_the_noun_after_a_count_agrees_with_it(count, noun):
+    (part,) = variant(one_part(f"answer: {count}\ndecimals: 0\nunit: classes")).parts
+    assert part.shown_key.endswith(noun)

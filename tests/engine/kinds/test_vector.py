@@ -69,3 +69,10 @@ def test_labels_must_fit_the_key(answer):
 def test_labels_must_differ_as_typed():
     with pytest.raises(TemplateError, match="typed alike"):
         vector("answer: [1, 2]\ndecimals: 0\nlabels: [w1, W_1]")
+
+
+def test_a_vector_shows_and_reads_its_unit():
+    drawn = vector("answer: [36, 52]\ndecimals: 0\nunit: min")
+    assert drawn.parts[0].shown_key.endswith(" min")
+    assert marked(drawn, "36 minutes, 52 minutes").status == "correct"
+    assert marked(drawn, "36 s, 52 s").status == "invalid"

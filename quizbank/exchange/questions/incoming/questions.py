@@ -8,7 +8,7 @@ import yaml
 from django.utils.text import slugify
 
 from quizbank.engine.kinds.base import MAX_MARKS
-from quizbank.engine.kinds.number import MAX_UNIT_LENGTH
+from quizbank.engine.kinds.numeric import MAX_UNIT_LENGTH
 from quizbank.engine.template import MAX_HINTS, MAX_TAGS
 from quizbank.exchange.questions.incoming.dataset import Dataset, read_dataset, read_decimal
 from quizbank.exchange.questions.incoming.findings import Losses, Unsuitable

@@ -132,8 +132,9 @@ def _ask(part: engine.Part, label: str, markup: Markup) -> Ask:
         )
         several = part.template.several
         return replace(ask, instruction=part.instruction, choices=choices, several=several)
+    unit = f" Leave out the unit ({part.unit})." if part.unit else ""
     if isinstance(part, VectorPart) and can_be_marked(part.template):
-        instruction = f"Give each entry {part.template.precision.wording}."
+        instruction = f"Give each entry {part.template.precision.wording}.{unit}"
         return replace(ask, instruction=instruction, keys=part.rows, tolerance=part.tolerance)
     if isinstance(part, NumberPart):
         passages = {mistake.name: mistake.feedback for mistake in part.template.mistakes}
@@ -145,7 +146,6 @@ def _ask(part: engine.Part, label: str, markup: Markup) -> Ask:
             )
             for each in part.mistakes
         )
-        unit = f" Leave out the unit ({part.unit})." if part.unit else ""
         return replace(
             ask,
             instruction=part.instruction + unit,
