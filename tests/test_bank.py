@@ -1,6 +1,7 @@
 """What the built-in bank promises as a whole. `quizbank check_templates` checks each template."""
 
 import json
+import re
 from collections import Counter
 
 import pytest
@@ -69,6 +70,46 @@ def test_a_part_that_gate_mode_can_serve_shows_four_options(bank):
         for part in template.parts:
             if part.exam_type in ("MCQ", "MSQ") and part.stands_alone:
                 assert (part.show or len(part.pool)) == 4, template.id
+
+
+def test_a_part_that_asks_for_a_count_or_names_a_unit_has_a_unit(bank):
+    names_one = re.compile(r"(?i)how many|number of|\bin (?:bits|minutes|hours)|per day")
+    for template in bank.values():
+        for part in template.parts:
+            if part.kind in ("number", "vector") and names_one.search(part.ask.source):
+                assert part.unit, (template.id, part.name)
+
+
+def test_a_solution_gives_the_right_letters_in_one_way_and_last(bank):
+    for template in bank.values():
+        for part in template.parts:
+            if part.kind in ("choice", "multiple"):
+                solution = part.solution or template.solution
+                if part.kind == "multiple" or part.name in solution.names:
+                    closing = f"\n\nAnswer: {{{{ {part.name} }}}}."
+                    assert solution.source.rstrip().endswith(closing), template.id
+
+
+@pytest.mark.parametrize(
+    ("template_id", "name"),
+    [
+        ("from-dual-to-primal", "missing"),
+        ("entropy-of-a-child-from-the-gain", "h_right"),
+        ("nb-count-within-a-budget", "joint"),
+    ],
+)
+def test_one_guess_seldom_hits_a_key_that_takes_few_values(bank, template_id, name):
+    template = next(each for each in bank.values() if each.id == template_id)
+    draws = [engine.draw(template, seed) for seed in range(100)]
+    ranges = [part.key_ranges[0] for drawn in draws for part in drawn.parts if part.name == name]
+    assert max(sum(low <= guess <= high for low, high in ranges) for guess, _ in ranges) < 15
+
+
+def test_a_node_of_three_classes_is_given_a_possible_entropy(bank):
+    template = next(each for each in bank.values() if each.id == "entropy-of-a-child-from-the-gain")
+    for seed in range(30):
+        stated = re.search(r"an entropy of ([0-9.]+)", engine.draw(template, seed).question())
+        assert float(stated[1]) <= 1.585  # log2(3)
 
 
 def test_the_longest_option_is_right_no_more_often_than_any_other(bank):
