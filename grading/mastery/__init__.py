@@ -1,12 +1,14 @@
-"""Mastery: predicts answers, scores each topic and chooses what to practise. See docs/mastery.md.
+"""Mastery: predicts answers, scores each topic and chooses what to practise.
 
-Everything here is pure. The clock and the random generator are arguments.
+Everything here is pure. The clock and the random generator are arguments. See
+docs/mastery-model.md.
 """
 
 from .beliefs import TOPIC_PRIOR, Belief, Pull, Shared, item_prior
 from .choosing import Candidate, Pick, Reason, choose
 from .learner import Learner, Observation
-from .levels import Level, Standing, standing, weakest
+from .levels import Level, Standing, standing
+from .needs import Need, need_of, weakest
 from .observing import Step, observe
 from .prediction import predict
 from .scoring import MASTERED_SCORE, SOLID_SCORE
@@ -19,6 +21,7 @@ __all__ = [
     "Candidate",
     "Learner",
     "Level",
+    "Need",
     "Observation",
     "Pick",
     "Pull",
@@ -28,6 +31,7 @@ __all__ = [
     "Step",
     "choose",
     "item_prior",
+    "need_of",
     "observe",
     "predict",
     "standing",

@@ -7,15 +7,15 @@ from random import Random
 
 from .beliefs import Belief
 from .learner import TEMPLATES_REMEMBERED, Learner, TopicRecord, tag
-from .levels import Level, level_of
+from .needs import Need, is_weak, need_of
 from .prediction import own_log_odds
-from .scoring import DOUBT_RAISED
 
 RETRY_SHARE = 0.3  # of the picks at which a mistake is waiting
 RETRY_GAP = 2  # other questions in between, for each time that it was missed
 MOST_RETRIES = 2
 REVIEW_SHARE = 0.6  # of the other picks, while a topic is due
 LEAST_NEW_SHARE = 0.18  # so that hard topics do not hold back the rest of the syllabus
+WEAK_TOPIC_WEIGHT = 1.0  # flat, so that many errors do not crowd out unmet templates
 UNMET_TOPIC_WEIGHT = 0.5
 MASTERED_TOPIC_WEIGHT = 0.01
 SAME_TOPIC_WEIGHT = 0.2  # mixing topics makes the student pick the method
@@ -41,12 +41,20 @@ class Reason(StrEnum):
 _SENTENCES = {
     Reason.MISTAKE: "You missed one like this recently, so here is another try.",
     Reason.DUE: "This topic is due for review.",
-    Reason.NEW: "You have not tried this topic yet.",
-    Reason.WEAK: "Your recent answers show that this topic needs work.",
-    Reason.BUILDING: "You have made a start on this topic, and this builds on it.",
+    Reason.NEW: "You have no score in this topic yet.",
+    Reason.WEAK: "Recent wrong answers show that this topic needs work.",
+    Reason.BUILDING: "This topic is going well, and needs more answers to be sure.",
     Reason.NEARLY: "You are close to mastering this topic.",
     Reason.UNMET: "You have mastered this topic, but not met this kind of question.",
     Reason.UPKEEP: "You have mastered this topic, and this keeps it fresh.",
+}
+_REASONS = {
+    Need.REVIEW: Reason.DUE,
+    Need.REPAIR: Reason.WEAK,
+    Need.FINISH: Reason.NEARLY,
+    Need.EVIDENCE: Reason.BUILDING,
+    Need.START: Reason.NEW,
+    Need.NOTHING: Reason.UPKEEP,
 }
 
 
@@ -137,17 +145,17 @@ def _choose_topic(
             return next((topic for topic in untried if topic in core), untried[0])
 
     weights = [
-        _need(record, len(topics[topic]), now) * (SAME_TOPIC_WEIGHT if topic == latest else 1)
+        _weight(record, len(topics[topic]), now) * (SAME_TOPIC_WEIGHT if topic == latest else 1)
         for topic, record in started.items()
     ]
     return rng.choices(list(started), weights)[0]
 
 
-def _need(record: TopicRecord, templates: int, now: float) -> float:
+def _weight(record: TopicRecord, templates: int, now: float) -> float:
     settled = record.due_at is not None and record.due_at > now
-    weakness = MASTERED_TOPIC_WEIGHT if settled else 1.2 - record.score
+    to_learn = MASTERED_TOPIC_WEIGHT if settled else 1.2 - record.score
     unmet = min(templates, TEMPLATES_REMEMBERED) - (record.seen.count(" ") + 1)
-    return weakness + UNMET_TOPIC_WEIGHT * max(unmet, 0)
+    return to_learn + WEAK_TOPIC_WEIGHT * is_weak(record) + UNMET_TOPIC_WEIGHT * max(unmet, 0)
 
 
 def _choose_template(
@@ -167,14 +175,6 @@ def _choose_template(
 
 
 def _reason(record: TopicRecord, candidate: Candidate, now: float) -> Reason:
-    if not record.answers:
-        return Reason.NEW
-    match level_of(record.score, record.due_at, now):
-        case Level.DUE:
-            return Reason.DUE
-        case Level.SOLID:
-            return Reason.NEARLY
-        case Level.MASTERED:
-            return Reason.UPKEEP if tag(candidate.template) in record.seen else Reason.UNMET
-        case _:
-            return Reason.WEAK if record.doubt >= DOUBT_RAISED else Reason.BUILDING
+    reason = _REASONS[need_of(record, now)]
+    unmet = reason is Reason.UPKEEP and tag(candidate.template) not in record.seen
+    return Reason.UNMET if unmet else reason

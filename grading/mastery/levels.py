@@ -1,6 +1,5 @@
 """What a student is shown for a topic: a level, a score and the evidence."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -26,9 +25,9 @@ class Level(StrEnum):
 
 
 _WORDING = {
-    Level.NOT_STARTED: ("Not started", "No question in this topic has been answered yet."),
+    Level.NOT_STARTED: ("Not started", "No answer in this topic has counted yet."),
     Level.LEARNING: ("Learning", "There are too few recent right answers to rely on yet."),
-    Level.SOLID: ("Solid", "Most recent answers are right, and a few more will master it."),
+    Level.SOLID: ("Solid", "Most recent answers are right, but not yet enough to master it."),
     Level.MASTERED: ("Mastered", "Recent answers are reliably right, beyond luck or repetition."),
     Level.DUE: ("Due for review", "It was mastered a while ago, and a right answer renews it."),
 }
@@ -50,7 +49,7 @@ class Standing(NamedTuple):
     def evidence(self) -> str:
         """One plain sentence, which reads the same to the student and to their instructor."""
         if not self.answers:
-            return "No answers yet."
+            return "No answer has counted yet."
         tally = f"{self.right} of {_count(self.answers, 'answer')} right"
         if self.due_at is not None:
             days = round(abs(self.due_at - self.now) / DAY)
@@ -63,7 +62,7 @@ class Standing(NamedTuple):
         if self.level is Level.SOLID and self.odds < ODDS_NEEDED:
             return f"{tally}, but mastery needs a longer run, to rule out lucky guesses."
         if 0 < self.right < self.answers:
-            return f"{tally}, and the latest count most."
+            return f"{tally}; recent answers matter most."
         return f"{tally} so far."
 
 
@@ -77,24 +76,12 @@ def standing(learner: Learner, topic: str, now: float) -> Standing:
     if row is None:
         return Standing(Level.NOT_STARTED, 0.0, 0, 0, None, 0, 0, now)
     score, answers, right, due_at, variety, odds = row[:6]
-    level = level_of(score, due_at, now)
+    level = _level_of(score, due_at, now)
     return Standing(level, score, answers, right, due_at, variety, odds, now)
 
 
-def level_of(score: float, due_at: float | None, now: float) -> Level:
+def _level_of(score: float, due_at: float | None, now: float) -> Level:
     """The level of a topic that has been started."""
     if due_at is not None:
         return Level.DUE if now >= due_at else Level.MASTERED
     return Level.SOLID if score >= SOLID_SCORE else Level.LEARNING
-
-
-_URGENCY = (Level.LEARNING, Level.DUE, Level.SOLID, Level.NOT_STARTED)
-
-
-def weakest(learner: Learner, topics: Iterable[str], now: float) -> list[str]:
-    """The topics that need work: learning, due, solid, then not started; low scores first."""
-    standings = {topic: standing(learner, topic, now) for topic in topics}
-    return sorted(
-        (topic for topic, found in standings.items() if found.level is not Level.MASTERED),
-        key=lambda topic: (_URGENCY.index(standings[topic].level), standings[topic].score),
-    )

@@ -1,12 +1,13 @@
 """What a student should do today, the most pressing first."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.urls import reverse
 
-from grading.mastery import Learner, Level, standing, weakest
+from grading.mastery import Learner, Need, need_of, standing, weakest
 from quizbank.accounts.models import User
 from quizbank.bank.catalogue import Catalogue
 from quizbank.dashboards.mistakes import Mistake
@@ -15,12 +16,13 @@ from quizbank.quizzes.listing import quizzes_of, standings
 MOST_TASKS = 4
 QUIZZES_LOOKED_AT = 50
 
-# For each level, in order: the verb, how many topics to offer, and why.
+# For each need, in order: the verb, how many topics to offer, and why.
 _TOPIC_TASKS = {
-    Level.DUE: ("Review", 1, "You mastered this a while ago."),
-    Level.LEARNING: ("Practise", 3, "One of your weakest."),
-    Level.SOLID: ("Practise", 1, "Nearly mastered."),
-    Level.NOT_STARTED: ("Start", 1, "A topic that is new to you."),
+    Need.REVIEW: ("Review", 1, "You mastered this a while ago."),
+    Need.REPAIR: ("Practise", 3, "One of your weakest."),
+    Need.FINISH: ("Practise", 1, "Nearly mastered."),
+    Need.EVIDENCE: ("Continue", 2, "Going well, but it needs more answers."),
+    Need.START: ("Start", 1, "You have no score in this topic yet."),
 }
 
 
@@ -72,12 +74,16 @@ def _quiz_tasks(student: User, now: datetime) -> Iterator[Task]:
 
 
 def _topic_tasks(learner: Learner, catalogue: Catalogue, now: float) -> Iterator[Task]:
-    """The neediest topics of each level, so that the list has some variety."""
-    core_first = sorted(catalogue.topics, key=lambda slug: not catalogue.topics[slug].core)
-    needy = {slug: standing(learner, slug, now) for slug in weakest(learner, core_first, now)}
-    for level, (verb, most, why) in _TOPIC_TASKS.items():
-        for slug in [slug for slug, found in needy.items() if found.level is level][:most]:
-            evidence = f" {needy[slug].evidence}" if needy[slug].answers else ""
+    """The first few topics of each need, so that the list has some variety."""
+    records = {slug: learner.record(slug) for slug in catalogue.topics}
+    by_need = defaultdict(list)
+    for slug in sorted(records, key=lambda slug: not catalogue.topics[slug].core):
+        by_need[need_of(records[slug], now)].append(slug)
+    by_need[Need.REVIEW].sort(key=lambda slug: records[slug].due_at or 0)
+    by_need[Need.REPAIR] = weakest(learner, records)
+    for need, (verb, most, why) in _TOPIC_TASKS.items():
+        for slug in by_need[need][:most]:
+            evidence = "" if need is Need.START else f" {standing(learner, slug, now).evidence}"
             yield Task(
                 catalogue.topics[slug].title, why + evidence, verb, field="topic", value=slug
             )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from fractions import Fraction
 from itertools import cycle, islice
 from random import Random
@@ -57,9 +56,10 @@ def on_topics(
     return Recipe(title, plan, minutes or MINUTES_A_QUESTION * length)
 
 
-def on_weakest(catalogue: Catalogue, learner: Learner, now: datetime, rng: Random) -> Recipe:
-    topics = weakest(learner, catalogue.topics, now.timestamp())[:WEAK_TOPICS]
-    return on_topics("My weakest topics", catalogue, topics or list(catalogue.topics), rng)
+def on_weakest(catalogue: Catalogue, learner: Learner, rng: Random) -> Recipe:
+    if topics := weakest(learner, catalogue.topics)[:WEAK_TOPICS]:
+        return on_topics("My weakest topics", catalogue, topics, rng)
+    return on_topics("All topics, since none is weak", catalogue, list(catalogue.topics), rng)
 
 
 def sectional_test(catalogue: Catalogue, rng: Random) -> Recipe:

@@ -121,7 +121,10 @@ def test_a_retry_does_not_count_towards_mastery(product, student):
 
 def test_an_answer_after_a_hint_does_not_count_towards_mastery(product, student):
     assert "Multiply." in product.send(hint=1)
-    assert "did not count" in product.answer(product=product.key)
+    page = product.answer(product=product.key)
+    assert "did not count" in page
+    assert "No score yet" in page
+    assert "Not started" not in page
     assert mastery(student, "gini").answers == 0
 
 

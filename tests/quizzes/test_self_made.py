@@ -46,13 +46,14 @@ def test_one_topic(client):
     assert served(started(client, "/quizzes/ready-made/", topic="gini")) == {"product": 5}
 
 
-def test_the_weakest_topics_include_the_one_answered_wrongly(client, course, student):
-    for topic in ["naive-bayes-parameters", "naive-bayes-inference"]:
-        publish(PRODUCT.replace("id: product", f"id: {topic}").replace("gini", topic), owner=None)
-    sit(make_quiz(course, [Template.objects.get(slug="pick")]), student, wrong=[0])
-    templates = served(started(client, "/quizzes/ready-made/", kind="weakest"))
-    assert len(templates) == 3
-    assert "pick" in templates
+def test_the_weakest_topics_are_those_answered_wrongly(client, course, student, small_bank):
+    sit(make_quiz(course, [small_bank["product"], small_bank["pick"]]), student, [0], wrong=[1])
+    assert served(started(client, "/quizzes/ready-made/", kind="weakest")) == {"pick": 10}
+
+
+def test_with_no_weak_topic_the_quiz_covers_all_and_says_so(client):
+    attempt = started(client, "/quizzes/ready-made/", kind="weakest")
+    assert (attempt.title, len(served(attempt))) == ("All topics, since none is weak", 3)
 
 
 def test_the_sectional_test_has_gates_marks_and_question_types(client):

@@ -98,7 +98,7 @@ def ready_made(request: SignedInRequest) -> HttpResponse:
         if kind == "quick":
             return self_made.on_topics("Quick 10", catalogue, list(catalogue.topics), rng)
         if kind == "weakest":
-            return self_made.on_weakest(catalogue, learner_of(request.user.pk), timezone.now(), rng)
+            return self_made.on_weakest(catalogue, learner_of(request.user.pk), rng)
         if kind == "gate":
             return self_made.sectional_test(catalogue, rng)
         if slug in catalogue.topics:

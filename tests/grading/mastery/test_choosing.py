@@ -78,6 +78,17 @@ def test_weak_topics_are_picked_far_more_than_mastered_ones():
     assert {pick.reason for pick in weak} == {Reason.WEAK, Reason.MISTAKE}
 
 
+def test_a_wrong_answer_draws_more_picks_than_a_right_one_and_the_reasons_differ():
+    student = Student()
+    student.answer(False, topic="wrong")
+    student.answer(True, topic="right")
+    student.answer(True, topic="latest")
+    made = picks(student, bank(wrong=2, right=2, latest=2), 1000)
+    counts = Counter((pick.candidate.topic, pick.reason) for pick in made)
+    assert counts["wrong", Reason.WEAK] > 1.5 * counts["right", Reason.BUILDING] > 0
+    assert not counts["right", Reason.WEAK]
+
+
 def test_the_topic_longest_due_is_reviewed_first():
     student = Student()
     student.master("older")
