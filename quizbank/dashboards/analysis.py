@@ -10,11 +10,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from django.db.models import Count, F, Q
 
 from quizbank.answers.models import Answer, Status
 from quizbank.bank.models import Template
 from quizbank.dashboards import statistics
-from quizbank.dashboards.papers import Papers, graded_attempts
+from quizbank.dashboards.papers import Papers, first_attempts, graded_attempts
 from quizbank.quizzes.models import Question, Quiz
 from quizbank.quizzes.scoring import RIGHT, counted_attempt
 
@@ -45,6 +46,7 @@ class QuestionFigures:
     students: int
     facility: float | None
     discrimination: float | None
+    timed: int  # students with a time; one who never opened it has none
     seconds: int | None
     doubts: list[str]  # about its key
     awarded: bool
@@ -61,7 +63,7 @@ class QuestionFigures:
         if self.facility is not None and self.facility <= TOO_HARD:
             return "Hard: go over it"
         if self.facility is not None and self.facility >= TOO_EASY:
-            return "Nearly all were right"
+            return "Nearly full marks"
         if self.discrimination is not None and self.discrimination < WEAK:
             return "Tells little"
         return ""
@@ -95,6 +97,17 @@ def question_figures(papers: Papers, only: int | None = None) -> list[QuestionFi
     ]
 
 
+def marks_set_aside(quiz: Quiz, template_id: int) -> dict[str, int]:
+    """On how many attempts the template's mark was `kept` by a regrade, or set `by_hand`."""
+    questions = Question.objects.filter(
+        attempt__in=first_attempts(quiz), variant__version__template__pk=template_id
+    )
+    return questions.aggregate(
+        kept=Count("attempt", distinct=True, filter=Q(override=None, floor=F("score"))),
+        by_hand=Count("attempt", distinct=True, filter=Q(override__isnull=False)),
+    )
+
+
 def _figures(papers: Papers, template: Template, doubts: list[str]) -> QuestionFigures:
     """A student who drew the template twice is still one student."""
     own = papers.template == template.pk
@@ -109,9 +122,10 @@ def _figures(papers: Papers, template: Template, doubts: list[str]) -> QuestionF
         )
         if statistics.is_backwards(correlation, int(paired.sum())):
             doubts = [*doubts, "Weaker students did better on it than stronger ones."]
-    seconds = statistics.median_seconds(papers.seconds[own & (papers.seconds > 0)])  # if opened
+    times = papers.times(own)
+    seconds = statistics.median_seconds(times)
     return QuestionFigures(
-        template, int(given.sum()), facility, correlation, seconds, doubts, awarded
+        template, int(given.sum()), facility, correlation, len(times), seconds, doubts, awarded
     )
 
 

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from grading.mastery import MASTERED_SCORE, SOLID_SCORE, Level
 from quizbank.accounts.forms import SearchForm
 from quizbank.bank.models import Topic
+from quizbank.dashboards import totals
 from quizbank.dashboards.charts import known
 from quizbank.dashboards.cohort import Cohort, Student
+from quizbank.dashboards.statistics import FEWEST_FOR_A_MEAN
 
 LEVELS = (Level.NOT_STARTED, Level.LEARNING, Level.SOLID, Level.MASTERED)
 
@@ -44,6 +46,7 @@ class TopicRow:
     answers: int
     share: float | None
     url: str
+    in_common: bool
 
     @property
     def levels(self) -> list[tuple[int, int]]:
@@ -61,18 +64,28 @@ class TopicRow:
 
 
 def topic_rows(cohort: Cohort, **narrower: int) -> list[TopicRow]:
+    """Only for topics that have been touched."""
     tally, levels = cohort.tally.summed(0), bands(cohort.mastery)
+    common = totals.in_common(cohort.tally.share)
     return [
         TopicRow(
-            topic,
+            cohort.topics[at],
             np.bincount(levels[:, at], minlength=len(LEVELS)).tolist(),
             float(np.nansum(cohort.mastery[:, at])) / len(cohort.students),
             int(tally.answers[at]),
             known(tally.share[at]),
-            cohort.answers_url(topic=topic.pk, **narrower),
+            cohort.answers_url(topic=cohort.topics[at].pk, **narrower),
+            bool(common[at]),
         )
-        for at, topic in enumerate(cohort.topics)
+        for at in totals.leading(common, cohort.mastery, cohort.tally)
     ]
+
+
+def to_go_over(rows: Sequence[TopicRow]) -> TopicRow | None:
+    """The class's topic with the lowest share right, if any has gone wrong on enough answers."""
+    judged = [row for row in rows if row.in_common and row.answers >= FEWEST_FOR_A_MEAN]
+    faulty = [row for row in judged if row.share != 1]
+    return min(faulty, key=lambda row: row.share or 0, default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,11 +102,16 @@ class HeatMap:
         self.cohort = cohort
         self.of_mastery = of_mastery
         tally = cohort.tally
+        self.values = cohort.mastery if of_mastery else tally.share
+        common = totals.in_common(self.values)
+        self.topics_averaged = int(common.sum())
+        self.columns = totals.leading(common, self.values, tally)
+        self.topics = [cohort.topics[at] for at in self.columns]
         if of_mastery:
-            self.values = cohort.mastery
-            self.overall = np.nansum(self.values, axis=1) / max(len(cohort.topics), 1)
+            whole = np.nansum(self.values[:, common], axis=1)
+            self.overall = whole / (self.topics_averaged or np.nan)
         else:
-            self.values, self.overall = tally.share, tally.summed(1).share
+            self.overall = tally.summed(1).share
 
     def order(self, sort: str, among: Collection[int] | None) -> list[int]:
         """Rows by `name`, `overall`, `answers` or a topic's id. A leading minus reverses it.
@@ -112,13 +130,14 @@ class HeatMap:
 
     def _row(self, place: int) -> Row:
         """Its cells are written here, since a template takes ten times as long over them."""
-        cohort, values = self.cohort, self.values[place]
-        student, answers = cohort.students[place], cohort.tally.answers[place]
+        cohort, values = self.cohort, self.values[place, self.columns]
+        student, answers = cohort.students[place], cohort.tally.answers[place, self.columns]
         url = cohort.answers_url(student=student.id)
         link = escape(url)
-        columns = (cohort.topic_ids, values.tolist(), bands(values), cohort.tally.right[place])
+        rights = cohort.tally.right[place, self.columns]
+        columns = (self.topics, values.tolist(), bands(values), rights)
         cells = [
-            f'<td class="band-{band}"><a href="{link}&amp;topic={topic}" '
+            f'<td class="band-{band}"><a href="{link}&amp;topic={topic.pk}" '
             f'title="{right} of {count} right">{100 * value:.0f}</a></td>'
             if band
             else "<td>–</td>"

@@ -61,6 +61,13 @@ class Papers:
             np.bincount(self.paper, self.marks * questions),
         )
 
+    def times(self, questions: NDArray) -> NDArray:
+        """For each paper that spent time on these questions, its mean seconds on one."""
+        timed = questions & (self.seconds > 0)
+        counts = np.bincount(self.paper[timed])
+        seconds = np.bincount(self.paper[timed], self.seconds[timed])
+        return seconds[counts > 0] / counts[counts > 0]
+
     def lined_up(self) -> NDArray:
         """Scores, with a row a paper and a column a question, however they were shuffled.
 

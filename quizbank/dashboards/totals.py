@@ -12,6 +12,7 @@ from quizbank.dashboards.facts import FULL_SCORE, RIGHT, Column, Facts
 
 DAY = 86_400
 MOST_PERIODS = 16
+IN_COMMON = 0.25  # of the students who are in the topic that has the most
 _SCORE_BITS = FULL_SCORE.bit_length()
 
 
@@ -83,6 +84,21 @@ def mastery_over(facts: Facts, topics: Sequence[int], periods: Sequence[Period])
         np.maximum.at(latest.ravel(), cells, step_then_score)
     latest = np.maximum.accumulate(latest[:-1, :, :-1])
     return np.where(latest < 0, np.nan, (latest & (2**_SCORE_BITS - 1)) / FULL_SCORE)
+
+
+def in_common(figures: NDArray) -> NDArray:
+    """Which topics the class is working on, from a row a student with NaN for no figure.
+
+    A topic that is not yet taught stays out, even when a keen student has gone ahead.
+    """
+    students = np.count_nonzero(~np.isnan(figures), axis=0)
+    return students >= max(IN_COMMON * students.max(initial=0), 1)
+
+
+def leading(common: NDArray, figures: NDArray, tally: Tally) -> list[int]:
+    """The places of the topics in common, and then of any others with a figure or an answer."""
+    touched = (figures >= 0).any(axis=0) | tally.answers.any(axis=0)
+    return [*np.flatnonzero(common).tolist(), *np.flatnonzero(touched & ~common).tolist()]
 
 
 def _tally(

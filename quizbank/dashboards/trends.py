@@ -20,6 +20,8 @@ class History:
     topics: Sequence[Topic]
     mastery: NDArray
     tally: totals.Tally
+    averaged: NDArray  # which topics make up the overall mastery
+    topics_shown: Sequence[Topic]
 
     @classmethod
     def of(
@@ -27,13 +29,21 @@ class History:
     ) -> "History":
         """Mastery follows from the `whole` of the answers. Only those `chosen` are counted."""
         ids = [topic.pk for topic in topics]
-        mastery = np.nansum(totals.mastery_over(whole, ids, periods), axis=1) / whole.students
-        return cls(periods, topics, mastery, totals.by_period(chosen, ids, periods))
+        scores = totals.mastery_over(whole, ids, periods)
+        mastery = np.nansum(scores, axis=1) / whole.students
+        tally = totals.by_period(chosen, ids, periods)
+        common = totals.in_common(scores[-1])
+        shown = [topics[at] for at in totals.leading(common, scores[-1], tally)]
+        return cls(periods, topics, mastery, tally, common, shown)
+
+    @property
+    def topics_averaged(self) -> int:
+        return int(self.averaged.sum())
 
     def overall(self, link: Callable[..., str] | None = None) -> Trend:
-        mastery = self.mastery.sum(axis=1) / max(len(self.topics), 1)
+        mastery = self.mastery[:, self.averaged].sum(axis=1) / max(self.topics_averaged, 1)
         urls = self._urls(link) if link else []
-        return Trend.of("All topics", self.periods, mastery, self.tally.summed(1), urls)
+        return Trend.of("Overall", self.periods, mastery, self.tally.summed(1), urls)
 
     def in_topic(
         self, topic: Topic, link: Callable[..., str] | None = None, url: str = ""

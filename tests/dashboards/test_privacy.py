@@ -39,7 +39,7 @@ def test_another_courses_quiz_is_nowhere_to_be_seen(course, instructor, student,
         assert page(instructor, "answers", course.pk, **query).context["count"] == 0
     own_page = page(instructor, "one-student", course.pk, student.pk)
     assert "Elsewhere" not in own_page.text
-    assert {row.level.label for row in own_page.context["topics"]} == {"Not started"}
+    assert own_page.context["topics"] == []
 
 
 def test_those_outside_the_course_are_not_shown(course, instructor, student, outsider, product):

@@ -24,13 +24,13 @@ def test_an_open_quiz_comes_first_until_it_is_done(course, student, product):
     assert [task for task in tasks(student) if task[0] == "Open"] == [("Open", "Week 3")]
     assert tasks(student)[0] == ("Open", "Week 3")
     sit(quiz, student, right=[0])
-    assert tasks(student)[0] == ("Practise", "Gini impurity")
+    assert tasks(student)[0] == ("Continue", "Gini impurity")
 
 
 def test_a_review_that_is_due_comes_before_a_weak_topic(student, small_bank):
     now = timezone.now()
     rows = {
-        "gini": TopicRecord(score=0.1, answers=3, right=1),
+        "gini": TopicRecord(score=0.1, answers=3, right=1, doubt=0.3),
         "entropy": TopicRecord(score=0.9, answers=9, right=9, due_at=now.timestamp() - 1),
     }
     found = tasks_for(student, Learner(topic_rows=rows), catalogue_for(student), [], now)
@@ -50,3 +50,16 @@ def test_a_mistake_is_listed_once_it_recurs_with_a_way_to_practise_it(student, p
     assert "2 times in “A product”" in text
     assert button in text
     assert f'<a href="{latest.url}">Added</a>' in text
+
+
+def test_the_topic_that_cost_marks_leads_and_a_blank_is_not_counted(course, student, small_bank):
+    quiz = make_quiz(course, [small_bank[name] for name in ("product", "pick", "chain")])
+    sit(quiz, student, right=[0], wrong=[1], now=timezone.now())
+    progress = page(student, "student")
+    assert [(task.value, task.why) for task in progress.context["tasks"]] == [
+        ("f1", "One of your weakest. 0 of 1 answer right so far."),
+        ("gini", "Going well, but it needs more answers. 1 of 1 answer right so far."),
+        ("entropy", "You have no score in this topic yet."),
+    ]
+    assert "with 2 answers counted" in progress.text
+    assert "4 first tries, of which mastery counts 2" in progress.text

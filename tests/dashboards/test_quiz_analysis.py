@@ -68,7 +68,9 @@ def test_a_small_class_gets_counts_and_no_statistics(course, instructor, student
     assert {(row.students, row.facility, row.discrimination) for row in shown["questions"]} == {
         (1, None, None)
     }
-    assert "facility and time need 5 students" in page(instructor, "quiz", quiz.pk).text
+    text = page(instructor, "quiz", quiz.pk).text
+    assert "facility needs 5 students" in text
+    assert "attempt counts" not in text
     assert "−0.67 / 6" in page(instructor, "band", quiz.pk, 0).text
 
 
@@ -78,7 +80,9 @@ def test_scores_use_the_attempt_that_counts_and_questions_the_first(
     quiz = make_quiz(course, [product], attempts_allowed=2, counting=Counting.BEST)
     sit(quiz, student, wrong=[0])
     sit(quiz, student, right=[0], now=at(60))
-    assert len(page(instructor, "quiz", quiz.pk).context["bands"][9].attempts) == 1
+    analysis = page(instructor, "quiz", quiz.pk)
+    assert len(analysis.context["bands"][9].attempts) == 1
+    assert "The best attempt counts" in analysis.text
     (part,) = page(instructor, "question", quiz.pk, product.pk).context["parts"]
     assert [group.label for group in part.sections["Results"]] == ["Incorrect"]
 
@@ -138,3 +142,15 @@ def test_wrong_answers_with_no_name_are_grouped_by_how_they_stand_to_the_key(ans
         ("10 below the key", 4),
         ("Answered 7", 3),
     ]
+
+
+def test_a_median_time_says_how_many_students_it_lacks(course, instructor, product):
+    quiz = make_quiz(course, [product, product])
+    for seconds in (10, 20, 30, 40, 0):
+        sitter = make_user(f"Sitter {seconds}")
+        Membership.objects.create(course=course, user=sitter)
+        attempt = sit(quiz, sitter, right=[0, 1])
+        attempt.questions.update(seconds=seconds)
+    assert "a second or more on it; 4 did" in page(instructor, "question", quiz.pk, product.pk).text
+    attempt.questions.update(seconds=90)
+    assert page(instructor, "question", quiz.pk, product.pk).context["figures"].seconds == 30

@@ -4,10 +4,12 @@ import pytest
 
 from quizbank.answers.mastery import learner_of
 from quizbank.bank.versions import publish
+from quizbank.courses.models import Membership
 from tests.dashboards.support import page, shown
 from tests.quizzes.sitting import make_quiz
-from tests.regrading.repairing import WRONG_CHAIN, answer, repair, true_answers
+from tests.regrading.repairing import WRONG_CHAIN, answer, keyed_answers, repair, true_answers
 from tests.support.bank import CHAIN
+from tests.support.cast import make_user
 
 
 @pytest.fixture
@@ -45,3 +47,21 @@ def test_marks_given_to_all_say_nothing_of_what_is_known(course, instructor, fau
     assert figures(instructor, course) == ([], [])
     assert "Marks given to all" in page(instructor, "quiz", attempt.quiz_id).text
     assert "no facility" in page(instructor, "question", attempt.quiz_id, faulty.pk).text
+
+
+def test_a_kept_mark_is_named_beside_the_facility_that_it_raises(course, instructor, faulty):
+    quiz = make_quiz(course, [faulty])
+    for number, typing in enumerate([true_answers] * 3 + [keyed_answers] * 2):
+        sitter = make_user(f"Sitter {number}")
+        Membership.objects.create(course=course, user=sitter)
+        attempt = answer(quiz, sitter, typing)
+    publish(CHAIN, owner=instructor)
+    repair(instructor, course, faulty, never_lower="on")
+    analysis = page(instructor, "question", quiz.pk, faulty.pk)
+    assert analysis.context["figures"].facility == 1
+    assert "kept the earlier mark on 2 attempts" in analysis.text
+
+    attempt.questions.update(override=1, score=1)
+    text = page(instructor, "question", quiz.pk, faulty.pk).text
+    assert "kept the earlier mark on 1 attempt." in text
+    assert "set the mark on 1 attempt." in text

@@ -15,7 +15,14 @@ from quizbank.courses.access import taught_course
 from quizbank.dashboards import statistics
 from quizbank.dashboards.attention import attention
 from quizbank.dashboards.cohort import Cohort, enrolled, periods_for
-from quizbank.dashboards.heat_map import LEVELS, HeatMap, HeatMapForm, topic_rows
+from quizbank.dashboards.heat_map import (
+    LEVELS,
+    HeatMap,
+    HeatMapForm,
+    TopicRow,
+    to_go_over,
+    topic_rows,
+)
 from quizbank.dashboards.mistakes import commonest
 from quizbank.dashboards.trends import History
 from quizbank.quizzes.models import Attempt
@@ -45,16 +52,16 @@ def summary(request: SignedInRequest, course_id: int) -> HttpResponse:
     if not len(cohort.chosen):
         return show(request, "summary", cohort)
     topics = topic_rows(cohort)
-    judged = [row for row in topics if row.answers >= statistics.FEWEST_FOR_A_CORRELATION]
     whole = cohort.tally.summed(0)
     return show(
         request,
         "summary",
         cohort,
         topics=topics,
+        untouched=_untouched(cohort, topics),
         levels=LEVELS,
-        hardest=min(judged, key=lambda row: row.share or 0, default=None),
-        fewest_to_judge=statistics.FEWEST_FOR_A_CORRELATION,
+        hardest=to_go_over(topics),
+        fewest_to_judge=statistics.FEWEST_FOR_A_MEAN,
         attention=attention(cohort),
         mistakes=commonest(cohort.chosen, MOST_MISTAKES),
         answers=len(cohort.chosen),
@@ -79,8 +86,8 @@ def heat_map(request: SignedInRequest, course_id: int) -> HttpResponse:
     grid = HeatMap(cohort, of_mastery=not cohort.quiz_id and not search.chosen("measure"))
     sort = request.GET.get("sort", "name")
     page = page_of(request, grid.order(sort, among), STUDENTS_A_PAGE)
-    columns = [("name", "Student"), ("overall", "All topics"), ("answers", "Answers")]
-    columns += [(str(topic.pk), topic.title) for topic in cohort.topics]
+    columns = [("name", "Student"), ("overall", "Overall"), ("answers", "Answers")]
+    columns += [(str(topic.pk), topic.title) for topic in grid.topics]
     orders = {sort.removeprefix("-"): "descending" if sort.startswith("-") else "ascending"}
     headings = [
         (title, f"-{key}" if key == sort else key, orders.get(key, "")) for key, title in columns
@@ -111,10 +118,11 @@ def trends(request: SignedInRequest, course_id: int) -> HttpResponse:
         "trends",
         cohort,
         topic=topic,
+        topics_averaged=history.topics_averaged,
         trend=history.in_topic(topic, link) if topic else history.overall(link),
         small=[
             history.in_topic(each, url=f"?{cohort.filters.query}&topic={each.pk}")
-            for each in cohort.topics
+            for each in history.topics_shown
         ],
     )
 
@@ -144,16 +152,24 @@ def one_student(request: SignedInRequest, course_id: int, user_id: int) -> HttpR
     cohort = cohort_for(request, course_id, only=user_id)
     attempts = Attempt.objects.graded().filter(student=user_id, quiz__course=course_id)
     attempts = attempts.defer("sheet").order_by("-ended_at", "-pk")
+    topics, history = topic_rows(cohort, student=user_id), _history(cohort)
     return show(
         request,
         "one_student",
         cohort,
         student=cohort.students[0],
-        topics=topic_rows(cohort, student=user_id),
-        trend=_history(cohort).overall(partial(cohort.answers_url, student=user_id)),
+        topics=topics,
+        untouched=_untouched(cohort, topics),
+        topics_averaged=history.topics_averaged,
+        trend=history.overall(partial(cohort.answers_url, student=user_id)),
         mistakes=commonest(cohort.chosen, MOST_MISTAKES),
         page=page_of(request, attempts, QUIZZES_A_PAGE),
     )
+
+
+def _untouched(cohort: Cohort, rows: list[TopicRow]) -> list[str]:
+    shown = {row.topic for row in rows}
+    return [topic.title for topic in cohort.topics if topic not in shown]
 
 
 def _history(cohort: Cohort) -> History:

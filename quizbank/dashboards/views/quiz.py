@@ -78,6 +78,7 @@ def question(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpRe
         raise Http404
     context |= {
         "figures": figures[0],
+        "set_aside": analysis.marks_set_aside(quiz, template_id),
         "parts": responses_to(quiz, template_id),
         "may_open": Template.objects.visible_to(request.user).filter(pk=template_id).exists(),
     }

@@ -49,10 +49,12 @@ def progress(request: SignedInRequest) -> HttpResponse:
     context = {
         "tasks": tasks_for(student, learner, catalogue, mistakes, now),
         "answers": len(released),
+        "counted": sum(found.answers for _, found in standings),
         "mastered": sum(found.due_at is not None for _, found in standings),
         "standings": standings,
         "catalogue": catalogue,
         "trend": history.overall(),
+        "topics_averaged": history.topics_averaged,
         "mistakes": mistakes,
         "page": page_of(request, attempts, ATTEMPTS_A_PAGE),
     }
