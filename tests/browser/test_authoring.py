@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from quizbank.authoring import drafting
 from quizbank.bank.drafts import create_draft
-from quizbank.bank.models import Draft, Template
+from quizbank.bank.models import Draft, Template, Topic
 from tests.support.bank import PRODUCT
 
 TUTORIAL = (settings.ASSETS_DIR / "docs/writing-a-question.md").read_text("utf-8")
@@ -158,6 +158,13 @@ def test_the_editor_indents_adds_a_topic_opens_a_seed_and_lets_the_keyboard_go(
     press(page, "Run the publish check")
     press(page, "Open seed")
     expect(page.locator("#faults")).to_contain_text("zero")
+
+    source.fill(PRODUCT.replace("gini", "added-elsewhere"))
+    expect(page.locator("#faults")).to_contain_text("There is no topic")
+    Topic.objects.create(slug="added-elsewhere", title="Added elsewhere", owner=instructor)
+    press(page, "Run the publish check")
+    expect(page.locator("#faults")).to_have_text("")
+    expect(page.locator("#report")).to_contain_text("It passes")
 
     press(page, "Reference")
     page.get_by_label("Search the functions").fill("gini")

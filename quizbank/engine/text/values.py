@@ -5,7 +5,7 @@ from typing import Any
 
 from ..expressions import ExpressionError, Run
 from ..expressions.notation.numbers import PLAIN, Format
-from ..expressions.notation.scanner import find_stretches, refuse_control_characters
+from ..expressions.notation.scanner import find_stretches, refuse_control_characters, refuse_prices
 from ..expressions.notation.writing import latex, prose
 from ..expressions.values import Table
 from ..figures import Figure
@@ -32,7 +32,9 @@ def _line(markdown: str) -> str:
     formulas: list[str] = []
     try:
         refuse_control_characters(markdown)
-        for stretch in find_stretches([markdown]):
+        stretches = find_stretches([markdown])
+        refuse_prices(stretches)
+        for stretch in stretches:
             text = "".join(map(str, stretch.parts))
             if stretch.is_maths:
                 marked += mark(len(formulas))

@@ -28,8 +28,12 @@ const saver = new Saver(textarea, {
   conflict(reply) {
     theirs = reply;
     notice.innerHTML = reply.notice;
+    notice.scrollIntoView({ block: "nearest" }); // nothing more is saved until it is answered
   },
-  gone: () => notice.replaceChildren(copyOf("draft-gone")),
+  gone() {
+    notice.replaceChildren(copyOf("draft-gone"));
+    notice.scrollIntoView({ block: "nearest" });
+  },
 });
 
 // The losing text is stored first, so that neither can be lost.
@@ -95,6 +99,7 @@ document.addEventListener("click", ({ target }) => {
 byId("run-check").addEventListener("htmx:beforeRequest", () => {
   checkedText = textarea.value;
   byId("report").replaceChildren();
+  if (byId("faults").querySelector(".faults")) refresh(); // it may have been mended elsewhere, as by adding a topic
   markFaults();
   showPane("check");
 });

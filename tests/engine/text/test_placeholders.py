@@ -164,6 +164,13 @@ def test_a_text_says_what_it_reads():
         ("{{ total:.2x }}", "not a format"),
         ("{{ integer(1, 2) }}", "under `variables`"),
         ("costs $5", "no closing"),
+        ("costs $5 and parking costs $2", r"write `\\\$`"),
+        ("costs ${{ total }} and parking costs ${{ total }}.", "two dollar signs"),
+        ("from $5-$10", "two dollar signs"),
+        ("from $ 5 to $ 10", "two dollar signs"),
+        ("from 5$ to {{ total }}$", "two dollar signs"),
+        ("from 5 $ to 10 $", "two dollar signs"),
+        ("$x$ is $5, counted in $.", "two dollar signs"),
         (r"$\fraq{1}{2}$", "Unknown command"),
         (r"$\frac{{ total }}$", "cannot be read"),
         ("$\beta$", "double quotes"),
@@ -177,9 +184,31 @@ def test_a_fault_is_found_at_load_with_its_line(fault, words):
 
 @pytest.mark.parametrize(
     "fault",
-    ["{{ 1 / x }}", "${{ 1 / x }}$", r"${{ '\fraq' }}$", "{{ '$' }}", "${{ table([[1]]) }}$"],
+    [
+        "{{ '$5 or $2' }}",
+        "{{ 1 / x }}",
+        "${{ 1 / x }}$",
+        r"${{ '\fraq' }}$",
+        "{{ '$' }}",
+        "${{ table([[1]]) }}$",
+    ],
 )
 def test_a_fault_in_one_draw_carries_its_line(fault):
     with pytest.raises(ExpressionError) as caught:
         shown(f"One.\n\n{fault}", x=0)
     assert caught.value.line == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (r"\$5 and \${{ n }}", "$5 and $3"),
+        ("`$5 and $2`", "$5 and $2"),
+        (r"$\pm$5", "±5"),
+        ("$ 2x + 1 $ and $ 3 $", "2x+1 and 3"),
+        ("$x = ${{ n }}", "x=3"),
+        ("$2$, $3$ or ${{ n }}$", "2, 3 or 3"),
+    ],
+)
+def test_escaped_prices_and_loosely_written_maths_are_not_refused(source, expected):
+    assert shown(source, n=3) == expected

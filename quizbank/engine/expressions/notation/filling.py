@@ -9,7 +9,7 @@ from ..meter import Run, check_characters
 from ..values import weigh
 from .brackets import SLOT, Place, Side, find_places, leads_with_operator, set_in_place, side_after
 from .numbers import Format
-from .scanner import Placeholder, Stretch, find_stretches
+from .scanner import Placeholder, Stretch, find_stretches, refuse_prices
 from .writing import latex, latex_text, prose
 
 Scope = Mapping[str, Any]
@@ -85,7 +85,9 @@ class Filling:
 
     def __init__(self, parts: list[str | Placeholder], compile_: Compile) -> None:
         self.pieces: list[str | Slot | Maths] = []
-        for stretch in find_stretches(parts):
+        stretches = find_stretches(parts)
+        refuse_prices(stretches)
+        for stretch in stretches:
             if stretch.is_maths:
                 self.pieces.append(Maths(stretch, compile_))
             else:

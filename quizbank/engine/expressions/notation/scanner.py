@@ -12,6 +12,17 @@ _BODY = re.compile(rf"""((?>(?:{QUOTED}|(?!\s\}}\}})[^"'])*)\s)\}}\}}""", re.DOT
 _FORMAT = re.compile(r":\s*([^\s:'\"()\[\]]*)\s*$")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ue000\ue001\ufffe\uffff]")
 _MARK = re.compile(r"\\.|`+|\$\$?|\n[ \t]*(?=\n)", re.DOTALL)
+_SURELY_LATEX = re.compile(r"\\[a-zA-Z ]|[\^_]")
+# Each is matched from just before an opening dollar, with every placeholder written as a digit.
+_PRICES = re.compile(
+    r"""  ..      \$ [0-9.][^$]*                  \$ \.?[0-9]  # $5 to $10
+        | ..      \$ \s[0-9][^$]*\s               \$ \s?[0-9]  # $ 5 to $ 10
+        | .[0-9]  \$ [^$]*[0-9]                   \$           # 5$ to 10$
+        | [0-9]\s \$ [^$]*[a-z]\s[0-9.,]+\s       \$           # 5 $ to 10 $
+        | ..      \$ [^\s$][^$]*\s[A-Za-z]{2,}\s  \$           # $x or $y
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -103,6 +114,22 @@ def find_stretches(parts: list[str | Placeholder]) -> list[Stretch]:
     if fence:
         raise _unclosed(fence, first_line)
     return [*stretches, Stretch("", tuple(current), first_line)]
+
+
+def refuse_prices(stretches: list[Stretch]) -> None:
+    """Two dollar signs in prose would otherwise set the words between them as maths."""
+    texts = ["".join(p if isinstance(p, str) else "0" for p in each.parts) for each in stretches]
+    for place, stretch in enumerate(stretches):
+        if stretch.fence != "$" or _SURELY_LATEX.search(texts[place]):
+            continue
+        before, inside, after = texts[place - 1 : place + 2]
+        if _PRICES.match(f"{before[-2:]:>2}${inside}${after[:2]}"):
+            raise ExpressionError(
+                r"The text between two dollar signs here would be set as maths. For a dollar sign, "
+                r"write `\$`. If it is maths, put no space before its closing `$` and no number "
+                "straight after it.",
+                stretch.line,
+            )
 
 
 def _unclosed(fence: str, line: int) -> ExpressionError:
