@@ -6,7 +6,7 @@ from quizbank.quizzes.models import Quiz, Scheme
 
 
 class PaperSet(models.Model):
-    """Papers drawn for printing. It never changes, so a key printed later matches them."""
+    """Papers drawn for printing. It never changes: a corrected key is worked out from it."""
 
     quiz = models.ForeignKey(Quiz, models.CASCADE, related_name="paper_sets")
     drawn_at = models.DateTimeField(default=timezone.now)

@@ -7,7 +7,6 @@ from random import Random
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
 
 from quizbank import engine
 from quizbank.bank.versions import published
@@ -27,6 +26,17 @@ class PrintedPart:
     part: engine.Part
     label: str  # "(a)", or "" for a question's only part
     marks: Fraction
+    keyed: engine.Part  # the same part, with the key to mark it by
+
+    @property
+    def is_rekeyed(self) -> bool:
+        old, new = self.part, self.keyed
+        return old is not new and (old.shown_key, old.accepted) != (new.shown_key, new.accepted)
+
+    @property
+    def options(self) -> list[tuple[engine.Option, engine.Option]]:
+        """Each as printed, and as keyed."""
+        return list(zip(self.part.options, self.keyed.options, strict=True))
 
     @property
     def instruction(self) -> str:
@@ -35,15 +45,30 @@ class PrintedPart:
 
 @dataclass(frozen=True)
 class PrintedQuestion:
+    version_id: int
     variant: engine.Variant
     marks: Fraction
+
+    # Set by `correcting`, where the template has changed since.
+    corrected: engine.Variant | None = None
+    is_reworded: bool = False
+    obstacle: str = ""  # why it could not be corrected
+
+    @property
+    def keyed(self) -> engine.Variant:
+        return self.corrected or self.variant
+
+    @property
+    def is_rekeyed(self) -> bool:
+        return any(part.is_rekeyed for part in self.parts)
 
     @cached_property
     def parts(self) -> list[PrintedPart]:
         parts = self.variant.parts
         scale = self.marks / sum(part.marks for part in parts)
+        keyed = {part.name: part for part in self.keyed.parts}
         return [
-            PrintedPart(part, part_label(place, len(parts)), part.marks * scale)
+            PrintedPart(part, part_label(place, len(parts)), part.marks * scale, keyed[part.name])
             for place, part in enumerate(parts)
         ]
 
@@ -104,15 +129,11 @@ def open_papers(paper_set: PaperSet) -> list[Paper]:
         Paper(
             f"{paper_set.pk}-{number}",
             tuple(
-                PrintedQuestion(engine.reopen(published(version).template, record), Fraction(marks))
+                PrintedQuestion(
+                    version, engine.reopen(published(version).template, record), Fraction(marks)
+                )
                 for version, marks, record in questions
             ),
         )
         for number, questions in enumerate(paper_set.papers, start=1)
     ]
-
-
-def edited_since(paper_set: PaperSet) -> list[str]:
-    """The titles of the set's templates that have a newer version now."""
-    stale = paper_set.printed.exclude(version__template__current=F("version"))
-    return sorted(set(stale.values_list("version__template__title", flat=True)))

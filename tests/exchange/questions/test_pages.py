@@ -122,9 +122,7 @@ def test_a_bad_file_changes_nothing(teacher, topics):
     assert not Draft.objects.exists()
 
 
-def test_a_key_still_matches_its_papers_after_the_template_and_quiz_change(
-    teacher, course, small_bank
-):
+def test_the_key_as_drawn_outlasts_a_change_to_the_template_and_quiz(teacher, course, small_bank):
     quiz = make_quiz(course, [small_bank["product"]])
     paper_set = draw(teacher, quiz, 6)
     papers = teacher.get(url("papers", paper_set.pk)).text
@@ -134,10 +132,14 @@ def test_a_key_still_matches_its_papers_after_the_template_and_quiz_change(
 
     publish(PRODUCT.replace("a * b", "a - b").replace("101, 199", "1, 5"), owner=None)
     quiz.items.all().delete()
-    key = teacher.get(url("key", paper_set.pk)).text
+    assert (
+        "Edited since this set was drawn: A product"
+        in teacher.get(url("papers", paper_set.pk)).text
+    )
+    key = teacher.get(url("key", paper_set.pk) + "?as-drawn").text
     assert re.findall(r"<mn>(\d+)</mn>", key) == [str(int(a) * int(b)) for a, b in pairs]
     assert re.findall(r"Key to paper \d+-(\d)", key) == list("123456")
-    assert "Edited since this set was drawn: A product" in key
+    assert "without later corrections to: A product" in key
 
 
 def test_papers_outlive_the_account_of_their_templates_author(teacher, course, colleague, topics):

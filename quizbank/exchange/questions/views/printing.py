@@ -7,9 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.courses.models import Course
+from quizbank.exchange.questions import correcting
 from quizbank.exchange.questions.forms import PapersForm
 from quizbank.exchange.questions.models import PaperSet
-from quizbank.exchange.questions.printing import draw_set, edited_since, open_papers
+from quizbank.exchange.questions.printing import draw_set, open_papers
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
@@ -36,10 +37,15 @@ def sheets(request: SignedInRequest, set_id: int, show: str) -> HttpResponse:
     """`show` is "papers", "key" or "solutions"."""
     sets = PaperSet.objects.filter(quiz__course__in=Course.objects.taught_by(request.user))
     paper_set = get_object_or_404(sets.select_related("quiz__course"), pk=set_id)
+    papers, newer, changes = open_papers(paper_set), correcting.successors(paper_set), []
+    if show != "papers" and "as-drawn" not in request.GET:
+        papers = correcting.corrected(papers, newer)
+        changes = correcting.changes(papers, newer)
     context = {
         "set": paper_set,
         "show": show,
-        "papers": open_papers(paper_set),
-        "edited": edited_since(paper_set),
+        "papers": papers,
+        "edited": sorted({version.template.title for version in newer.values()}),
+        "changes": changes,
     }
     return render(request, f"exchange/questions/{show}.html", context)
