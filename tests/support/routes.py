@@ -214,6 +214,7 @@ def _teaching(s):
         action("teaching:extend", TEACHER, s.running, post={"minutes": 5}),
         action("teaching:reopen", TEACHER, s.held, post={"minutes": 5}),
         action("teaching:dismiss", TEACHER, s.ended, post={"late": s.late_save}),
+        action("teaching:keep-for-quizzes", TEACHER, s.held_quiz),
         action("teaching:hold", TEACHER, s.held_quiz),
         action("teaching:accept", TEACHER, s.ended, post={"late": s.late_save}),
     ]

@@ -9,6 +9,7 @@ urlpatterns = [
     path("quizzes/<int:quiz_id>/settings/", quizzes.settings, name="settings"),
     path("quizzes/<int:quiz_id>/publish/", quizzes.publish, name="publish"),
     path("quizzes/<int:quiz_id>/unpublish/", quizzes.unpublish, name="unpublish"),
+    path("quizzes/<int:quiz_id>/keep/", quizzes.keep_for_quizzes, name="keep-for-quizzes"),
     path("quizzes/<int:quiz_id>/preview/", quizzes.preview, name="preview"),
     path("quizzes/<int:quiz_id>/release/", quizzes.release, name="release"),
     path("quizzes/<int:quiz_id>/hold/", quizzes.hold, name="hold"),

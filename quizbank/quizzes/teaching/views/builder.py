@@ -17,7 +17,7 @@ from quizbank.answers.display import PartView
 from quizbank.bank.models import Template, Version
 from quizbank.quizzes.models import Item, Quiz
 from quizbank.quizzes.papers import Plan, Slot, course_templates
-from quizbank.quizzes.teaching import building
+from quizbank.quizzes.teaching import building, exposure
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.quizzes.teaching.finding import Finder, templates_in_order
 from quizbank.quizzes.teaching.forms import ItemForm, first_error
@@ -139,13 +139,18 @@ def _edit(
 
     While someone is typing the boxes stay put, unless a refusal must restore what is stored.
     """
-    refused = False
+    refused, asked = False, set(quiz.items.values_list("template", "part"))
     try:
         action()
     except Refused as refusal:
         refused, news = True, str(refusal)
+    paper = _paper(quiz)
+    # Only what is newly asked: the instructor may have put the rest back into practice.
+    new = [line for line in paper["lines"] if (line.item.template_id, line.item.part) not in asked]
+    if quiz.published and new:
+        news = f"{news} {exposure.hide_keys(quiz, new, request.user)}".strip()
     if not from_htmx(request):
         (messages.error if refused else messages.success)(request, news)
         return redirect("teaching:questions", quiz.pk)
-    context = _paper(quiz) | {"news": news, "refused": refused, "typing_in": typing_in}
+    context = paper | {"news": news, "refused": refused, "typing_in": typing_in}
     return render(request, "quizzes/teaching/edited.html", context)

@@ -15,7 +15,7 @@ from quizbank.courses.models import Course
 from quizbank.quizzes import releasing
 from quizbank.quizzes.settling import settle_quiz
 from quizbank.quizzes.starting import start_preview
-from quizbank.quizzes.teaching import building, readiness
+from quizbank.quizzes.teaching import building, exposure, readiness
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.quizzes.teaching.forms import DuplicateForm, SettingsForm, TitleForm, first_error
 from quizbank.quizzes.teaching.lines import Totals, lines_of
@@ -58,6 +58,7 @@ def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         "totals": Totals.of([line.item for line in lines]),
         "faults": readiness.faults(quiz, lines, now),
         "cautions": list(readiness.cautions(quiz, lines, now)),
+        "exposure": exposure.exposure_of(quiz, lines, request.user),
         "counts": head_counts(quiz, now),
         "attempts": quiz.attempts.aggregate(
             made=Count("pk"),
@@ -92,6 +93,16 @@ def publish(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     with reporting_refusal(request):
         building.publish(quiz, timezone.now(), SystemRandom())
         messages.success(request, "The quiz is published.")
+        if news := exposure.hide_keys(quiz, lines_of(quiz), request.user):
+            messages.info(request, news)
+    return redirect("teaching:quiz", quiz.pk)
+
+
+@require_POST
+def keep_for_quizzes(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    own = exposure.exposure_of(quiz, lines_of(quiz), request.user).own
+    messages.success(request, exposure.keep_for_quizzes(own) or "None of yours is in practice.")
     return redirect("teaching:quiz", quiz.pk)
 
 

@@ -1,0 +1,80 @@
+"""Which of a quiz's templates its students can also practise, solutions and all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from quizbank.accounts.models import User
+from quizbank.bank.freshness import repeats_its_key
+from quizbank.bank.models import Template
+from quizbank.bank.versions import published
+from quizbank.quizzes.models import Quiz
+from quizbank.quizzes.teaching.lines import Line
+from quizbank.site import memo
+
+TITLES_TOLD = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Exposed:
+    template_id: int
+    title: str
+    is_own: bool  # the instructor may keep it for quizzes
+    is_named: bool  # or else a pool may draw it
+    shows_key: bool  # of a named one: practice shows the very key, not one for other numbers
+
+
+@dataclass(frozen=True, slots=True)
+class Exposure:
+    templates: list[Exposed]
+
+    @property
+    def own(self) -> list[Exposed]:
+        return [each for each in self.templates if each.is_own]
+
+    @property
+    def listed(self) -> list[Exposed]:
+        return [each for each in self.templates if each.is_own or each.is_named]
+
+    @property
+    def others_in_pools(self) -> int:
+        return len(self.templates) - len(self.listed)
+
+    @property
+    def own_showing_keys(self) -> list[Exposed]:
+        return [each for each in self.own if each.shows_key]
+
+
+def exposure_of(quiz: Quiz, lines: Sequence[Line], instructor: User) -> Exposure:
+    authors = quiz.course.memberships.sharing_templates().values("user")
+    practised = Template.objects.in_use().filter(
+        Q(pk__in=Template.objects.public()) | Q(owner__in=authors),
+        current__in={version for line in lines for version in line.versions},
+        quiz_only=False,
+    )
+    own = set(practised.editable_by(instructor).values_list("pk", flat=True))
+    exposed = []
+    for pk, title, version in practised.order_by("title").values_list("pk", "title", "current"):
+        parts = {line.item.part for line in lines if line.item.template_id == pk}
+        shows_key = any(repeats_its_key(published(version).template, part) for part in parts)
+        exposed.append(Exposed(pk, title, pk in own, bool(parts), shows_key))
+    return Exposure(sorted(exposed, key=lambda each: (not each.shows_key, not each.is_named)))
+
+
+def keep_for_quizzes(exposed: Sequence[Exposed]) -> str:
+    """Returns what to tell the instructor, or "" if there was nothing to keep."""
+    if not exposed:
+        return ""
+    Template.objects.filter(pk__in=[each.template_id for each in exposed]).update(quiz_only=True)
+    memo.forget_all()
+    titles = ", ".join(f"“{each.title}”" for each in exposed[:TITLES_TOLD])
+    if len(exposed) > TITLES_TOLD:
+        titles += f" and {len(exposed) - TITLES_TOLD} more"
+    return f"Now kept for quizzes only: {titles}. A template's page in the bank can undo that."
+
+
+def hide_keys(quiz: Quiz, lines: Sequence[Line], instructor: User) -> str:
+    """Keep for quizzes those of their own, named in `lines`, whose key practice would show."""
+    news = keep_for_quizzes(exposure_of(quiz, lines, instructor).own_showing_keys)
+    return news and f"Practice would have shown a key of this quiz. {news}"

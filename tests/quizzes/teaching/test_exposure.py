@@ -1,0 +1,82 @@
+"""A quiz's templates that its students can also practise."""
+
+import pytest
+
+from quizbank.bank.catalogue import catalogue_for
+from quizbank.bank.freshness import repeats_its_key
+from quizbank.bank.models import Template
+from quizbank.bank.versions import publish
+from quizbank.engine import load_template
+from quizbank.quizzes.models import Item
+from tests.quizzes.sitting import make_quiz
+from tests.support.bank import CHAIN, PICK, PRODUCT
+
+FIXED = PRODUCT.replace("integer(101, 199)", "150").replace("integer(11, 49)", "12")
+FIXED_OPTION = PICK.replace("'{{ 2 * n }}'", "Four")
+FIXED_PART = CHAIN.replace("answer: 3 * total", "answer: 7")
+
+
+def practised_by(student):
+    open_ones = Template.objects.filter(pk__in=catalogue_for(student).entries)
+    return set(open_ones.values_list("slug", flat=True))
+
+
+@pytest.mark.parametrize(
+    ("source", "part", "repeats"),
+    [
+        (CHAIN, "", False),
+        (PICK, "", False),
+        (PICK.replace("+ 1 }}'", "+ 1 }}'\n        correct: false"), "", False),
+        (FIXED_OPTION.replace("correct: true", "correct: n > 0"), "", False),
+        (FIXED_PART, "total", False),
+        (FIXED_PART, "", True),
+        (FIXED, "", True),
+        (FIXED_OPTION, "", True),
+        (PICK.replace("integer(10, 99)", "choice([10, 20, 30, 40])"), "", True),
+    ],
+    ids=range(9),
+)
+def test_a_key_is_fresh_only_if_it_follows_from_many_draws(source, part, repeats):
+    assert repeats_its_key(load_template(source), part) == repeats
+
+
+def test_publishing_keeps_only_ones_own_fixed_keys_for_quizzes(
+    teacher, instructor, course, student, topics
+):
+    own = [publish(source, owner=instructor).template for source in (FIXED, CHAIN)]
+    built_in = publish(FIXED_OPTION, owner=None).template
+    quiz = make_quiz(course, [*own, built_in], published=False)
+    assert "Publishing keeps it for quizzes only" in teacher.get("quiz", quiz.pk).text
+    assert practised_by(student) == {"product", "chain", "pick"}
+
+    page = teacher.post("publish", quiz.pk).text
+    assert "Now kept for quizzes only: “A product”." in page
+    assert page.count("Same key") == 1
+    assert practised_by(student) == {"chain", "pick"}
+
+    teacher.post("keep-for-quizzes", quiz.pk)
+    assert practised_by(student) == {"pick"}
+
+
+def test_adding_to_a_published_quiz_keeps_the_new_key_and_warns_of_another(
+    teacher, instructor, course, student, topics
+):
+    quiz = make_quiz(course, [publish(FIXED, owner=instructor).template])
+    added = publish(FIXED_OPTION, owner=instructor).template
+    page = teacher.post("add-template", quiz.pk, template=added.pk).text
+    assert "Now kept for quizzes only: “The even number”." in page
+    assert practised_by(student) == {"product"}
+    assert "can see a key of this quiz in practice" in teacher.get("quiz", quiz.pk).text
+
+
+def test_a_pool_counts_other_peoples_templates_and_leaves_them_alone(
+    teacher, instructor, colleague, course, student, topics
+):
+    publish(CHAIN, owner=instructor)
+    publish(FIXED, owner=colleague)
+    Template.objects.filter(owner=colleague).update(shared=True)
+    quiz = make_quiz(course, [])
+    Item.objects.create(quiz=quiz)
+    assert "1 built-in or shared template that" in teacher.get("quiz", quiz.pk).text
+    teacher.post("keep-for-quizzes", quiz.pk)
+    assert practised_by(student) == {"product"}
