@@ -164,6 +164,7 @@ def _derived(replayed: Sequence[Replayed]) -> list[bulk.Statement]:
 
 def _log(plan: Plan) -> bulk.Statement:
     """Each row's first value is to be the repair's id."""
-    names = ["repair", "variant", "old_version", "old_record", "old_score", "new_score"]
-    values = attrgetter("served.pk", "old_version_id", "old_record", "old_score", "new_score")
+    alike = ["old_record", "old_score", "new_score", "spared_from", "before_release"]
+    names = ["repair", "variant", "old_version", *alike]
+    values = attrgetter("served.pk", "old_version_id", *alike)
     return bulk.insert(Repaired, names, ((None, *values(each)) for each in plan.mended))

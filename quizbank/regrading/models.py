@@ -106,6 +106,8 @@ class Repaired(models.Model):
     old_record = models.JSONField()
     old_score = FractionField(null=True)  # None in practice, and in an attempt under way
     new_score = FractionField(null=True)
+    spared_from = FractionField(null=True)  # what the mark would have fallen to, if it was kept
+    before_release = models.BooleanField(default=False)  # so the student never saw the old score
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["repair", "variant"], name="repaired_once")]

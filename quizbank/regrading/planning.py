@@ -51,7 +51,8 @@ class Mended:
     old_version_id: int
     old_record: Mapping[str, Any]
     old_score: Fraction | None
-    was_spared: bool  # its score would have fallen
+    spared_from: Fraction | None  # what its score would have fallen to, if it is kept
+    before_release: bool
 
     @property
     def new_score(self) -> Fraction | None:
@@ -129,7 +130,7 @@ def _mend(
     served.original = served.original or [old_version_id, old_record]
     rewrites = remark(served, variant, rows)
     standing = standing_rows(rows, rewrites)
-    old_score, spared = question.score if question else None, False
+    old_score, spared_from = question.score if question else None, None
     if question is None:
         served.finished = served.finished or _has_no_tries_left(variant, standing)
     elif old_score is not None and standing:
@@ -137,9 +138,13 @@ def _mend(
         question.score = question_score(
             question, statuses, plan.attempts[question.attempt_id].scheme
         )
-        if spared := plan.proposal.never_lower and question.score < old_score:
+        if plan.proposal.never_lower and question.score < old_score:
+            spared_from = question.score
             question.score = question.floor = old_score
-    return Mended(served, question, rewrites, old_version_id, old_record, old_score, spared)
+    unseen = question is not None and not plan.attempts[question.attempt_id].scores_released
+    return Mended(
+        served, question, rewrites, old_version_id, old_record, old_score, spared_from, unseen
+    )
 
 
 def _has_no_tries_left(variant: engine.Variant, rows: Sequence[Row]) -> bool:

@@ -9,9 +9,10 @@ from fractions import Fraction
 from quizbank import engine
 from quizbank.accounts.models import User
 from quizbank.bank.versions import published
+from quizbank.bank.wording import worded_differently
 from quizbank.quizzes.models import Attempt
 from quizbank.regrading.mastery import Move, Replayed
-from quizbank.regrading.planning import Plan
+from quizbank.regrading.planning import Mended, Plan
 
 NAMES_A_REASON = 30
 
@@ -57,6 +58,15 @@ class Mover:
 
 
 @dataclass(frozen=True, slots=True)
+class Kept:
+    """A mark that would have fallen."""
+
+    student: User
+    attempt: Attempt
+    mended: Mended
+
+
+@dataclass(frozen=True, slots=True)
 class Obstacle:
     reason: str
     count: int
@@ -76,7 +86,7 @@ class Example:
 
     @property
     def is_reworded(self) -> bool:
-        return self.before.question() != self.after.question()
+        return worded_differently(self.before, self.after)
 
 
 class Preview:
@@ -92,7 +102,7 @@ class Preview:
             move.attempt.score is not None and not move.attempt.scores_released
             for move in self.moves
         )
-        self.spared = sum(each.was_spared for each in plan.mended)
+        self.spared = [each for each in plan.mended if each.spared_from is not None]
         self.overridden = sum(
             each.question is not None and each.question.override is not None for each in plan.mended
         )
@@ -115,6 +125,17 @@ class Preview:
         students = User.objects.only("name").in_bulk(scores.keys() | mastery.keys())
         movers = [Mover(user, scores[pk], mastery.get(pk, [])) for pk, user in students.items()]
         return sorted(movers, key=_worst_first)
+
+    def kept(self) -> list[Kept]:
+        students = User.objects.only("name").in_bulk({m.served.student_id for m in self.spared})
+        kept = [
+            Kept(
+                students[each.served.student_id], self.plan.attempts[each.question.attempt_id], each
+            )
+            for each in self.spared
+            if each.question
+        ]
+        return sorted(kept, key=lambda each: each.student.name.lower())
 
     def obstacles(self) -> list[Obstacle]:
         students = defaultdict(list)

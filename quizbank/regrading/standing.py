@@ -51,12 +51,14 @@ def _replay(question: Question, attempt: Attempt, repairs: Sequence[Repair]) -> 
             old_version_id=served.version_id,
             old_record=served.record,
             old_score=before,
+            before_release=True,
         )
         with suppress(engine.DrawError):  # it stays as it is, as it would have at the time
             if remedy_of(repair).mend(served, question):
                 served.original = served.original or [entry.old_version_id, entry.old_record]
                 entry.new_score = _score(question, typed, attempt.scheme)
                 if repair.never_lower and entry.new_score < before:
+                    entry.spared_from = entry.new_score
                     entry.new_score = question.floor = before
                 yield entry
 

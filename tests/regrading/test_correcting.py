@@ -183,10 +183,12 @@ def test_withheld_results_stay_withheld_and_move_mastery_on_release(
         client = signed_in(student)
         return client.get(f"/quizzes/results/{attempt.pk}/").text + client.get("/reports/").text
 
-    assert "The mark went" not in pages()
+    assert "Regraded" not in pages()
+    assert "regraded questions" not in pages()
     assert record_of(student).answers == 0
     release(quiz, at(5), solutions=False)
-    assert "The mark went" in pages()
+    assert "before this attempt's score was shown" in pages()
+    assert "The mark went" not in pages()
     assert "The key subtracted" not in pages()
     assert record_of(student).right == 2
 
@@ -256,7 +258,7 @@ def test_a_corrected_choice_keeps_the_order_shown_and_undoes_the_penalty(
     [
         (
             CHAIN.replace("question:", "  c: integer(1, 5)\nquestion:"),
-            "No values of `c` were drawn",
+            "No values of <code>c</code> were drawn",
         ),
         (CHAIN.replace("Take", "See {{ 1 / (a - a) }}"), "zero"),
     ],

@@ -101,10 +101,26 @@ def test_reporting_in_a_quiz_shows_no_marking_and_leaves_the_attempt_alone(
 
     assert list(Attempt.objects.values()) == before
     assert "still running" in page
+    assert "What is their sum?" in page
+    assert 'value="123456"' in page
     assert "Incorrect" not in page
     assert f">{keyed_answers(served.reopen().values)['total']}<" not in page
     handled = reverse("regrading:handle", args=[Report.objects.get().pk])
     assert 'value="123456"' in signed_in(instructor).get(handled).text
+
+
+def test_the_report_page_shows_the_options_and_the_choice_but_not_which_is_right(
+    student, small_bank
+):
+    question = Practising(signed_in(student), small_bank["pick"])
+    options = question.served.reopen().parts[0].options
+    odd = next(option for option in options if int(option.text) % 2)
+    question.answer(even=odd.letter)
+    page = question.client.get(reverse("regrading:report", args=[question.id])).text
+    assert all(f"<span>{option.text}</span>" in page for option in options)
+    assert f'value="{odd.letter}" checked' in page
+    assert page.count('class="option"') == 4
+    assert not any(words in page for words in ("Incorrect", "left over", "halves"))
 
 
 @pytest.mark.parametrize("early", ["", "on"])

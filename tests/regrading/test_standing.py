@@ -49,7 +49,9 @@ def test_marks_to_all_reach_a_later_start_until_they_are_taken_back(
     late = answer(quiz, classmate, keyed_answers)
     again = answer(quiz, student, nothing)
     assert (score_of(early), again.score, record_of(classmate).answers) == (2, 2, 0)
-    assert "from 0 to 2" in signed_in(student).get(f"/quizzes/results/{again.pk}/").text
+    pages = [signed_in(student).get(f"/quizzes/results/{each.pk}/").text for each in (early, again)]
+    assert ["from 0 to 2" in page for page in pages] == [True, False]
+    assert "before this attempt's score was shown" in pages[1]
 
     repair(instructor, course, faulty, "unaward", never_lower="on")
     assert [score_of(each) for each in (early, again, late)] == [0, 0, 2]

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 from quizbank.accounts.access import SignedInRequest
 from quizbank.quizzes.models import Attempt
 from quizbank.regrading import reports
+from quizbank.regrading.exhibit import unmarked_views
 from quizbank.regrading.forms import ReportForm
 from quizbank.regrading.notes import notes_for
 from quizbank.site.http import page_of
@@ -22,7 +23,7 @@ REGRADES_SHOWN = 10
 @never_cache
 @require_http_methods(["GET", "POST"])
 def report(request: SignedInRequest, variant_id: int) -> HttpResponse:
-    """It shows the question's text and nothing of its marking."""
+    """It shows the question and their answers, and nothing of its marking."""
     own = request.user.variants.filter(question__attempt__preview_of=None)
     served = get_object_or_404(own, pk=variant_id)
     now = timezone.now()
@@ -36,9 +37,11 @@ def report(request: SignedInRequest, variant_id: int) -> HttpResponse:
             messages.success(request, "Your report is sent. Thank you.")
             return redirect("regrading:report", served.pk)
     attempt = Attempt.objects.filter(questions__variant=served).defer("sheet").first()
+    variant = served.as_served()
     context = {
         "served": served,
-        "variant": served.as_served(),
+        "variant": variant,
+        "views": unmarked_views(served, variant),
         "to": reports.addressed(served),
         "waiting": request.user.reports.waiting().filter(variant=served).first(),
         "attempt": attempt,
