@@ -2,6 +2,7 @@ import re
 from fractions import Fraction
 
 from django import forms
+from django.http import QueryDict
 
 from quizbank.accounts.forms import EmailField, NameField, SearchForm
 
@@ -32,6 +33,10 @@ class StudentSearchForm(SearchForm):
         choices=[("", "In the course"), ("extra", "With extra time"), ("gone", "Removed or left")],
         required=False,
     )
+
+    def __init__(self, query: QueryDict) -> None:
+        super().__init__(query)
+        self.fields["q"].label = "Name, address or roll number"
 
 
 class ExtraTimeForm(forms.Form):

@@ -27,12 +27,12 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         return self.filter(taken_by__isnull=False)
 
     def with_roll_numbers(self) -> "InvitationQuerySet":
-        theirs = RollNumber.objects.filter(course=OuterRef("course"), email=OuterRef("email"))
+        theirs = RosterLine.objects.filter(course=OuterRef("course"), email=OuterRef("email"))
         return self.annotate(roll_number=Subquery(theirs.values("number")))
 
 
 class Invitation(models.Model):
-    """A line of a course's roster, with a link that gives one account a student's place."""
+    """A link that gives one account the place of a student on a course's roster."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="invitations")
     email = models.EmailField()
@@ -73,15 +73,16 @@ class Invitation(models.Model):
         return "expired" if self.expires_at <= now else "unused"
 
 
-class RollNumber(models.Model):
+class RosterLine(models.Model):
     """What a roster gave for an address. Someone who joined by code has one with no invitation."""
 
-    course = models.ForeignKey(Course, models.CASCADE, related_name="roll_numbers")
+    course = models.ForeignKey(Course, models.CASCADE, related_name="roster_lines")
     email = models.EmailField()
-    number = models.CharField(max_length=LONGEST_ROLL_NUMBER)
+    name = models.CharField(max_length=100, default="")  # an invitation holds its own
+    number = models.CharField(max_length=LONGEST_ROLL_NUMBER, default="")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["course", "email"], name="one_roll_number")]
+        constraints = [models.UniqueConstraint(fields=["course", "email"], name="one_roster_line")]
 
 
 class SentMail(models.Model):

@@ -14,6 +14,8 @@ def test_from_a_workbook_to_a_student_who_joins_and_then_deletes_their_account(
     book = workbook(Staff=[["prof@example.org"]], Class=rows)
     page.get_by_label("A file").set_input_files({"name": "a.xlsx", "mimeType": "", "buffer": book})
     page.get_by_role("button", name="Preview").click()
+    page.get_by_role("button", name="Use this sheet").click()
+    expect(page.get_by_label("Staff")).to_be_focused()  # the browser asks for a choice
     page.get_by_label("Class").check()
     page.get_by_role("button", name="Use this sheet").click()
     page.get_by_label("Column 2").check()

@@ -7,8 +7,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest
-from quizbank.accounts.models import User
-from quizbank.courses import enrolment
+from quizbank.courses import enrolment, roster
 from quizbank.courses.access import taught_course
 from quizbank.courses.forms import ExtraTimeForm, StudentSearchForm
 from quizbank.courses.models import Membership
@@ -22,12 +21,12 @@ def students(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
     search = StudentSearchForm(request.GET)
     show = search.chosen("show")
-    places = Membership.objects.filter(course=course)
+    places = roster.places_on_roster(course)
     found = places.former_students() if show == "gone" else places.students()
     if show == "extra":
         found = found.exclude(time_factor=1)
     if words := search.chosen("q"):
-        found = found.filter(user__in=User.objects.matching(words))
+        found = roster.matching(found, words)
     context = {
         "course": course,
         "tab": "students",
@@ -72,5 +71,5 @@ def restore(request: SignedInRequest, course_id: int, user_id: int) -> HttpRespo
 
 
 def _student_place(request: SignedInRequest, course_id: int, user_id: int) -> Membership:
-    places = taught_course(request.user, course_id).memberships.select_related("user")
+    places = roster.places_on_roster(taught_course(request.user, course_id)).select_related("user")
     return get_object_or_404(places, user__pk=user_id, teaches=False)

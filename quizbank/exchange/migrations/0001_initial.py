@@ -86,7 +86,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="RollNumber",
+            name="RosterLine",
             fields=[
                 (
                     "id",
@@ -95,19 +95,20 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("email", models.EmailField(max_length=254)),
-                ("number", models.CharField(max_length=40)),
+                ("name", models.CharField(default="", max_length=100)),
+                ("number", models.CharField(default="", max_length=40)),
                 (
                     "course",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="roll_numbers",
+                        related_name="roster_lines",
                         to="courses.course",
                     ),
                 ),
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(fields=("course", "email"), name="one_roll_number")
+                    models.UniqueConstraint(fields=("course", "email"), name="one_roster_line")
                 ],
             },
         ),

@@ -17,7 +17,7 @@ from quizbank.accounts.roles import keep_an_administrator
 from quizbank.bank.models import Template, Topic
 from quizbank.courses.models import Course, Membership, new_join_code
 from quizbank.exchange.models import Invitation
-from quizbank.exchange.rosters import roll_numbers
+from quizbank.exchange.rosters import lines
 from quizbank.quizzes.models import Attempt
 from quizbank.site import memo
 
@@ -82,7 +82,7 @@ def erase(user: User, now: datetime, *, close_courses: bool = False) -> None:
         _forget_address(user.email, now)
         Session.objects.filter(pk__in=sessions).delete()
         user.delete()
-        roll_numbers.forget_unused()
+        lines.forget_unused()
     memo.forget_all()
 
 

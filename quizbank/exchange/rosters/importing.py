@@ -1,4 +1,4 @@
-"""What a roster does to a course: it makes invitations and records roll numbers.
+"""What a roster does to a course: it makes invitations and records roll numbers and names.
 
 Addresses are not verified, so an import never looks at the site's accounts. It enrols nobody,
 and what it reports depends only on what the course's instructors can already see.
@@ -12,7 +12,7 @@ from django.db import transaction
 
 from quizbank.courses.models import Course
 from quizbank.exchange.models import LIFETIME, Invitation
-from quizbank.exchange.rosters import roll_numbers
+from quizbank.exchange.rosters import lines
 from quizbank.exchange.rosters.mailing import first_mail_due
 from quizbank.exchange.rosters.roster import Outcome, Roster, RosterError, Row
 
@@ -29,7 +29,7 @@ def compare(roster: Roster, course: Course, now: datetime) -> Roster:
         "course", "email", "expires_at", "revoked", "taken_by"
     ):
         known[invitation.email] = Outcome.INVITED, f"Their link is {invitation.state(now)}."
-    numbers = roll_numbers.of_course(course)
+    numbers = lines.recorded(course, "number")
 
     def compared(row: Row) -> Row:
         if row.outcome != Outcome.NEW or row.email not in known:
@@ -45,8 +45,15 @@ def compare(roster: Roster, course: Course, now: datetime) -> Roster:
 
 def new_roll_numbers(roster: Roster, course: Course) -> list[tuple[str, str]]:
     """A roster with no number for someone leaves theirs as it is."""
-    known = roll_numbers.of_course(course)
+    known = lines.recorded(course, "number")
     return [(email, number) for email, number in roster.roll_numbers if known.get(email) != number]
+
+
+def new_names(roster: Roster, course: Course) -> list[tuple[str, str]]:
+    """Of those who joined by code, and so have no invitation to hold their name."""
+    known = lines.recorded(course, "name")
+    enrolled = roster.people(Outcome.ENROLLED)
+    return [(email, name) for email, name in enrolled if name and known.get(email) != name]
 
 
 def invite(
@@ -55,18 +62,22 @@ def invite(
     site_url: str,
     now: datetime,
     numbers: Iterable[tuple[str, str]] = (),
+    names: Iterable[tuple[str, str]] = (),
 ) -> int:
     """Invite each (address, name) that has no invitation yet. Returns how many that was.
 
-    `numbers` are the (address, roll number) to record with them.
+    `numbers` are the (address, roll number) to record with them, and `names` the (address, name)
+    of those who need no invitation.
     """
     shared = {
         "site_url": site_url,
         "expires_at": now + LIFETIME,
         "mail_due_at": first_mail_due(now),
     }
-    names = dict(people)
-    wanted = [Invitation(course=course, email=each, name=names[each], **shared) for each in names]
+    wanted = [
+        Invitation(course=course, email=email, name=name, **shared)
+        for email, name in dict(people).items()
+    ]
     with transaction.atomic():
         # The lock makes a form that is sent twice count its invitations once.
         Course.objects.select_for_update(no_key=True).get(pk=course.pk)
@@ -75,5 +86,6 @@ def invite(
         if len(invited) + len(new) > MOST_INVITATIONS:
             raise RosterError(f"A course may have at most {MOST_INVITATIONS:,} invitations.")
         Invitation.objects.bulk_create(new, batch_size=1000)
-        roll_numbers.record(course, numbers)
+        lines.record(course, "number", numbers)
+        lines.record(course, "name", names)
     return len(new)

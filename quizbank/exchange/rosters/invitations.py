@@ -12,7 +12,7 @@ from django.utils import timezone
 from quizbank.accounts.models import User
 from quizbank.courses import enrolment
 from quizbank.exchange.models import LIFETIME, Invitation, InvitationQuerySet, new_token
-from quizbank.exchange.rosters import roll_numbers
+from quizbank.exchange.rosters import lines
 from quizbank.exchange.rosters.mailing import first_mail_due
 from quizbank.site.refusal import Refused
 
@@ -64,7 +64,7 @@ def prune(now: datetime | None = None) -> None:
     """Forget the names, addresses and roll numbers of those who never came."""
     long_ago = (now or timezone.now()) - KEPT_AFTER_EXPIRY
     Invitation.objects.filter(taken_by=None, expires_at__lt=long_ago).delete()
-    roll_numbers.forget_unused()
+    lines.forget_unused()
 
 
 def _afresh(site_url: str, now: datetime) -> dict[str, object]:

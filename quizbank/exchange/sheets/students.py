@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from quizbank.courses.models import Course
-from quizbank.exchange.rosters import roll_numbers
+from quizbank.courses.roster import places_on_roster
+from quizbank.exchange.rosters import lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,29 +31,27 @@ class Student:
 
 
 def class_list(course: Course) -> tuple[list[Student], list[Student]]:
-    """Those who have joined, and those who have not, each by name.
-
-    Anyone can sign up with any address, so a line belongs to the account that took its invitation.
-    Only a line that nobody has taken is matched by its address.
-    """
-    numbers = roll_numbers.of_course(course)
-    free = dict.fromkeys(numbers, "")  # the name on each line that is not yet matched
-    taken, revoked = {}, set()
-    lines = course.invitations.values_list("email", "name", "taken_by", "revoked")
-    for email, name, taken_by, is_revoked in lines:
-        free[email] = name
+    """Those who have joined, and those who have not, each by name."""
+    numbers = lines.recorded(course, "number")
+    # The name on each line that is not yet matched.
+    free = dict.fromkeys(numbers, "") | lines.recorded(course, "name")
+    taken, revoked = set(), set()
+    invited = course.invitations.values_list("email", "name", "taken_by", "revoked")
+    for email, name, taken_by, is_revoked in invited:
+        free[email] = name or free.get(email, "")
         if taken_by:
-            taken[taken_by] = Listing(free.pop(email), email, numbers.get(email, ""), "Invitation")
+            taken.add(email)
         elif is_revoked:
             revoked.add(email)
 
     joined = []
-    places = course.memberships.by_name()
-    fields = ("user", "user__name", "user__email", "teaches", "removed_at", "left")
-    for pk, name, email, teaches, removed_at, left in places.values_list(*fields):
-        listing = taken.get(pk, Listing())
-        if pk not in taken and email in free:
-            listing = Listing(free.pop(email), email, numbers.get(email, ""), "Address only")
+    places = places_on_roster(course).by_name()
+    fields = ("user", "user__name", "user__email", "roster_email", "teaches", "removed_at", "left")
+    for pk, name, email, listed, teaches, removed_at, left in places.values_list(*fields):
+        listing = Listing()
+        if listed in free:
+            matched_by = "Invitation" if listed in taken else "Address only"
+            listing = Listing(free.pop(listed), listed, numbers.get(listed, ""), matched_by)
         if not teaches:
             status = "Left" if left else "Removed" if removed_at else "Enrolled"
             joined.append(Student(pk, name, email, status, listing))
@@ -66,5 +65,6 @@ def class_list(course: Course) -> tuple[list[Student], list[Student]]:
             Listing(name, email, numbers.get(email, "")),
         )
         for email, name in free.items()
+        if email not in taken
     ]
     return joined, sorted(absent, key=lambda each: (each.name.lower(), each.email))

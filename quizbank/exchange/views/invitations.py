@@ -21,7 +21,7 @@ from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
 from quizbank.exchange.forms import InvitationSearchForm
 from quizbank.exchange.models import LIFETIME, Invitation, InvitationQuerySet
-from quizbank.exchange.rosters import invitations, mailing, roll_numbers
+from quizbank.exchange.rosters import invitations, lines, mailing
 from quizbank.exchange.sheets.downloads import table_download
 from quizbank.exchange.sheets.table import Table
 from quizbank.site.addresses import absolute_url
@@ -74,7 +74,7 @@ def _matching(
 @require_GET
 def links(request: SignedInRequest, course_id: int, ending: str) -> HttpResponseBase:
     course, now = taught_course(request.user, course_id), timezone.now()
-    numbers = roll_numbers.of_course(course)
+    numbers = lines.recorded(course, "number")
     rows = (
         (each.name, each.email, each.link, each.expires_at, numbers.get(each.email))
         for each in _of(course).open(now)

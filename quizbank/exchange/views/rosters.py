@@ -44,6 +44,7 @@ def _shown(read: Roster, course: Course) -> dict[str, Any]:
     roster = importing.compare(read, course, timezone.now())
     counts = Counter(row.outcome for row in roster.rows)
     numbers = importing.new_roll_numbers(roster, course)
+    names = importing.new_names(roster, course)
     return {
         "roster": roster,
         "groups": [(outcome, roster.having(outcome)) for outcome in Outcome if counts[outcome]],
@@ -51,8 +52,10 @@ def _shown(read: Roster, course: Course) -> dict[str, Any]:
         "new": sealed("people", roster.people(Outcome.NEW), course),
         "enrolled": sealed("people", roster.people(Outcome.ENROLLED), course),
         "numbers": sealed("numbers", numbers, course),
+        "names": sealed("names", names, course),
         "doubted": [row.number for row in read.having(Outcome.NEW) if row.reason],
         "new_numbers": len(numbers),
+        "new_names": len(names),
         "email_enabled": settings.EMAIL_ENABLED,
     }
 
@@ -63,8 +66,9 @@ def invite(request: SignedInRequest, course_id: int) -> HttpResponse:
     try:
         people = unsealed("people", request.POST, course)
         numbers = unsealed("numbers", request.POST, course)
+        names = unsealed("names", request.POST, course)
         site_url = absolute_url(request, "/")[:-1]
-        count = importing.invite(course, people, site_url, timezone.now(), numbers)
+        count = importing.invite(course, people, site_url, timezone.now(), numbers, names)
     except BadSignature:
         messages.error(request, "That preview is out of date, so nobody was invited. Try again.")
         return redirect("exchange:roster", course.pk)
@@ -73,5 +77,6 @@ def invite(request: SignedInRequest, course_id: int) -> HttpResponse:
         return redirect("exchange:roster", course.pk)
     mailing.send_in_background()
     saved = f" {len(numbers):,} roll number{pluralize(numbers)} saved." if numbers else ""
+    saved += f" {len(names):,} name{pluralize(names)} saved." if names else ""
     messages.success(request, f"{count:,} new invitation{pluralize(count)}.{saved}")
     return redirect("exchange:invitations", course.pk)

@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from quizbank.exchange.own_data.download import own_data
 from quizbank.exchange.own_data.erasure import erase
-from quizbank.exchange.rosters import importing, invitations, roll_numbers
+from quizbank.exchange.rosters import importing, invitations, lines
 from quizbank.exchange.rosters.reading import read_file, read_text
+from quizbank.exchange.sheets.students import Listing, class_list
 from tests.exchange.rosters.samples import A, S, Z, faults, people, workbook
 from tests.support.cast import signed_in
 
@@ -74,9 +75,40 @@ def test_a_later_roster_adds_and_corrects_numbers_and_removes_none(course, instr
     page = imported(f"{A},A9", f"{Z},", f"{student.email},S3")
     assert "This roll number replaces A1." in page
     assert "2 roll numbers are new or changed" in page
-    assert roll_numbers.of_course(course) == {A: "A9", Z: "Z2", student.email: "S3"}
+    assert lines.recorded(course, "number") == {A: "A9", Z: "Z2", student.email: "S3"}
     found = teacher.get(f"/courses/{course.pk}/invitations/?q=z2").context["page"]
     assert [each.email for each in found] == [Z]
+
+
+@pytest.mark.parametrize("number", ["S3", ""])
+def test_someone_who_joined_by_code_gets_their_name_from_a_later_roster(
+    course, instructor, student, number
+):
+    teacher, pasted = (
+        signed_in(instructor),
+        f"Name,Email,Roll no\nAsha Rao,{student.email},{number}",
+    )
+    page = teacher.post(f"/courses/{course.pk}/roster/", {"pasted": pasted}).text
+    hidden = re.findall(r'type="hidden" name="(people|numbers|names)" value="([^"]+)"', page)
+    teacher.post(f"/courses/{course.pk}/roster/invite/", dict(hidden))
+    joined, absent = class_list(course)
+    assert joined[1].listing == Listing("Asha Rao", student.email, number, "Address only")
+    assert (absent, course.invitations.count()) == ([], 0)
+
+
+def test_the_students_tab_shows_and_finds_roll_numbers(course, instructor, student, classmate):
+    now, teacher = timezone.now(), signed_in(instructor)
+    importing.invite(course, [(classmate.email, "")], "", now, [(classmate.email, "24CS017")])
+
+    def found():
+        page = teacher.get(f"/courses/{course.pk}/students/?q=cs017")
+        assert "· 24CS017" in page.text
+        return [place.user for place in page.context["page"]]
+
+    assert found() == [classmate]
+    invitations.take(course.invitations.get(), student, now)
+    assert found() == [student]
+    assert "Roll number 24CS017" in teacher.get(f"/courses/{course.pk}/students/{student.pk}/").text
 
 
 def test_the_command_records_numbers_and_prints_none(course, tmp_path, capsys):
@@ -84,7 +116,7 @@ def test_the_command_records_numbers_and_prints_none(course, tmp_path, capsys):
     call_command("import_roster", file, "--dry-run", "--json")
     assert json.loads(capsys.readouterr().out) == [{"email": A, "name": "Asha"}]
     call_command("import_roster", file, "--course", course.pk)
-    assert roll_numbers.of_course(course) == {A: "A1"}
+    assert lines.recorded(course, "number") == {A: "A1"}
 
 
 def test_a_number_lasts_as_long_as_its_student_or_invitation(course, student, classmate):
@@ -93,8 +125,8 @@ def test_a_number_lasts_as_long_as_its_student_or_invitation(course, student, cl
     importing.invite(course, [(A, ""), (Z, "")], "", now, numbers)
     invitations.take(course.invitations.get(email=A), student, now)
     invitations.prune(now + timedelta(days=400))
-    assert roll_numbers.of_course(course) == {A: "A1", classmate.email: "C3"}
+    assert lines.recorded(course, "number") == {A: "A1", classmate.email: "C3"}
     assert json.loads(b"".join(own_data(student, now)))["invitations"][0]["roll_number"] == "A1"
     for person in (student, classmate):
         erase(person, now)
-    assert roll_numbers.of_course(course) == {}
+    assert lines.recorded(course, "number") == {}

@@ -63,9 +63,9 @@ class Command(BaseCommand):
     def _invite(self, course: Course, roster: Roster, site_url: str) -> dict[str, str]:
         """Returns the unused links, by address."""
         now = timezone.now()
-        people = roster.people(Outcome.NEW)
+        people, names = roster.people(Outcome.NEW), importing.new_names(roster, course)
         try:
-            count = importing.invite(course, people, site_url, now, roster.roll_numbers)
+            count = importing.invite(course, people, site_url, now, roster.roll_numbers, names)
         except RosterError as error:
             raise CommandError(error) from None
         self.stderr.write(f"New invitations to {course.name}: {count}.", style_func=str)
