@@ -203,21 +203,29 @@ def set_quiz(course: Any, closes_at: float) -> int:
     return quiz.pk
 
 
-def count_lost(acknowledged: Sequence[tuple[int, Cells]]) -> int:
+def fate_of_saves(hall: Hall) -> dict[str, int]:
+    """`late` counts those of the lost that reached the server after the deadline, and are kept."""
     from quizbank.answers.models import Answer
-    from quizbank.quizzes.models import Attempt
+    from quizbank.quizzes.models import Attempt, LateSave, Quiz
+    from quizbank.quizzes.settling import settle_quiz
 
+    # As the instructor's first page would, for any student who gave up waiting for results.
+    settle_quiz(Quiz.objects.get(pk=hall.quiz_id), datetime.now(UTC), seconds=None)
     sheets = dict(Attempt.objects.values_list("pk", "sheet"))
+    kept = set(LateSave.objects.values_list("attempt", "position", "part", "typed"))
     columns = ("variant__question__attempt", "variant__question__position", "part", "typed")
     logged = set(Answer.objects.values_list(*columns))
-    return sum(
-        any(
-            sheets[attempt_id][position]["answers"][part][0] != typed
-            or (attempt_id, position, part, typed) not in logged
+    lost = late = 0
+    for attempt_id, cells in hall.acknowledged:
+        missing = {
+            (attempt_id, position, part, typed)
             for (position, part), typed in cells.items()
-        )
-        for attempt_id, cells in acknowledged
-    )
+            if sheets[attempt_id][position]["answers"][part][0] != typed
+            or (attempt_id, position, part, typed) not in logged
+        }
+        lost += bool(missing)
+        late += bool(missing) and missing <= kept
+    return {"acknowledged": len(hall.acknowledged), "lost": lost, "late": late}
 
 
 async def sign_in(hall: Hall, port: int, email: str, due: float) -> None:
@@ -304,8 +312,7 @@ def main() -> None:
         server.kill()
         figures = {
             "students": args.students,
-            "acknowledged": len(hall.acknowledged),
-            "lost": count_lost(hall.acknowledged),
+            **fate_of_saves(hall),
             "errors": hall.errors,
             **percentiles(hall.waits),
             **costs,

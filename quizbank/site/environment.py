@@ -96,7 +96,8 @@ def _sqlite(chosen: dict[str, Any]) -> dict[str, Any]:
     options = {
         "transaction_mode": "IMMEDIATE",
         "timeout": LOCK_SECONDS,
-        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL",
+        # Each thread has a cache of its own, which any other thread's write empties: keep it small.
+        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL;PRAGMA cache_size=-500",
     }
     return chosen | {"CONN_MAX_AGE": None, "OPTIONS": options}
 
