@@ -10,6 +10,7 @@ from django.utils.safestring import mark_safe
 from grading import Unreadable
 from quizbank import engine
 from quizbank.answers.models import ServedVariant, Status
+from quizbank.site.fragments import fragment
 from quizbank.site.http import plain_text
 
 _TONES = {Status.CORRECT: "good", Status.INCORRECT: "bad"}
@@ -46,8 +47,8 @@ class PartView:
     prefix: str = "part"  # keeps names and ids apart when a page has several questions
 
     @property
-    def fragment(self) -> str:
-        return f"parts/{self.part.template.fragment}.html"
+    def html(self) -> str:
+        return fragment(f"parts/{self.part.template.fragment}.jinja", view=self)
 
     @property
     def field(self) -> str:

@@ -6,6 +6,7 @@ from quizbank.accounts.models import User
 from quizbank.bank.models import Template, Topic, Version
 from quizbank.bank.versions import Published, published
 from quizbank.courses.models import Course
+from quizbank.site.fields import QuickJSONField
 
 
 class ServedVariant(models.Model):
@@ -13,7 +14,7 @@ class ServedVariant(models.Model):
 
     student = models.ForeignKey(User, models.CASCADE, related_name="variants")
     version = models.ForeignKey(Version, models.PROTECT, related_name="+")
-    record = models.JSONField()
+    record = QuickJSONField()
     served_at = models.DateTimeField()
 
     # A quiz decides when its variants may be seen, so practice pages never open them.
@@ -109,7 +110,7 @@ class Mastery(models.Model):
     """A student's `grading.mastery.Learner`. It can be rebuilt from their answers."""
 
     student = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="mastery")
-    state = models.JSONField()
+    state = QuickJSONField()
     steps = models.PositiveIntegerField(default=0)
     replays = models.PositiveIntegerField(default=0)  # tells readers that old scores may have moved
 

@@ -36,6 +36,8 @@ def question_context(
         "checked": checked,
         "keep_as": _keep_as(question),
         "nothing_sent": checked and not served.finished and not any(typed.values()),
+        "standing": None,
+        "moved": 0,
     }
     if change or served.finished:
         learner = change.after if change else learner_of(served.student_id)

@@ -1,12 +1,13 @@
 """Getting a question and answering it."""
 
+from functools import partial
 from random import SystemRandom
 from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.template.backends.utils import csrf_input
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
@@ -21,7 +22,9 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.versions import published
 from quizbank.practice.page import question_context
 from quizbank.practice.question import OvertakenError, Question
+from quizbank.site.fragments import fragment
 from quizbank.site.http import from_htmx, go_to, whole_number
+from quizbank.site.paths import path_to
 from quizbank.site.sql import rows
 
 
@@ -35,7 +38,7 @@ def next_question(request: SignedInRequest) -> HttpResponse:
     if entry is None:
         if not catalogue.topics or (topic and topic not in catalogue.topics):
             messages.warning(request, "There are no practice questions there. Pick another topic.")
-            return go_to(request, reverse("practice:topics"))
+            return go_to(request, path_to("practice:topics"))
         avoid = request.POST.getlist("after")
         learner = learner_of(request.user.pk)
         choice = choose_template(learner, catalogue, now=now, rng=rng, topic=topic, avoid=avoid)
@@ -49,7 +52,7 @@ def next_question(request: SignedInRequest) -> HttpResponse:
         reason=reason,
         stays_in_topic=bool(topic),
     )
-    url = reverse("practice:question", args=[rows.insert(served).pk])
+    url = path_to("practice:question", rows.insert(served).pk)
     if not from_htmx(request):
         return redirect(url)
     response = _render(request, question_context(Question(served, variant), now, typed={}))
@@ -82,5 +85,8 @@ def question(request: SignedInRequest, variant_id: int) -> HttpResponse:
 
 
 def _render(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
-    name = "practice/question_body.html" if from_htmx(request) else "practice/question.html"
-    return render(request, name, context)
+    body = partial(fragment, "practice/question_body.jinja", **context)
+    if from_htmx(request):
+        return HttpResponse(body(whole_page=False))
+    whole = body(whole_page=True, csrf_input=csrf_input(request))
+    return render(request, "practice/question.html", {"variant": context["variant"], "body": whole})

@@ -9,7 +9,7 @@ from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template, Topic
 from quizbank.courses.models import Course
-from quizbank.site.fields import FractionField
+from quizbank.site.fields import FractionField, QuickJSONField
 from quizbank.site.sql import rows
 
 GRACE = timedelta(seconds=10)  # after the deadline, for saves that were on their way
@@ -140,7 +140,7 @@ class Attempt(models.Model):
     started_at = models.DateTimeField()
     deadline = models.DateTimeField(null=True)
 
-    sheet = models.JSONField()  # all that the student has saved: see quizzes.sheet
+    sheet = QuickJSONField()  # all that the student has saved: see quizzes.sheet
     revision = models.PositiveIntegerField(default=0)  # of two racing writes, one wins
 
     ended_at = models.DateTimeField(null=True)

@@ -1,10 +1,9 @@
 """Variants that this process has just worked on.
 
 The paper follows the start, and the review follows grading, so half of the engine's work would
-otherwise be done twice. Entries are found by their content, so none can be out of date.
+otherwise be done twice. An entry is used only for an equal record, so none can be out of date.
 """
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,21 +17,28 @@ Marks = tuple[engine.Mark, ...]
 
 @dataclass(slots=True)
 class _Held:
-    variant: engine.Variant | None = None
+    record: Mapping[str, object]
+    variant: engine.Variant
     marked: tuple[Mapping[str, str], Marks] | None = None
 
 
 @fresh_for(seconds=60)
-def _places() -> Callable[[int, str], _Held]:
-    return lru_cache(maxsize=400)(lambda version_id, record: _Held())
+def _places() -> Callable[[int, int], list[_Held]]:
+    """A place holds one entry or none."""
+    return lru_cache(maxsize=200)(lambda variant_id, version_id: [])
 
 
 def _held(served: ServedVariant) -> _Held:
-    return _places()(served.version_id, json.dumps(served.record, sort_keys=True))
+    for held in _places()(served.pk, served.version_id):
+        if held.record == served.record:
+            return held
+    return remember(served, served.reopen())
 
 
-def remember(served: ServedVariant, variant: engine.Variant) -> None:
-    _held(served).variant = variant
+def remember(served: ServedVariant, variant: engine.Variant) -> _Held:
+    held = _Held(served.record, variant)
+    _places()(served.pk, served.version_id)[:] = [held]
+    return held
 
 
 def as_served(served: ServedVariant) -> engine.Variant:
@@ -41,14 +47,12 @@ def as_served(served: ServedVariant) -> engine.Variant:
 
 
 def variant_of(served: ServedVariant) -> engine.Variant:
-    held = _held(served)
-    variant = held.variant = held.variant or served.reopen()
-    return variant
+    return _held(served).variant
 
 
 def marks_of(served: ServedVariant, typed: Mapping[str, str]) -> Marks:
     held = _held(served)
     marked = held.marked
     if marked is None or marked[0] != typed:
-        marked = held.marked = typed, engine.mark(variant_of(served), typed)
+        marked = held.marked = typed, engine.mark(held.variant, typed)
     return marked[1]

@@ -1,7 +1,9 @@
 from fractions import Fraction
+from json import JSONDecoder, JSONEncoder
 from typing import Any
 
 from django.db import models
+from pydantic_core import from_json, to_json
 
 
 class FractionField(models.Field):
@@ -18,3 +20,28 @@ class FractionField(models.Field):
 
     def get_prep_value(self, value: Any) -> str | None:
         return None if value is None else str(Fraction(value))
+
+
+class _QuickEncoder(JSONEncoder):
+    def encode(self, o: Any) -> str:
+        return to_json(o).decode()
+
+
+class _QuickDecoder(JSONDecoder):
+    def __init__(self) -> None:
+        """The standard one builds a parser here."""
+
+    def decode(self, s: str, *_: Any) -> Any:
+        return from_json(s)
+
+
+class QuickJSONField(models.JSONField):
+    """For what each request reads or writes whole. pydantic's parser is several times as fast."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options | {"encoder": _QuickEncoder, "decoder": _QuickDecoder})
+
+    def deconstruct(self) -> Any:
+        name, path, args, options = super().deconstruct()
+        del options["encoder"], options["decoder"]
+        return name, path, args, options

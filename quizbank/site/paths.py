@@ -1,15 +1,20 @@
 """Paths of views, for pages that link to many."""
 
 import sys
-from functools import cache
+from functools import cache, lru_cache
 
 from django.urls import reverse
 
 
 def path_to(view: str, *args: object) -> str:
-    """What `reverse` gives, in a twentieth of the time when every argument is an id."""
+    """What `reverse` gives, without working the pattern out each time."""
     if all(type(arg) is int for arg in args):
         return _with_blanks(view, len(args)) % args
+    return _reversed(view, *map(str, args))
+
+
+@lru_cache(maxsize=256)
+def _reversed(view: str, *args: str) -> str:
     return reverse(view, args=args)
 
 

@@ -4,6 +4,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import quizbank.site.fields
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -29,7 +31,7 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
-                ("state", models.JSONField()),
+                ("state", quizbank.site.fields.QuickJSONField()),
                 ("steps", models.PositiveIntegerField(default=0)),
                 ("replays", models.PositiveIntegerField(default=0)),
             ],
@@ -51,7 +53,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("record", models.JSONField()),
+                ("record", quizbank.site.fields.QuickJSONField()),
                 ("served_at", models.DateTimeField()),
                 ("in_quiz", models.BooleanField(default=False)),
                 ("original", models.JSONField(null=True)),

@@ -46,7 +46,7 @@ class Migration(migrations.Migration):
                 ("out_of", quizbank.site.fields.FractionField()),
                 ("started_at", models.DateTimeField()),
                 ("deadline", models.DateTimeField(null=True)),
-                ("sheet", models.JSONField()),
+                ("sheet", quizbank.site.fields.QuickJSONField()),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("ended_at", models.DateTimeField(null=True)),
                 ("submitted", models.BooleanField(default=False)),

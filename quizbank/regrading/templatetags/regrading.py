@@ -33,8 +33,10 @@ def variant_notes(served: ServedVariant, solutions: bool) -> dict[str, Any]:
 
 @register.simple_tag
 def review_notes(rows: list[Reviewed]) -> dict[int, list[Repaired]]:
-    """By variant. It makes no query if nothing was repaired."""
+    """By variant."""
     repaired = [row.question.variant_id for row in rows if row.question.variant.original]
+    if not repaired:
+        return {}
     notes = defaultdict(list)
     for note in all_notes().filter(variant__in=repaired).order_by("pk"):
         notes[note.variant_id].append(note)

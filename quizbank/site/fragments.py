@@ -1,0 +1,25 @@
+"""The few pieces of HTML that students ask for by the thousand, which are written in Jinja.
+
+Django's own templates, which make every page, would take a quarter of a practice cycle over them.
+"""
+
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from quizbank.site.paths import path_to
+from quizbank.site.templatetags import page
+
+_jinja = Environment(
+    loader=FileSystemLoader(settings.ASSETS_DIR / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=settings.DEBUG,
+)
+_jinja.filters |= page.register.filters
+_jinja.globals = {"url": path_to, "django_template": render_to_string}
+
+
+def fragment(name: str, **context: object) -> SafeString:
+    return SafeString(_jinja.get_template(name).render(context))
