@@ -1,3 +1,5 @@
+import gc
+
 import hypothesis
 import pytest
 from django.db import connections
@@ -14,6 +16,12 @@ pytest_plugins = [
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Or the collector would go through sympy, scikit-learn and Django again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

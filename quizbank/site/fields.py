@@ -39,7 +39,7 @@ class QuickJSONField(models.JSONField):
     """For what each request reads or writes whole. pydantic's parser is several times as fast."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"encoder": _QuickEncoder, "decoder": _QuickDecoder})
+        super().__init__(encoder=_QuickEncoder, decoder=_QuickDecoder, **options)
 
     def deconstruct(self) -> Any:
         name, path, args, options = super().deconstruct()

@@ -10,7 +10,9 @@ from playwright.sync_api import expect
 from tests.support.cast import signed_in
 
 PATIENCE_MS = 30_000  # only a failing test waits this long
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The headless shell is the same engine without the rest of the browser, and much quicker.
+NAMES = ["chromium-headless-shell", "chromium", "chromium-browser"]
+CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 QUIET_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
