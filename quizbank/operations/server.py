@@ -39,7 +39,7 @@ class InLanes(granian_wsgi.ThreadingWSGIApp):
 
 granian_wsgi.ThreadingWSGIApp = InLanes  # type: ignore[misc]
 # A save gives up the interpreter at each query, and would wait 5 ms each time to get it back.
-sys.setswitchinterval(0.001)
+sys.setswitchinterval(0.0005)
 # One paper makes thousands of objects, and nearly all go without the collector's help.
 gc.set_threshold(20_000)
 

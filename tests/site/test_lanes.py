@@ -59,6 +59,21 @@ def test_a_save_passes_a_line_of_costly_requests(method, view, ids):
     assert len(threads) == 1
 
 
+@pytest.mark.parametrize(("patience", "gives_way"), [(20, True), (0, False)])
+def test_a_start_gives_way_to_saves_that_are_waiting_but_not_for_ever(
+    monkeypatch, patience, gives_way
+):
+    monkeypatch.setattr("quizbank.site.lanes.LONGEST_GIVING_WAY", patience)
+    lanes, go_on, started = Lanes(), threading.Event(), threading.Event()
+    save, start = reverse("quizzes:save", args=[7]), reverse("quizzes:start", args=[7])
+    saves = [queue(lanes, "POST", save, lambda: go_on.wait(30)) for _ in range(CROWD)]
+    queue(lanes, "POST", start, started.set)
+    assert started.wait(0.2 if gives_way else 20) != gives_way
+    go_on.set()
+    assert [served() for served in saves] == [b"hi"] * CROWD
+    assert started.wait(10)
+
+
 def test_a_body_that_is_slow_to_arrive_holds_up_nobody_else():
     reading, arrived = threading.Event(), threading.Event()
 
