@@ -22,7 +22,7 @@ class ServedVariant(models.Model):
     course = models.ForeignKey(Course, models.PROTECT, null=True, related_name="+")
 
     # Null until a repair. `version` and `record` then hold what the variant is marked by.
-    original = models.JSONField(null=True)  # [version id, record], as it was served
+    original = QuickJSONField(null=True)  # [version id, record], as it was served
     awarded = models.JSONField(null=True)  # names of the parts whose marks were given to all
 
     # Practice only.
@@ -83,7 +83,7 @@ class Answer(models.Model):
 
     # Set once, when the answer takes effect on mastery. Retries and hinted tries never do.
     step = models.PositiveIntegerField(null=True)  # its place in the student's history
-    evidence = models.JSONField(null=True)  # see answers.evidence
+    evidence = QuickJSONField(null=True)  # see answers.evidence
     effective_at = models.DateTimeField(null=True)
 
     # Derived.

@@ -8,7 +8,7 @@ from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template, Version
 from quizbank.courses.models import Course
 from quizbank.quizzes.models import Quiz
-from quizbank.site.fields import FractionField
+from quizbank.site.fields import FractionField, QuickJSONField
 
 
 class ReportQuerySet(models.QuerySet["Report"]):
@@ -103,7 +103,7 @@ class Repaired(models.Model):
     repair = models.ForeignKey(Repair, models.CASCADE, related_name="repaired", db_index=False)
     variant = models.ForeignKey(ServedVariant, models.CASCADE, related_name="repairs")
     old_version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
-    old_record = models.JSONField()
+    old_record = QuickJSONField()
     old_score = FractionField(null=True)  # None in practice, and in an attempt under way
     new_score = FractionField(null=True)
     spared_from = FractionField(null=True)  # what the mark would have fallen to, if it was kept

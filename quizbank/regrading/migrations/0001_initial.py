@@ -85,7 +85,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("old_record", models.JSONField()),
+                ("old_record", quizbank.site.fields.QuickJSONField()),
                 ("old_score", quizbank.site.fields.FractionField(null=True)),
                 ("new_score", quizbank.site.fields.FractionField(null=True)),
                 ("spared_from", quizbank.site.fields.FractionField(null=True)),
