@@ -56,7 +56,7 @@ def accept_late_saves(attempt: Attempt, now: datetime, only: Collection[int] | N
     with _holding(attempt):
         waiting = attempt.late_saves.filter(accepted_at=None)
         late = list(waiting if only is None else waiting.filter(pk__in=only))
-        sheet = merged(attempt.sheet, map(_as_change, late))
+        sheet = merged(attempt.sheet, map(as_change, late))
         changed = [
             position
             for position, entry in enumerate(sheet)
@@ -65,6 +65,8 @@ def accept_late_saves(attempt: Attempt, now: datetime, only: Collection[int] | N
         if changed:
             attempt.claim(sheet=sheet, score=None)
             _ungrade(attempt, changed)
+        elif sheet != attempt.sheet:  # so that it overtakes an earlier save, accepted later
+            attempt.claim(sheet=sheet)
         LateSave.objects.filter(pk__in=[each.pk for each in late]).update(
             accepted_at=now, dismissed=False
         )
@@ -77,7 +79,7 @@ def dismiss_late_saves(attempt: Attempt, only: Collection[int]) -> int:
     return attempt.late_saves.undecided().filter(pk__in=only).update(dismissed=True)
 
 
-def _as_change(late: LateSave) -> Change:
+def as_change(late: LateSave) -> Change:
     return Change(position=late.position, answers={late.part: (late.typed, stamp_of(late.made_at))})
 
 

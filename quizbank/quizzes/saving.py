@@ -33,6 +33,8 @@ def save(attempt: Attempt, changes: Sequence[Change], now: datetime, submit: boo
 
 
 def _keep_apart(attempt: Attempt, changes: Sequence[Change], now: datetime) -> None:
+    # Going back to the graded answer is news only after a late save has left it.
+    changed_late = set(attempt.late_saves.values_list("position", "part")) if changes else set()
     late = [
         LateSave(
             attempt=attempt,
@@ -45,7 +47,7 @@ def _keep_apart(attempt: Attempt, changes: Sequence[Change], now: datetime) -> N
         for change in changes
         for part, (typed, stamp) in change.answers.items()
         for held, held_stamp in [attempt.sheet[change.position]["answers"][part]]
-        if stamp > held_stamp and typed != held
+        if stamp > held_stamp and (typed != held or (change.position, part) in changed_late)
     ]
     if late and attempt.late_saves.count() + len(late) > MOST_LATE_SAVES:
         raise Refused("This attempt has ended, and holds as many late answers as it can.")

@@ -10,8 +10,9 @@ from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.starting import start
+from quizbank.quizzes.teaching.late import comparisons
 from quizbank.site.refusal import Refused
-from tests.quizzes.sitting import at, change, right_answers, sit
+from tests.quizzes.sitting import at, change, make_quiz, right_answers, sit
 
 
 def put_right(attempt, position, when):
@@ -93,3 +94,21 @@ def test_late_saves_accepted_before_release_move_mastery_once_with_the_rest(quiz
     release(quiz, at(60), solutions=True)
     settle(Attempt.objects.get(), at(60))
     assert [answer.step for answer in history_of(student.pk)] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("batches", [[[0, 1]], [[0], [1]], [[1], [0]]])
+def test_a_late_change_back_to_the_graded_answer_stands(course, small_bank, student, batches):
+    attempt = sit(make_quiz(course, [small_bank["product"]]), student, right=[0])
+    save(attempt, [change(0, at(1), product="7")], at(3))
+    put_right(attempt, 0, at(4))
+    late = list(attempt.late_saves.values_list("pk", flat=True))
+    for batch in batches:
+        accept_late_saves(attempt, at(5), only=[late[place] for place in batch])
+    assert attempt.score == 2
+
+
+def test_late_saves_are_shown_with_their_follow_through(course, small_bank, student):
+    attempt = sit(make_quiz(course, [small_bank["chain"]]), student)
+    save(attempt, [change(0, at(1), total="1000", triple="3000")], at(2))
+    shown = {row.late.part: row.verdict.status for row in comparisons(attempt)}
+    assert shown == {"total": "incorrect", "triple": "follow_through"}

@@ -7,10 +7,11 @@ from itertools import groupby
 from quizbank import engine
 from quizbank.answers.display import Verdict
 from quizbank.answers.models import ServedVariant, Status
+from quizbank.quizzes.interventions import as_change
 from quizbank.quizzes.models import Attempt, LateSave
 from quizbank.quizzes.scoring import logged_statuses
 from quizbank.quizzes.settling import questions_of
-from quizbank.quizzes.sheet import stamp_of, typed_in
+from quizbank.quizzes.sheet import merged, stamp_of, typed_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,19 +36,26 @@ def comparisons(attempt: Attempt) -> list[Comparison]:
         return []
     questions = questions_of(attempt)
     logged = logged_statuses([attempt.pk])
+    undecided = [late for late in saves if not (late.accepted_at or late.dismissed)]
+    if_accepted = merged(attempt.sheet, map(as_change, undecided))  # for follow-through
     rows = []
     for position, of_question in groupby(saves, key=lambda late: late.position):
         served = questions[position].variant
-        rows += [_compare(attempt, late, served, logged.get(served.pk, {})) for late in of_question]
+        statuses, together = logged.get(served.pk, {}), typed_in(if_accepted[position])
+        rows += [_compare(attempt, late, served, statuses, together) for late in of_question]
     return rows
 
 
 def _compare(
-    attempt: Attempt, late: LateSave, served: ServedVariant, statuses: dict[str, str]
+    attempt: Attempt,
+    late: LateSave,
+    served: ServedVariant,
+    statuses: dict[str, str],
+    together: dict[str, str],
 ) -> Comparison:
     variant, entry = served.reopen(), attempt.sheet[late.position]
     held = typed_in(entry)
-    marks = engine.mark(variant, held | {late.part: late.typed.strip()})
+    marks = engine.mark(variant, together | {late.part: late.typed.strip()})
     mark = next(mark for mark in marks if mark.part == late.part)
     seen = attempt.results_seen_at
     return Comparison(
