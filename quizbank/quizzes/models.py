@@ -9,6 +9,7 @@ from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template, Topic
 from quizbank.courses.models import Course
+from quizbank.quizzes.stand_ins import StandIns
 from quizbank.site.fields import FractionField, QuickJSONField
 from quizbank.site.sql import rows
 
@@ -61,6 +62,11 @@ class Quiz(models.Model):
     scores_released = models.BooleanField(default=False)  # by hand, whatever the setting
     solutions_released = models.BooleanField(default=False)
     repaired = models.BooleanField(default=False)  # spares other quizzes' grading a query
+    replaced_templates = models.JSONField(default=dict)  # see quizzes.stand_ins
+
+    @property
+    def stand_ins(self) -> StandIns:
+        return StandIns(self.replaced_templates)
 
     @property
     def scores_appear(self) -> Release:
@@ -206,6 +212,7 @@ class Question(models.Model):
     score = FractionField(null=True)  # None until it is graded; the override, if there is one
     override = FractionField(null=True)  # an instructor's mark, whatever the answers earn
     floor = FractionField(null=True)  # kept by a regrade that was never to lower a score
+    unawarded_floor = FractionField(null=True)  # the floor, should marks to all be taken back
     seconds = models.PositiveIntegerField(default=0)  # copied from the sheet when it is graded
 
     class Meta:

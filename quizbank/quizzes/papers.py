@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -16,13 +16,14 @@ from quizbank.bank.models import Template, TemplateQuerySet, Version
 from quizbank.bank.versions import Published, published
 from quizbank.courses.models import Membership
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz
+from quizbank.quizzes.stand_ins import StandIns
 from quizbank.site.memo import fresh_for
 from quizbank.site.refusal import Refused
 from quizbank.site.sql.queries import by_ids
 
 log = logging.getLogger(__name__)
 
-PoolRow = tuple[int, int, int, list[str]]  # version, topic, difficulty and tags
+PoolRow = tuple[int, int, int, int, list[str]]  # template, version, topic, difficulty and tags
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +130,7 @@ def course_templates(course_id: int) -> TemplateQuerySet:
 
 def _pool(course_id: int) -> list[PoolRow]:
     templates = course_templates(course_id).in_use().order_by("pk")
-    return list(templates.values_list("current", "topic", "difficulty", "tags"))
+    return list(templates.values_list("pk", "current", "topic", "difficulty", "tags"))
 
 
 @fresh_for(seconds=10)
@@ -149,19 +150,21 @@ def plan_of(quiz: Quiz, pool: Callable[[int], list[PoolRow]] = _pool) -> Plan:
     pooled = pool(quiz.course_id) if any(item.template is None for item in items) else []
     slots = []
     for item in items:
-        versions = _versions(item, pooled)
+        versions = _versions(item, pooled, quiz.stand_ins)
         slot = Slot(versions, Fraction(item.marks), item.part, item.pk, reserve=(*item.reserve,))
         slots += [slot] * item.count
     return Plan(tuple(slots), quiz.gate_mode, quiz.shuffled)
 
 
-def _versions(item: Item, pooled: Iterable[PoolRow]) -> tuple[int, ...]:
+def _versions(item: Item, pooled: Sequence[PoolRow], stand_ins: StandIns) -> tuple[int, ...]:
     if item.template is not None:
         return (item.template.current_id,) if item.template.current_id else ()
-    return tuple(
-        version
-        for version, topic, difficulty, tags in pooled
+    current = {template: version for template, version, *_ in pooled}
+    versions = (
+        current.get(stand_ins.of(template), version)
+        for template, version, topic, difficulty, tags in pooled
         if item.topic_id in (None, topic)
         and item.difficulty in (None, difficulty)
         and (not item.tag or item.tag in tags)
     )
+    return tuple(dict.fromkeys(versions))

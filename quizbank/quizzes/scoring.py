@@ -3,12 +3,19 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from grading.choices import gate_penalty
+from quizbank import engine
 from quizbank.answers.models import Answer, Status
 from quizbank.quizzes.models import Attempt, Counting, Question, Scheme
 
 RIGHT = (Status.CORRECT, Status.FOLLOW_THROUGH, Status.AWARDED)
+
+
+def weights_of(variant: engine.Variant) -> dict[str, list[Any]]:
+    """What `Question.parts` holds."""
+    return {part.name: [str(part.marks), part.exam_type == "MCQ"] for part in variant.parts}
 
 
 def part_marks(question: Question) -> dict[str, Fraction]:
@@ -38,8 +45,14 @@ def part_scores(
 def question_score(question: Question, statuses: Mapping[str, str], scheme: str) -> Fraction:
     if question.override is not None:
         return question.override
-    earned = sum(part_scores(question, statuses, scheme).values(), Fraction())
-    return earned if question.floor is None else max(earned, question.floor)
+    return earned(question, statuses, scheme, question.floor)
+
+
+def earned(
+    question: Question, statuses: Mapping[str, str], scheme: str, floor: Fraction | None
+) -> Fraction:
+    total = sum(part_scores(question, statuses, scheme).values(), Fraction())
+    return total if floor is None else max(total, floor)
 
 
 def logged_statuses(attempt_ids: Collection[int]) -> dict[int, dict[str, str]]:

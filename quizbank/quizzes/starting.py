@@ -14,6 +14,7 @@ from quizbank.courses.models import Membership
 from quizbank.quizzes import recent
 from quizbank.quizzes.models import Attempt, Question, Quiz, Scheme
 from quizbank.quizzes.papers import Drawn, Plan, plan_of, recent_pool
+from quizbank.quizzes.scoring import weights_of
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
 from quizbank.site.refusal import Refused
@@ -143,7 +144,7 @@ def _store(attempt: Attempt, paper: Sequence[Drawn], course_id: int | None = Non
             position=position,
             item_id=drawn.item_id,
             marks=drawn.marks,
-            parts={p.name: [str(p.marks), p.exam_type == "MCQ"] for p in drawn.variant.parts},
+            parts=weights_of(drawn.variant),
         )
         for position, drawn in enumerate(paper)
     ]

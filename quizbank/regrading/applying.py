@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from operator import attrgetter
+from typing import cast
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
-from django.db.models import F, Q
+from django.db.models import F, Max, Q
 
 from quizbank.accounts.models import User
 from quizbank.answers.mastery import rebuild_mastery
@@ -69,8 +70,10 @@ def store(plan: Plan, replayed: Sequence[Replayed], approval: Approval, now: dat
     under_way = [pk for pk in plan.gains() if plan.attempts[pk].score is None]
     guarded = [_attempts(plan), _variants(plan), _questions(plan), *_answers(plan)]
     derived, log = _derived(replayed), _log(plan)
-    quizzes = Quiz.objects.filter(pk__in=list(reach.quizzes_served().values_list("pk", flat=True)))
+    held = {quiz.pk for quiz in (*reach.quizzes_served(), *proposal.quizzes_to_switch())}
+    quizzes = Quiz.objects.filter(pk__in=held)
     with transaction.atomic():
+        locked = list(quizzes.order_by("pk").select_for_update())
         repair = Repair.objects.create(
             token=approval.token,
             author=approval.author,
@@ -81,10 +84,11 @@ def store(plan: Plan, replayed: Sequence[Replayed], approval: Approval, now: dat
             description=proposal.remedy.description,
             reach=reach.description,
             never_lower=proposal.never_lower,
+            last_variant=ServedVariant.objects.aggregate(last=Max("pk", default=0))["last"],
             kind=proposal.remedy.kind,
             **vars(proposal.remedy),
         )
-        repair.quizzes.add(*quizzes.order_by("pk").select_for_update())
+        repair.quizzes.add(*locked)
         quizzes.update(repaired=True)
         # Saves may go on, but grading that has already read the old keys must start again.
         ungraded = Attempt.objects.filter(Q(quiz__in=quizzes) | Q(pk__in=under_way), score=None)
@@ -97,8 +101,18 @@ def store(plan: Plan, replayed: Sequence[Replayed], approval: Approval, now: dat
         for student in overtaken:
             rebuild_mastery(student)
         replace(log, rows=[[repair.pk, *row[1:]] for row in log.rows]).run()
-        proposal.items_to_switch().update(template=proposal.copy_id)
+        _switch(proposal)
     return repair
+
+
+def _switch(proposal: Proposal) -> None:
+    """From now on, named lines and pools serve the corrected template."""
+    corrected = cast(int, proposal.corrected_id)
+    for quiz in proposal.quizzes_to_switch():
+        stand_ins = quiz.stand_ins.after(proposal.reach.template.pk, corrected)
+        quiz.replaced_templates = stand_ins.by_replaced
+        quiz.save(update_fields=["replaced_templates"])
+        quiz.items.filter(template__in=stand_ins.family_of(corrected)).update(template=corrected)
 
 
 def _graded_unseen(plan: Plan, under_way: Sequence[int]) -> bool:
@@ -136,7 +150,7 @@ def _variants(plan: Plan) -> bulk.Statement:
 
 
 def _questions(plan: Plan) -> bulk.Statement:
-    names = ["score", "override", "floor"]
+    names = ["parts", "score", "override", "floor", "unawarded_floor"]
     questions = (each.question for each in plan.mended if each.question)
     return bulk.update(Question, names, ["id"], map(attrgetter(*names, "id"), questions))
 

@@ -134,12 +134,8 @@ class RepairForm(forms.Form):
             del self.fields["practice"]
 
     def _remedies(self, *, has_ranges: bool) -> list[tuple[str, str]]:
-        earlier = Repair.objects.filter(course=self.course, template=self.template)
-        # A copy that took another template's place carries that one's repairs.
-        earlier |= Repair.objects.filter(
-            course=self.course,
-            template__in=Repair.objects.filter(version__template=self.template).values("template"),
-        )
+        alike = {self.template.pk}.union(*Reach(self.template, self.course).families())
+        earlier = Repair.objects.filter(course=self.course, template__in=alike)
         done = list(earlier.values_list("kind", "never_lower"))
         offered = {
             ("version", "Regrade with a corrected version"): True,

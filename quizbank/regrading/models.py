@@ -88,6 +88,7 @@ class Repair(models.Model):
 
     # It holds for whatever is graded in these quizzes later: see regrading.standing.
     quizzes = models.ManyToManyField(Quiz, related_name="repairs")
+    last_variant = models.BigIntegerField()  # any with a higher id was served afterwards
 
     # The remedy's `kind`, and such of these fields as that kind has.
     kind = models.CharField(max_length=10)

@@ -13,9 +13,10 @@ from django.db.models import Q, QuerySet
 from quizbank import engine
 from quizbank.answers.models import Answer, ServedVariant
 from quizbank.practice.progress import progress_of
-from quizbank.quizzes.models import Attempt, Item, Question
+from quizbank.quizzes.models import Attempt, Question, Quiz
 from quizbank.quizzes.scoring import question_score
 from quizbank.quizzes.settling import settle
+from quizbank.regrading.keeping import Worth, keep, worth, worth_of
 from quizbank.regrading.reach import Reach
 from quizbank.regrading.remarking import Rewrite, Row, remark, rows_of, standing_rows
 from quizbank.regrading.remedies import Correction, Remedy
@@ -28,17 +29,15 @@ class Proposal:
     never_lower: bool = False
 
     @property
-    def copy_id(self) -> int | None:
-        """The template that takes this one's place, when it is corrected by a copy."""
-        if not isinstance(self.remedy, Correction):
-            return None
-        template_id = self.remedy.version.template_id
-        return None if template_id == self.reach.template.pk else template_id
+    def corrected_id(self) -> int | None:
+        """The template that holds the corrected version: this one, or a copy."""
+        return self.remedy.version.template_id if isinstance(self.remedy, Correction) else None
 
-    def items_to_switch(self) -> QuerySet[Item]:
-        """The quiz lines that would otherwise go on serving the faulty template."""
-        items = Item.objects.filter(quiz__in=self.reach.quizzes(), template=self.reach.template)
-        return items if self.copy_id else items.none()
+    def quizzes_to_switch(self) -> list[Quiz]:
+        """Those that are to serve the corrected template in place of another."""
+        faulty, corrected = self.reach.template.pk, self.corrected_id
+        quizzes = self.reach.quizzes() if corrected else []
+        return [quiz for quiz in quizzes if {faulty, quiz.stand_ins.of(faulty)} != {corrected}]
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +123,7 @@ def _mend(
     plan: Plan, served: ServedVariant, question: Question | None, rows: Sequence[Row]
 ) -> Mended | None:
     old_version_id, old_record = served.version_id, served.record
+    before = _worth(plan, served, question, rows)
     variant = plan.proposal.remedy.mend(served, question)
     if variant is None:
         return None
@@ -134,17 +134,29 @@ def _mend(
     if question is None:
         served.finished = served.finished or _has_no_tries_left(variant, standing)
     elif old_score is not None and standing:
+        if before and (after := _worth(plan, served, question, standing)):
+            spared_from = keep(question, before, after)
         statuses = {row.part: row.status for row in standing}
         question.score = question_score(
             question, statuses, plan.attempts[question.attempt_id].scheme
         )
-        if plan.proposal.never_lower and question.score < old_score:
-            spared_from = question.score
-            question.score = question.floor = old_score
     unseen = question is not None and not plan.attempts[question.attempt_id].scores_released
     return Mended(
         served, question, rewrites, old_version_id, old_record, old_score, spared_from, unseen
     )
+
+
+def _worth(
+    plan: Plan, served: ServedVariant, question: Question | None, rows: Sequence[Row]
+) -> Worth | None:
+    """None unless there is a mark that must not fall."""
+    if not (plan.proposal.never_lower and question and question.score is not None and rows):
+        return None
+    scheme = plan.attempts[question.attempt_id].scheme
+    if served.awarded:  # the log does not say what those parts earn
+        return worth(question, served, {row.part: row.typed for row in rows}, scheme)
+    statuses = {row.part: row.status for row in rows}
+    return worth_of(question, statuses, statuses, scheme)
 
 
 def _has_no_tries_left(variant: engine.Variant, rows: Sequence[Row]) -> bool:

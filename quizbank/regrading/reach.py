@@ -1,12 +1,13 @@
 """Which served variants of a template a repair may touch."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
 from quizbank.answers.models import ServedVariant
-from quizbank.bank.models import Template
+from quizbank.bank.models import Template, Version
 from quizbank.courses.models import Course, Membership
 from quizbank.quizzes.models import Question, Quiz
 
@@ -35,7 +36,11 @@ class Reach:
     practice: bool = False
 
     def variants(self) -> QuerySet[ServedVariant]:
-        served = ServedVariant.objects.filter(version__in=self.template.versions.all())
+        of_template = Q(version__in=self.template.versions.all())
+        for family, quizzes in self.families().items():
+            versions = Version.objects.filter(template__in=family)
+            of_template |= Q(version__in=versions, question__attempt__quiz__in=quizzes)
+        served = ServedVariant.objects.filter(of_template)
         if self.course is None:
             return served.filter(PRACTICE)
         within = Q(course=self.course)
@@ -48,6 +53,14 @@ class Reach:
     def quizzes(self) -> QuerySet[Quiz]:
         quizzes = self.course.quizzes.all() if self.course else Quiz.objects.none()
         return quizzes.filter(pk=self.quiz.pk) if self.quiz else quizzes
+
+    def families(self) -> dict[frozenset[int], list[int]]:
+        """The quizzes in which a copy shares this question, by the templates that share it."""
+        quizzes = defaultdict(list)
+        for quiz in self.quizzes().filter(repaired=True).only("replaced_templates", "course"):
+            if len(family := quiz.stand_ins.family_of(self.template.pk)) > 1:
+                quizzes[family].append(quiz.pk)
+        return quizzes
 
     def quizzes_served(self) -> QuerySet[Quiz]:
         """Where the repair goes on holding. A quiz that has yet to serve the template is spared."""

@@ -80,7 +80,7 @@ def remark(served: ServedVariant, variant: engine.Variant, rows: Sequence[Row]) 
                 diagnosis=mark.diagnosis,
                 reveals_key=mark.reveals_key,
             )
-            if new.status in (Status.CORRECT, Status.AWARDED):
+            if mark.status == Status.CORRECT:  # not for marks to all, which may be taken back
                 settled.add(old.part)
             if new != old:
                 rewrites.append(Rewrite(old, new))

@@ -12,6 +12,7 @@ from quizbank.answers.serving import showable
 from quizbank.bank.models import Version
 from quizbank.bank.versions import published
 from quizbank.quizzes.models import Question
+from quizbank.quizzes.scoring import weights_of
 from quizbank.regrading.models import Repair
 from quizbank.site.templatetags.page import marks
 
@@ -54,6 +55,8 @@ class Correction(Remedy):
             return None
         showable(variant)  # the publish check may never have met these numbers
         served.version_id, served.record = self.version.pk, variant.record()
+        if question:
+            question.parts = weights_of(variant)
         return variant
 
 
@@ -105,6 +108,8 @@ class Unawarding(Remedy):
         if not served.awarded:
             return None
         served.awarded = None
+        if question:
+            question.floor = question.unawarded_floor
         return served.reopen()
 
 
@@ -116,9 +121,10 @@ class Unkeeping(Remedy):
     def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
         if question is None or not served.original:
             return None
-        if question.floor is None and question.score is not None:  # ungraded, it may yet get one
+        has_floor = (question.floor, question.unawarded_floor) != (None, None)
+        if not has_floor and question.score is not None:  # ungraded, it may yet get one
             return None
-        question.floor = None
+        question.floor = question.unawarded_floor = None
         return served.reopen()
 
 

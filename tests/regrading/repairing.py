@@ -4,8 +4,10 @@ import re
 from urllib.parse import urlencode
 
 from django.urls import reverse
+from django.utils import timezone
 
 from quizbank.answers.mastery import learner_of
+from quizbank.quizzes.models import Attempt
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from tests.quizzes.sitting import NOON, change, sit
@@ -27,6 +29,15 @@ def keyed_answers(values):
     return {"total": str(total), "triple": str(3 * total)}
 
 
+def nothing(values):
+    return {}
+
+
+def roughly(values):
+    """For THIRDS: near the key, but outside its range."""
+    return {"third": f"{values['n'] // 3}.3"}
+
+
 def answer(quiz, student, typing, now=NOON, submit=True):
     """Sit the quiz, typing `typing(values)` into its first question."""
     quiz.refresh_from_db()  # as a request would, after a repair
@@ -34,6 +45,12 @@ def answer(quiz, student, typing, now=NOON, submit=True):
     values = questions_of(attempt)[0].variant.reopen().values
     save(attempt, [change(0, now, **typing(values))], now, submit)
     return settle(attempt, now)
+
+
+def hand_in(attempt):
+    attempt, now = Attempt.objects.get(pk=attempt.pk), timezone.now()
+    save(attempt, [], now, submit=True)
+    return settle(attempt, now).score
 
 
 def score_of(attempt):
@@ -68,3 +85,8 @@ def preview(user, course, template, remedy="version", **choice):
 
 def repair(*where, **choice):
     assert preview(*where, **choice).apply().status_code == 302
+
+
+def set_mark(user, attempt, marks):
+    path = reverse("regrading:override", args=[questions_of(attempt)[0].pk])
+    return Previewed(user, path, remedy="override", marks=marks)

@@ -1,22 +1,21 @@
 from fractions import Fraction
 
 import pytest
-from django.urls import reverse
 from django.utils import timezone
 
 from quizbank.bank.versions import publish
 from quizbank.quizzes.saving import save
-from quizbank.quizzes.settling import questions_of, settle
+from quizbank.quizzes.settling import settle
 from tests.quizzes.conftest import THIRDS
 from tests.quizzes.sitting import make_quiz, rescore
 from tests.regrading.repairing import (
-    Previewed,
     answer,
     keyed_answers,
     preview,
     record_of,
     repair,
     score_of,
+    set_mark,
     true_answers,
 )
 from tests.support.bank import Practising
@@ -76,11 +75,6 @@ def test_marks_to_all_take_practice_out_of_mastery(instructor, course, faulty, s
     repair(instructor, course, faulty, "award", practice="on")
     assert record_of(student).answers == 0
     assert "Marks given to all" in question.page()
-
-
-def set_mark(user, attempt, marks):
-    path = reverse("regrading:override", args=[questions_of(attempt)[0].pk])
-    return Previewed(user, path, remedy="override", marks=marks)
 
 
 def test_an_override_outlasts_a_regrade_until_it_is_taken_back(

@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from quizbank.bank.versions import publish
 from quizbank.quizzes.interventions import accept_late_saves
-from quizbank.quizzes.models import Attempt, Item
+from quizbank.quizzes.models import Item
 from quizbank.quizzes.saving import save
-from quizbank.quizzes.settling import questions_of, settle
+from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.teaching.building import duplicate
 from quizbank.regrading.models import Repaired
 from tests.quizzes.conftest import THIRDS
@@ -15,29 +15,18 @@ from tests.quizzes.sitting import NOON, at, change, make_quiz
 from tests.regrading.repairing import (
     WRONG_CHAIN,
     answer,
+    hand_in,
     keyed_answers,
+    nothing,
     preview,
     record_of,
     repair,
+    roughly,
     score_of,
     true_answers,
 )
 from tests.support.bank import CHAIN
 from tests.support.cast import signed_in
-
-
-def nothing(values):
-    return {}
-
-
-def roughly(values):
-    return {"third": f"{values['n'] // 3}.3"}
-
-
-def hand_in(attempt):
-    attempt, now = Attempt.objects.get(pk=attempt.pk), timezone.now()
-    save(attempt, [], now, submit=True)
-    return settle(attempt, now).score
 
 
 def test_marks_to_all_reach_a_later_start_until_they_are_taken_back(
@@ -142,3 +131,27 @@ def test_a_copy_corrects_what_a_pool_draws_later_and_inherits_marks_to_all(
 
 def test_there_is_nothing_to_take_back_before_a_repair(instructor, course, faulty):
     assert "Take back" not in preview(instructor, course, faulty, edit=1).page
+
+
+def test_a_replaced_range_stays_replaced_after_a_new_version(
+    instructor, course, topics, student, classmate
+):
+    template = publish(THIRDS, owner=instructor).template
+    quiz = make_quiz(course, [template])
+    early = answer(quiz, student, roughly)
+    repair(instructor, course, template, "widen", ranged_part="third", tolerance="0.05")
+    repair(instructor, course, template)
+    publish(THIRDS.replace("title: A third", "title: One third"), owner=instructor)
+    assert (score_of(early), answer(quiz, classmate, roughly).score) == (0, 0)
+
+
+def test_corrected_weights_reach_earlier_and_later_starts(
+    instructor, course, quiz, correct, faulty, student, classmate
+):
+    def total(values):
+        return {"total": true_answers(values)["total"]}
+
+    early = answer(quiz, student, total)
+    correct(CHAIN.replace("answer: a + b", "answer: a + b\n    marks: 3"))
+    repair(instructor, course, faulty)
+    assert (score_of(early), answer(quiz, classmate, total).score) == (1.5, 1.5)

@@ -13,7 +13,7 @@ from quizbank.answers.mastery import replay
 from quizbank.answers.models import Answer, Mastery, ServedVariant
 from quizbank.dashboards.demo.stock import Specimen
 from quizbank.quizzes.models import Attempt, Item, Question, Quiz
-from quizbank.quizzes.scoring import question_score
+from quizbank.quizzes.scoring import question_score, weights_of
 from quizbank.quizzes.sheet import blank_entry, stamp_of
 
 LEARNING = 0.45  # log-odds gained as the questions met in a topic grow by a factor of e
@@ -64,9 +64,7 @@ class Simulated:
                 variant=served,
                 item=item,
                 marks=item.marks,
-                parts={
-                    p.name: [str(p.marks), p.exam_type == "MCQ"] for p in specimen.variant.parts
-                },
+                parts=weights_of(specimen.variant),
                 seconds=seconds,
             )
             statuses = {answer.part: answer.status for answer in answers}

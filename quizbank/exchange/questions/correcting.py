@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from django.db.models import F
+
 from quizbank import engine
 from quizbank.bank.models import Version
 from quizbank.bank.versions import published
 from quizbank.bank.wording import worded_differently
 from quizbank.exchange.questions.models import PaperSet
 from quizbank.exchange.questions.printing import Paper, PrintedQuestion
-from quizbank.quizzes.models import Quiz
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,21 +30,18 @@ def successors(paper_set: PaperSet) -> dict[int, Version]:
 
     A copy with which the quiz was regraded stands for the template that it replaced.
     """
-    printed = paper_set.printed.values_list("version", "version__template__current")
-    current = dict(printed)
-    for replaced, copy in _regraded_with(paper_set.quiz):
-        current = {old: copy if new == replaced else new for old, new in current.items()}
-    newer = {old: new for old, new in current.items() if new != old}
-    versions = Version.objects.select_related("template").defer("source").in_bulk(newer.values())
-    return {old: versions[new] for old, new in newer.items()}
-
-
-def _regraded_with(quiz: Quiz) -> list[tuple[int, int]]:
-    """For each regrade in turn, the current versions of the template and of what corrected it."""
-    if not quiz.repaired:
-        return []
-    regrades = quiz.repairs.exclude(version=None).order_by("pk")
-    return list(regrades.values_list("template__current", "version__template__current"))
+    stand_ins = paper_set.quiz.stand_ins
+    printed = paper_set.printed.values_list(
+        "version", "version__template", "version__template__current"
+    )
+    outdated = {
+        old: stand_ins.of(template)
+        for old, template, current in printed
+        if (stand_ins.of(template), current) != (template, old)
+    }
+    latest = Version.objects.filter(template__in=outdated.values(), template__current=F("pk"))
+    current = {each.template_id: each for each in latest.select_related("template").defer("source")}
+    return {old: current[template] for old, template in outdated.items()}
 
 
 def corrected(papers: Sequence[Paper], newer: Mapping[int, Version]) -> list[Paper]:

@@ -121,6 +121,7 @@ class Migration(migrations.Migration):
                 ("score", quizbank.site.fields.FractionField(null=True)),
                 ("override", quizbank.site.fields.FractionField(null=True)),
                 ("floor", quizbank.site.fields.FractionField(null=True)),
+                ("unawarded_floor", quizbank.site.fields.FractionField(null=True)),
                 ("seconds", models.PositiveIntegerField(default=0)),
                 (
                     "attempt",
@@ -225,6 +226,7 @@ class Migration(migrations.Migration):
                 ("scores_released", models.BooleanField(default=False)),
                 ("solutions_released", models.BooleanField(default=False)),
                 ("repaired", models.BooleanField(default=False)),
+                ("replaced_templates", models.JSONField(default=dict)),
                 (
                     "course",
                     models.ForeignKey(

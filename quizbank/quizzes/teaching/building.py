@@ -112,6 +112,7 @@ def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
     copy.pk, copy.course, copy.created_at, copy.published = None, course, now, False
     copy.opens_at = copy.closes_at = None
     copy.scores_released = copy.solutions_released = copy.repaired = False
+    copy.replaced_templates = {}
     if course.pk == quiz.course_id:
         copy.title = f"Copy of {quiz.title}"[: Quiz._meta.get_field("title").max_length]
     with transaction.atomic():

@@ -34,6 +34,7 @@ class Migration(migrations.Migration):
                 ("description", models.TextField()),
                 ("reach", models.TextField()),
                 ("never_lower", models.BooleanField()),
+                ("last_variant", models.BigIntegerField()),
                 ("kind", models.CharField(max_length=10)),
                 ("part", models.TextField(default="")),
                 ("tolerance", quizbank.site.fields.FractionField(null=True)),

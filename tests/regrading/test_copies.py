@@ -1,0 +1,121 @@
+"""Once a copy has corrected a template, the two are one question in that quiz."""
+
+import pytest
+from django.utils import timezone
+
+from quizbank.bank.versions import publish
+from quizbank.quizzes.interventions import reopen
+from quizbank.quizzes.papers import plan_of
+from quizbank.quizzes.settling import questions_of
+from quizbank.site import memo
+from tests.quizzes.conftest import THIRDS
+from tests.quizzes.sitting import make_quiz
+from tests.regrading.repairing import (
+    WRONG_CHAIN,
+    answer,
+    hand_in,
+    nothing,
+    record_of,
+    repair,
+    roughly,
+    score_of,
+    true_answers,
+)
+from tests.support.bank import CHAIN
+
+# In another topic, so that the pool would never find it by itself.
+MINE = CHAIN.replace("id: chain", "id: mine").replace("topic: entropy", "topic: gini")
+
+
+@pytest.fixture
+def original(topics):
+    return publish(WRONG_CHAIN, owner=None).template
+
+
+@pytest.fixture
+def pooled(course, original):
+    quiz = make_quiz(course, [])
+    quiz.items.create(topic=original.topic, marks=2)
+    return quiz
+
+
+def offered_by(quiz):
+    quiz.refresh_from_db()
+    return plan_of(quiz).slots[0].versions
+
+
+def test_a_pool_serves_the_copy_whatever_becomes_of_the_original(
+    instructor, course, original, pooled, student, classmate
+):
+    early = answer(pooled, student, true_answers)
+    copy = publish(MINE, owner=instructor)
+    repair(instructor, course, original, version=copy.pk)
+    publish(WRONG_CHAIN.replace("A sum, tripled", "Tripling a sum"), owner=None)
+    memo.forget_all()
+    late = answer(pooled, classmate, true_answers)
+    assert questions_of(late)[0].variant.as_served().template.id == "mine"
+    assert (score_of(early), late.score, record_of(classmate, "gini").right) == (2, 2, 2)
+
+
+def test_a_pool_that_nobody_has_sat_offers_the_copy_once(instructor, course, original, student):
+    unsat = make_quiz(course, [])
+    unsat.items.create()
+    answer(make_quiz(course, [original]), student, nothing)
+    copy = publish(MINE, owner=instructor)
+    repair(instructor, course, original, version=copy.pk)
+    assert offered_by(unsat) == (copy.pk,)
+
+
+def test_a_regrade_by_the_original_brings_it_back(instructor, course, original, pooled, student):
+    named = make_quiz(course, [original])
+    attempts = [answer(quiz, student, true_answers) for quiz in (named, pooled)]
+    copy = publish(MINE.replace("answer: a + b", "answer: a + b + 1"), owner=instructor)
+    repair(instructor, course, original, version=copy.pk)
+    mended = publish(CHAIN, owner=None)
+    repair(instructor, course, original, version=mended.pk)
+    assert [score_of(each) for each in attempts] == [2, 2]
+    assert offered_by(named) == offered_by(pooled) == (mended.pk,)
+
+
+@pytest.mark.parametrize("through_the_copy", [False, True])
+@pytest.mark.parametrize("remedy", ["version", "award"])
+def test_a_further_repair_of_either_reaches_both(
+    instructor, course, original, pooled, student, classmate, remedy, through_the_copy
+):
+    early = answer(pooled, student, true_answers)
+    copy = publish(MINE.replace("answer: a + b", "answer: a + b + 1"), owner=instructor)
+    repair(instructor, course, original, version=copy.pk)
+    running = answer(pooled, classmate, true_answers, timezone.now(), submit=False)
+    assert score_of(early) == 1
+
+    mended = publish(MINE, owner=instructor)
+    chosen = copy.template if through_the_copy else original
+    repair(instructor, course, chosen, remedy, version=mended.pk)
+    assert (score_of(early), hand_in(running)) == (2, 2)
+
+
+def test_a_copy_replaces_a_widened_range_for_later_starts(
+    instructor, course, topics, student, classmate
+):
+    built_in = publish(THIRDS, owner=None).template
+    quiz = make_quiz(course, [built_in])
+    early = answer(quiz, student, roughly)
+    repair(instructor, course, built_in, "widen", ranged_part="third", tolerance="0.05")
+    copy = publish(THIRDS.replace("id: thirds", "id: mine"), owner=instructor)
+    repair(instructor, course, built_in, version=copy.pk)
+    assert (score_of(early), answer(quiz, classmate, roughly).score) == (0, 0)
+
+
+def test_a_copy_served_before_it_stood_in_inherits_nothing_on_reopening(
+    instructor, course, original, student, classmate
+):
+    quiz = make_quiz(course, [original])
+    answer(quiz, student, nothing)
+    repair(instructor, course, original, "award")
+    copy = publish(MINE, owner=instructor)
+    quiz.items.update(template=copy.template)
+    attempt = answer(quiz, classmate, nothing)
+    repair(instructor, course, original, version=copy.pk)
+    assert score_of(attempt) == 0
+    reopen(attempt, 5, timezone.now())
+    assert hand_in(attempt) == 0

@@ -1,0 +1,66 @@
+"""Marks to all and a set mark leave nothing behind once they are taken back."""
+
+import pytest
+from django.utils import timezone
+
+from quizbank.answers.models import Answer
+from quizbank.quizzes.interventions import reopen
+from tests.regrading.repairing import (
+    answer,
+    hand_in,
+    keyed_answers,
+    repair,
+    score_of,
+    set_mark,
+    true_answers,
+)
+from tests.support.bank import Practising
+from tests.support.cast import signed_in
+
+
+@pytest.mark.parametrize(
+    ("answered", "awarded", "earned"), [(["total"], "triple", 1), (["total", "triple"], "", 2)]
+)
+def test_the_kept_mark_is_what_the_answers_earned_under_the_old_key(
+    instructor, course, quiz, faulty, correct, student, classmate, answered, awarded, earned
+):
+    def typing(values):
+        return {part: keyed_answers(values)[part] for part in answered}
+
+    graded = answer(quiz, student, typing)
+    running = answer(quiz, classmate, typing, timezone.now(), submit=False)
+    repair(instructor, course, faulty, "award", awarded_part=awarded)
+    correct()
+    repair(instructor, course, faulty, never_lower="on")
+    assert score_of(graded) == 2
+    repair(instructor, course, faulty, "unaward")
+    assert (score_of(graded), hand_in(running)) == (earned, earned)
+
+
+@pytest.mark.parametrize("set_first", [False, True])
+def test_a_mark_is_kept_beneath_a_set_mark_through_a_reopening(
+    instructor, course, quiz, faulty, correct, student, set_first
+):
+    attempt = answer(quiz, student, keyed_answers)
+    correct()
+    steps = [
+        lambda: repair(instructor, course, faulty, never_lower="on"),
+        lambda: set_mark(instructor, attempt, "1.5").apply(),
+    ]
+    for step in steps[::-1] if set_first else steps:
+        step()
+    reopen(attempt, 5, timezone.now())
+    assert hand_in(attempt) == 1.5
+    set_mark(instructor, attempt, "").apply()
+    assert score_of(attempt) == 2
+
+
+def test_retries_in_practice_come_back(instructor, course, correct, student):
+    template = correct().template
+    question = Practising(signed_in(student), template)
+    question.answer(total="5", triple="7")
+    question.answer(**true_answers(question.values))
+    repair(instructor, course, template, "award", practice="on")
+    repair(instructor, course, template, "unaward", practice="on")
+    tries = Answer.objects.current().values_list("try_number", "status")
+    assert sorted(tries) == 2 * [(1, "incorrect")] + 2 * [(2, "correct")]
