@@ -119,3 +119,16 @@ def test_a_copy_served_before_it_stood_in_inherits_nothing_on_reopening(
     assert score_of(attempt) == 0
     reopen(attempt, 5, timezone.now())
     assert hand_in(attempt) == 0
+
+
+def test_a_later_start_keeps_no_mark_from_a_key_that_it_never_had(
+    instructor, course, original, pooled, student, classmate
+):
+    answer(pooled, student, nothing)
+    copy = publish(MINE, owner=instructor)
+    publish(WRONG_CHAIN.replace("A sum, tripled", "Tripling a sum"), owner=None)
+    repair(instructor, course, original)
+    repair(instructor, course, original, version=copy.pk, never_lower="on")
+    memo.forget_all()
+    late = answer(pooled, classmate, lambda values: {"total": str(values["a"] - values["b"])})
+    assert late.score == 0

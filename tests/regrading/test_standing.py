@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from quizbank.bank.versions import publish
-from quizbank.quizzes.interventions import accept_late_saves
+from quizbank.quizzes.interventions import accept_late_saves, reopen
 from quizbank.quizzes.models import Item
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of
@@ -155,3 +155,13 @@ def test_corrected_weights_reach_earlier_and_later_starts(
     correct(CHAIN.replace("answer: a + b", "answer: a + b\n    marks: 3"))
     repair(instructor, course, faulty)
     assert (score_of(early), answer(quiz, classmate, total).score) == (1.5, 1.5)
+
+
+def test_a_mark_kept_from_new_weights_survives_a_reopening(
+    instructor, course, quiz, faulty, correct, student
+):
+    attempt = answer(quiz, student, lambda values: {"total": keyed_answers(values)["total"]})
+    correct(WRONG_CHAIN.replace("answer: 3 * total", "answer: 3 * total\n    marks: 3"))
+    repair(instructor, course, faulty, never_lower="on")
+    reopen(attempt, 5, timezone.now())
+    assert hand_in(attempt) == 1
