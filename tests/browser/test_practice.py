@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
-from tests.support.bank import Practising
+from tests.support.bank import PRODUCT, Practising
 from tests.support.cast import PASSWORD, signed_in
 
 NUMBER = r"-?\d+(?:\.\d+)?"
@@ -184,3 +184,12 @@ def test_unchecked_answers_come_back_to_their_own_student(small_bank, student, c
     typed.answer(product="5")  # on another device
     visit(typed.url, student)
     expect(box).to_have_value("5")
+
+
+def test_a_unit_stays_on_one_line_beside_its_box_on_a_phone(topics, student, visit):
+    source = PRODUCT.replace("    decimals:", "    unit: parameters\n    decimals:")
+    question = Practising(signed_in(student), publish(source, owner=None).template)
+    page = visit(question.url, student)
+    page.set_viewport_size({"width": 360, "height": 700})
+    row, box = (page.locator(each).bounding_box() for each in (".entry", ".entry input"))
+    assert row["height"] == box["height"]
