@@ -78,7 +78,7 @@ class RosterLine(models.Model):
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="roster_lines")
     email = models.EmailField()
-    name = models.CharField(max_length=100, default="")  # an invitation holds its own
+    name = models.CharField(max_length=100, default="")  # outranks that on an invitation
     number = models.CharField(max_length=LONGEST_ROLL_NUMBER, default="")
 
     class Meta:

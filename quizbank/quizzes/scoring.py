@@ -77,8 +77,10 @@ def counted_attempt(attempts: Iterable[Attempt], counting: str) -> Attempt | Non
     For a student's own page, pass only those whose scores are released.
     """
     graded = sorted((a for a in attempts if a.score is not None), key=lambda a: a.number)
+    if counting == Counting.FIRST:  # none while the first is reopened
+        graded = [attempt for attempt in graded if attempt.number == 1]
     if not graded:
         return None
     if counting == Counting.BEST:
         return max(graded, key=lambda attempt: attempt.share or 0)
-    return graded[0] if counting == Counting.FIRST else graded[-1]
+    return graded[-1]

@@ -4,7 +4,7 @@ Addresses are not verified, so an import never looks at the site's accounts. It 
 and what it reports depends only on what the course's instructors can already see.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import datetime
 
@@ -30,17 +30,35 @@ def compare(roster: Roster, course: Course, now: datetime) -> Roster:
     ):
         known[invitation.email] = Outcome.INVITED, f"Their link is {invitation.state(now)}."
     numbers = lines.recorded(course, "number")
+    listed = {row.email for row in roster.having(Outcome.NEW)}
+    took = _lines_taken(course, listed)
+    theirs = {took.get(email, email) for email in listed}
+    holders = {number: email for email, number in numbers.items() if email not in theirs}
 
     def compared(row: Row) -> Row:
-        if row.outcome != Outcome.NEW or row.email not in known:
+        if row.outcome != Outcome.NEW:
             return row
-        outcome, reason = known[row.email]
-        row = replace(row, outcome=outcome).remarking(reason)
-        if row.roll_number and (earlier := numbers.get(row.email)) not in (None, row.roll_number):
-            return row.remarking(f"This roll number replaces {earlier}.")
+        if row.email in known:
+            outcome, reason = known[row.email]
+            row = replace(row, outcome=outcome).remarking(reason)
+        if row.email in took:
+            row = replace(row, line=took[row.email])
+            row = row.remarking(f"It took the link sent to {row.line}.")
+        earlier = numbers.get(row.line or row.email)
+        if row.roll_number and earlier not in (None, row.roll_number):
+            row = row.remarking(f"This roll number replaces {earlier}.")
+        if holder := holders.get(row.roll_number):
+            row = row.remarking(f"An earlier roster gave {holder} the same roll number.")
         return row
 
     return replace(roster, rows=[compared(row) for row in roster.rows])
+
+
+def _lines_taken(course: Course, listed: Collection[str]) -> dict[str, str]:
+    """By an account's address: the other one, no longer listed, whose invitation it took."""
+    pairs = list(course.invitations.values_list("taken_by__email", "email"))
+    invited = {email for _, email in pairs}
+    return {own: sent for own, sent in pairs if own and own not in invited and sent not in listed}
 
 
 def new_roll_numbers(roster: Roster, course: Course) -> list[tuple[str, str]]:
@@ -50,10 +68,11 @@ def new_roll_numbers(roster: Roster, course: Course) -> list[tuple[str, str]]:
 
 
 def new_names(roster: Roster, course: Course) -> list[tuple[str, str]]:
-    """Of those who joined by code, and so have no invitation to hold their name."""
-    known = lines.recorded(course, "name")
-    enrolled = roster.people(Outcome.ENROLLED)
-    return [(email, name) for email, name in enrolled if name and known.get(email) != name]
+    """Of those who get no new invitation to hold their name."""
+    known = dict(course.invitations.values_list("email", "name")) | lines.recorded(course, "name")
+    rows = roster.having(Outcome.ENROLLED, Outcome.INVITED)
+    named = ((row.line or row.email, row.name) for row in rows if row.name)
+    return [(email, name) for email, name in named if known.get(email) != name]
 
 
 def invite(

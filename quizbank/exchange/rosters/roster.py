@@ -68,6 +68,7 @@ class Row:
     reason: str = ""
     text: str = ""  # the start of a line that gives no student
     roll_number: str = ""
+    line: str = ""  # the address under which the course records them, if it is another
 
     @classmethod
     def without_student(cls, line: Line, outcome: Outcome, reason: str) -> "Row":
@@ -97,7 +98,8 @@ class Roster:
     @property
     def roll_numbers(self) -> list[tuple[str, str]]:
         """Each (address, number)."""
-        return [(row.email, row.roll_number) for row in self.having(*STUDENTS) if row.roll_number]
+        rows = self.having(*STUDENTS)
+        return [(row.line or row.email, row.roll_number) for row in rows if row.roll_number]
 
 
 def shortened(text: str) -> str:

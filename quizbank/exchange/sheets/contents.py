@@ -22,7 +22,7 @@ from quizbank.exchange.sheets.students import Student, class_list
 from quizbank.exchange.sheets.table import Cell, Table
 from quizbank.quizzes.models import Attempt, Quiz
 from quizbank.quizzes.scoring import counted_attempt
-from quizbank.quizzes.settling import settle_quiz
+from quizbank.quizzes.settling import settle, settle_quiz
 from quizbank.site.batching import batched
 
 STUDENTS_A_QUERY = 200
@@ -78,6 +78,9 @@ def _result(attempt: Attempt | None) -> list[Cell]:
 def mastery(course: Course, reader: User, now: datetime) -> Table:
     """Each score as it stood after the student's last answer that the instructor may see."""
     _settle(course, now)
+    released = Attempt.objects.filter(quiz__course=course, scores_released=True)
+    for attempt in released.filter(awaits_mastery=True).select_related("quiz"):
+        settle(attempt, now)
     counted = _visible(course, enrolled=True).filter(step__isnull=False)
     theirs = counted.filter(student__in=course.memberships.students().values("user"))
     offered = Q(slug__in=catalogue_for(reader).topics) | Q(pk__in=theirs.values("topic"))

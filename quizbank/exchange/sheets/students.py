@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from quizbank.courses.models import Course
 from quizbank.courses.roster import places_on_roster
 from quizbank.exchange.rosters import lines
+from quizbank.quizzes.models import Attempt
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,25 +36,31 @@ def class_list(course: Course) -> tuple[list[Student], list[Student]]:
     numbers = lines.recorded(course, "number")
     # The name on each line that is not yet matched.
     free = dict.fromkeys(numbers, "") | lines.recorded(course, "name")
-    taken, revoked = set(), set()
+    taken, revoked, waiting = set(), set(), set()
     invited = course.invitations.values_list("email", "name", "taken_by", "revoked")
     for email, name, taken_by, is_revoked in invited:
-        free[email] = name or free.get(email, "")
+        free[email] = free.get(email) or name
         if taken_by:
             taken.add(email)
         elif is_revoked:
             revoked.add(email)
+        else:
+            waiting.add(email)
 
     joined = []
+    sat = set(Attempt.objects.filter(quiz__course=course).values_list("student", flat=True))
     places = places_on_roster(course).by_name()
     fields = ("user", "user__name", "user__email", "roster_email", "teaches", "removed_at", "left")
     for pk, name, email, listed, teaches, removed_at, left in places.values_list(*fields):
+        if removed_at and pk not in sat and listed in waiting:
+            continue  # it may be an impostor's account, and the invited student is still to come
         listing = Listing()
         if listed in free:
             matched_by = "Invitation" if listed in taken else "Address only"
             listing = Listing(free.pop(listed), listed, numbers.get(listed, ""), matched_by)
-        if not teaches:
-            status = "Left" if left else "Removed" if removed_at else "Enrolled"
+        if not teaches or pk in sat:
+            present = "Instructor" if teaches else "Enrolled"
+            status = "Left" if left else "Removed" if removed_at else present
             joined.append(Student(pk, name, email, status, listing))
 
     absent = [

@@ -3,13 +3,18 @@ import io
 import openpyxl
 import pytest
 from django.db import connection
+from django.utils import timezone
 
+from quizbank.accounts.models import Role
+from quizbank.accounts.roles import set_role
 from quizbank.answers.mastery import learner_of
 from quizbank.courses import enrolment
 from quizbank.exchange import batches
 from quizbank.exchange.models import Invitation
 from quizbank.exchange.rosters import importing, invitations
 from quizbank.exchange.sheets import contents
+from quizbank.quizzes.interventions import reopen
+from quizbank.quizzes.releasing import release
 from tests.quizzes.sitting import NOON, at, make_quiz, sit
 from tests.support.bank import Practising
 from tests.support.cast import signed_in
@@ -162,3 +167,27 @@ def test_exports_are_for_the_courses_instructors_alone(
     url = f"/courses/{course.pk}/exports/{page}"
     readers = (instructor, student, colleague, administrator)
     assert [signed_in(reader).get(url).status_code for reader in readers] == [200, 404, 404, 404]
+
+
+def test_a_student_who_becomes_an_instructor_keeps_their_marks(export, course, student, small_bank):
+    sit(make_quiz(course, [small_bank["product"]]), student, right=[0])
+    set_role(student, Role.INSTRUCTOR)
+    enrolment.add_instructor(course, student.email)
+    row = export("gradebook")[-1]
+    assert (row["Status"], row["Total marks"], len(export("answers"))) == ("Instructor", 2, 1)
+
+
+def test_a_second_attempt_never_counts_as_the_first(export, course, student, small_bank):
+    quiz = make_quiz(course, [small_bank["product"]], attempts_allowed=2, counting="first")
+    first = sit(quiz, student, wrong=[0])
+    sit(quiz, student, right=[0], now=at(1))
+    reopen(first, 60, timezone.now())
+    assert export("gradebook")[-1]["Week 3: marks"] is None
+
+
+def test_mastery_takes_in_a_quiz_as_soon_as_it_is_released(export, course, student, small_bank):
+    template = small_bank["product"]
+    quiz = make_quiz(course, [template], show_scores="held", show_solutions="held")
+    sit(quiz, student, right=[0])
+    release(quiz, at(1), solutions=False)
+    assert export("mastery")[-1][f"{template.topic.title} (%)"] > 0
