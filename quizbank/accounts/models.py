@@ -48,6 +48,11 @@ class User(AbstractBaseUser):
         return self.role != Role.STUDENT
 
     @property
+    def is_stand_in(self) -> bool:
+        """It only holds the templates of a deleted account."""
+        return not self.has_usable_password()
+
+    @property
     def is_administrator(self) -> bool:
         return self.role == Role.ADMINISTRATOR
 

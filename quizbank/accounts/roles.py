@@ -1,9 +1,10 @@
 from django.db import transaction
 
 from quizbank.accounts.models import Role, SetupLink, User
+from quizbank.site.refusal import Refused
 
 
-class LastAdministrator(Exception):
+class LastAdministrator(Refused):
     def __init__(self) -> None:
         super().__init__("The site needs an administrator. Make someone else one first.")
 
@@ -20,6 +21,8 @@ def keep_an_administrator(*, without: User) -> None:
 
 @transaction.atomic
 def set_role(user: User, role: Role) -> None:
+    if user.is_stand_in:
+        raise Refused("Nobody can sign in to that account, so it cannot be given a role.")
     if role == Role.ADMINISTRATOR:
         SetupLink.objects.all().delete()
     else:

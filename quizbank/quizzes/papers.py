@@ -12,9 +12,9 @@ from django.db.models import QuerySet
 
 from quizbank import engine
 from quizbank.answers.serving import draw_variant
-from quizbank.bank.models import Template, TemplateQuerySet, Version
+from quizbank.bank.models import Version
 from quizbank.bank.versions import Published, published
-from quizbank.courses.models import Membership
+from quizbank.quizzes.course_bank import course_templates, latest_versions
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz
 from quizbank.quizzes.stand_ins import StandIns
 from quizbank.site.memo import fresh_for
@@ -36,6 +36,11 @@ class Slot:
     item_id: int | None = None
     exam_type: str = ""  # in GATE mode, "MCQ", "MSQ" or "NAT" to take no other
     reserve: tuple[int, ...] = ()  # for when none of the versions can be served
+    course_id: int = 0  # whose reserve it is
+
+    def reserve_as_it_is(self) -> list[int]:
+        held = Version.objects.filter(pk__in=self.reserve).values_list("template", flat=True)
+        return sorted(latest_versions(self.course_id, list(held)).values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,9 +101,9 @@ class Plan:
 def _candidates(slot: Slot, uses: Counter[int], rng: Random) -> Iterator[int]:
     """A template of the reserve is served as it is now, or failing that as it was."""
     yield from _least_used_first(slot.versions, uses, rng)
+    yield from _least_used_first(slot.reserve_as_it_is(), uses, rng)
     held = Version.objects.filter(pk__in=slot.reserve).order_by("pk")
-    for column in ("template__current", "pk"):
-        yield from _least_used_first(list(held.values_list(column, flat=True)), uses, rng)
+    yield from _least_used_first(list(held.values_list("pk", flat=True)), uses, rng)
 
 
 def _least_used_first(versions: Sequence[int], uses: Counter[int], rng: Random) -> Iterator[int]:
@@ -116,16 +121,6 @@ def gate_parts(template: engine.Template, exam_type: str = "") -> list[str]:
         for part in template.parts
         if part.exam_type and part.stands_alone and exam_type in ("", part.exam_type)
     ]
-
-
-def course_templates(course_id: int) -> TemplateQuerySet:
-    """All that the course's sharing instructors can see, quiz-only templates included."""
-    templates = Template.objects.public()
-    for place in (
-        Membership.objects.sharing_templates().filter(course=course_id).select_related("user")
-    ):
-        templates |= Template.objects.visible_to(place.user)
-    return templates
 
 
 def _pool(course_id: int) -> list[PoolRow]:
@@ -148,17 +143,29 @@ def plan_of(quiz: Quiz, pool: Callable[[int], list[PoolRow]] = _pool) -> Plan:
     """Read the quiz once, then call `draw` for each paper."""
     items = items_of(quiz.pk)
     pooled = pool(quiz.course_id) if any(item.template is None for item in items) else []
+    named = [item.template for item in items if item.template]
+    private = [each.pk for each in named if each.owner_id and not each.shared]
+    latest = {each.pk: each.current_id for each in named if each.pk not in private}
+    latest |= latest_versions(quiz.course_id, private)
     slots = []
     for item in items:
-        versions = _versions(item, pooled, quiz.stand_ins)
-        slot = Slot(versions, Fraction(item.marks), item.part, item.pk, reserve=(*item.reserve,))
+        if item.template_id is None:
+            versions = _pooled_versions(item, pooled, quiz.stand_ins)
+        else:
+            versions = (version,) if (version := latest.get(item.template_id)) else ()
+        slot = Slot(
+            versions,
+            Fraction(item.marks),
+            item.part,
+            item.pk,
+            reserve=(*item.reserve,),
+            course_id=quiz.course_id,
+        )
         slots += [slot] * item.count
     return Plan(tuple(slots), quiz.gate_mode, quiz.shuffled)
 
 
-def _versions(item: Item, pooled: Sequence[PoolRow], stand_ins: StandIns) -> tuple[int, ...]:
-    if item.template is not None:
-        return (item.template.current_id,) if item.template.current_id else ()
+def _pooled_versions(item: Item, pooled: Sequence[PoolRow], stand_ins: StandIns) -> tuple[int, ...]:
     current = {template: version for template, version, *_ in pooled}
     versions = (
         current.get(stand_ins.of(template), version)

@@ -10,6 +10,7 @@ from quizbank.bank.models import Template, Version
 from quizbank.bank.versions import published
 from quizbank.courses.models import Course
 from quizbank.engine.kinds.numeric import NumericTemplate
+from quizbank.quizzes.course_bank import latest_versions
 from quizbank.quizzes.models import Question
 from quizbank.regrading.models import Repair
 from quizbank.regrading.planning import Proposal
@@ -116,11 +117,12 @@ class RepairForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.course, self.template = course, template
         self.is_own = course is not None and is_written_for(course, template)
-        current = cast(Version, template.current)
+        latest = latest_versions(course.pk, [template.pk])[template.pk] if course else None
+        current = Version.objects.only("number").get(pk=latest or cast(int, template.current_id))
         parts = published(current.pk).template.parts
         versions = [(current.pk, f"Version {current.number}, the current one")]
         if course and not self.is_own:
-            versions = _copies(template, user) + versions
+            versions = _copies(template, current, user) + versions
         ranged = [(part.name, part.name) for part in parts if isinstance(part, NumericTemplate)]
         self._offer("version", versions)
         self._offer("ranged_part", ranged)
@@ -175,20 +177,20 @@ class RepairForm(forms.Form):
         return Award(data["awarded_part"])
 
 
-def _copies(template: Template, user: User) -> list[tuple[int, str]]:
+def _copies(template: Template, version: Version, user: User) -> list[tuple[int, str]]:
     """The instructor's latest templates that have this one's parts, so could stand in for it."""
     own = Template.objects.editable_by(user).in_use().exclude(pk=template.pk)
     alike = own.filter(kinds=template.kinds).order_by("-current")[:MOST_COPIES]
-    wanted = _part_names(template)
+    wanted = _part_names(version.pk)
     return [
         (cast(int, copy.current_id), f"Your copy, {copy.slug}")
         for copy in alike
-        if _part_names(copy) == wanted
+        if _part_names(cast(int, copy.current_id)) == wanted
     ]
 
 
-def _part_names(template: Template) -> list[str]:
-    compiled: engine.Template = published(cast(int, template.current_id)).template
+def _part_names(version_id: int) -> list[str]:
+    compiled: engine.Template = published(version_id).template
     return [part.name for part in compiled.parts]
 
 

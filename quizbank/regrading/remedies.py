@@ -44,7 +44,8 @@ class Correction(Remedy):
 
     @property
     def description(self) -> str:
-        return f"Regrade with version {self.version.number} of “{self.version.template.title}”"
+        # The id, since a copy often keeps its original's title.
+        return f"Regrade with version {self.version.number} of {self.version.template.slug}"
 
     def mend(self, served: ServedVariant, question: Question | None) -> engine.Variant | None:
         is_current = served.version_id == self.version.pk

@@ -83,3 +83,12 @@ def test_a_draft_that_does_not_load_is_listed_by_its_title_and_opens(author, dra
     page = author.get(f"/bank/drafts/{draft.pk}/").text
     assert page.count("</textarea>") == 1
     assert "data-line" in page
+
+
+def test_only_text_that_one_has_seen_or_written_is_discarded(author, co_teacher, template):
+    draft = revise(author, template)
+    send(signed_in(co_teacher), draft, "save", source=PRODUCT + "# more\n", revision=0)
+    send(author, draft, "discard", revision=0)
+    assert Draft.objects.get().source.endswith("# more\n")
+    send(author, draft, "discard", revision=1)
+    assert not Draft.objects.exists()

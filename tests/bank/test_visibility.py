@@ -8,7 +8,7 @@ from quizbank.bank.models import Draft, Template
 from quizbank.bank.versions import publish
 from quizbank.courses import enrolment
 from quizbank.exchange.own_data.erasure import erase
-from quizbank.quizzes.papers import course_templates
+from quizbank.quizzes.course_bank import course_templates
 from quizbank.regrading.reach import is_written_for
 from tests.support.bank import PRODUCT
 from tests.support.cast import signed_in

@@ -13,6 +13,7 @@ from quizbank.accounts.access import SignedInRequest, require_administrator
 from quizbank.accounts.forms import NameForm, PeopleSearchForm
 from quizbank.accounts.models import Role, User
 from quizbank.site.http import page_of
+from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 50
 
@@ -45,7 +46,7 @@ def set_role(request: SignedInRequest, user_id: int) -> HttpResponse:
         raise BadRequest("There is no such role.")
     try:
         roles.set_role(person, Role(request.POST["role"]))
-    except roles.LastAdministrator as refusal:
+    except Refused as refusal:
         messages.error(request, str(refusal))
     else:
         messages.success(request, f"The role of {person.name} is now {person.role}.")

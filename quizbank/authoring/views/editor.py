@@ -117,6 +117,10 @@ def publish(request: SignedInRequest, draft_id: int) -> HttpResponse:
 @for_instructors()
 def discard(request: SignedInRequest, draft_id: int) -> HttpResponse:
     draft = editable_draft(request, draft_id)
+    is_seen = draft.revision == whole_number(request.POST.get("revision"))
+    if not is_seen and draft.saved_by != request.user:
+        messages.error(request, "Someone else has changed this draft, so it is not discarded.")
+        return redirect("authoring:edit", draft.pk)
     draft.delete()
     messages.success(request, f"Discarded the draft of “{drafting.title_in(draft.source)}”.")
     if draft.template_id:

@@ -1,6 +1,7 @@
 """A published template: its page, its versions and its settings."""
 
 from dataclasses import asdict
+from typing import cast
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -17,9 +18,11 @@ from quizbank.authoring.forms import AudienceForm
 from quizbank.authoring.views.finding import editable_template, visible_template
 from quizbank.authoring.views.previews import preview_of
 from quizbank.bank.models import Draft, Template, Version
+from quizbank.courses.access import taught_course
+from quizbank.quizzes.course_bank import latest_versions
 from quizbank.quizzes.teaching.readiness import retirement_warning
 from quizbank.site import memo
-from quizbank.site.http import page_of
+from quizbank.site.http import page_of, whole_number
 from quizbank.site.refusal import Refused
 
 
@@ -85,8 +88,13 @@ def revise(request: SignedInRequest, template_id: int) -> HttpResponse:
 @require_POST
 @for_instructors(per_minute=60)
 def copy(request: SignedInRequest, template_id: int) -> HttpResponse:
-    current = visible_template(request, template_id).current
-    assert current
+    if "course" in request.POST:  # to correct what it was served, even if that is no longer shared
+        course = taught_course(request.user, whole_number(request.POST["course"]))
+        current = get_object_or_404(
+            Version, pk__in=latest_versions(course.pk, [template_id]).values()
+        )
+    else:
+        current = cast(Version, visible_template(request, template_id).current)
     draft = drafting.draft_from(current.source, request.user, id_suffix="-copy")
     return redirect("authoring:edit", draft.pk)
 

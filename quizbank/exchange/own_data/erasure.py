@@ -14,11 +14,11 @@ from django.db.models import ProtectedError
 
 from quizbank.accounts.models import User
 from quizbank.accounts.roles import keep_an_administrator
-from quizbank.bank.models import Template, Topic
+from quizbank.bank.models import Draft, Template, Topic
 from quizbank.courses.models import Course, Membership, new_join_code
 from quizbank.exchange.models import Invitation
 from quizbank.exchange.rosters import lines
-from quizbank.quizzes.models import Attempt
+from quizbank.quizzes.models import Attempt, Item
 from quizbank.site import memo
 
 STAND_IN = "Former instructor"
@@ -36,7 +36,7 @@ class TaughtCourses:
     """What becomes of each course that the person teaches."""
 
     passed_on: list[Course]  # it has another instructor
-    closed: list[Course]  # it has none, but has students or their work
+    closed: list[Course]  # it has none, but has students, their work or a demoted instructor
     deleted: list[Course]  # it has neither
 
 
@@ -50,6 +50,7 @@ def courses_of(user: User) -> TaughtCourses:
             taught.passed_on.append(course)
         elif (
             others.students().exists()
+            or any(not place.user.is_stand_in for place in others.instructors())
             or Attempt.objects.filter(quiz__course=course).exclude(student=user).exists()
         ):
             taught.closed.append(course)
@@ -104,7 +105,11 @@ def _close(course: Course, now: datetime) -> None:
 def _part_with_templates(user: User, lasting: list[Course]) -> None:
     templates, topics = Template.objects.filter(owner=user), Topic.objects.filter(owner=user)
     if not lasting:  # otherwise a course's quizzes and practice may draw on any of them
+        reserves = Item.objects.filter(quiz__published=True).values_list("reserve", flat=True)
+        in_reserve = {version for reserve in reserves.iterator() for version in reserve}
         for template in templates.filter(shared=False):
+            if in_reserve.intersection(template.versions.values_list("pk", flat=True)):
+                continue
             with suppress(ProtectedError), transaction.atomic():
                 templates.filter(pk=template.pk).update(current=None)
                 template.versions.all().delete()
@@ -112,10 +117,13 @@ def _part_with_templates(user: User, lasting: list[Course]) -> None:
         for topic in topics.all():
             with suppress(ProtectedError):
                 topic.delete()
-    if templates.exists() or topics.exists():
+    colleagues_work = Draft.objects.filter(owner=user).exclude(saved_by=user)
+    drafts = colleagues_work if lasting else colleagues_work.none()
+    if templates.exists() or topics.exists() or drafts.exists():
         stand_in = _stand_in(lasting)
         templates.update(owner=stand_in)
         topics.update(owner=stand_in)
+        drafts.update(owner=stand_in)
 
 
 def _stand_in(courses: list[Course]) -> User:

@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import F
-
 from quizbank import engine
 from quizbank.bank.models import Version
 from quizbank.bank.versions import published
 from quizbank.bank.wording import worded_differently
 from quizbank.exchange.questions.models import PaperSet
 from quizbank.exchange.questions.printing import Paper, PrintedQuestion
+from quizbank.quizzes.course_bank import latest_versions
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +33,20 @@ def successors(paper_set: PaperSet) -> dict[int, Version]:
     printed = paper_set.printed.values_list(
         "version", "version__template", "version__template__current"
     )
-    outdated = {
-        old: stand_ins.of(template)
+    outdated = [
+        (old, template)
         for old, template, current in printed
         if (stand_ins.of(template), current) != (template, old)
+    ]
+    standing = {stand_ins.of(template) for _, template in outdated}
+    latest = latest_versions(paper_set.quiz.course_id, standing)
+    versions = Version.objects.select_related("template").defer("source").in_bulk(latest.values())
+    return {
+        old: new
+        for old, template in outdated
+        if (new := versions.get(latest.get(stand_ins.of(template))))
+        and (new.template_id != template or new.pk > old)
     }
-    latest = Version.objects.filter(template__in=outdated.values(), template__current=F("pk"))
-    current = {each.template_id: each for each in latest.select_related("template").defer("source")}
-    return {old: current[template] for old, template in outdated.items()}
 
 
 def corrected(papers: Sequence[Paper], newer: Mapping[int, Version]) -> list[Paper]:

@@ -13,8 +13,9 @@ from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
 from quizbank.bank.versions import published
 from quizbank.courses.models import Course
+from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz, Release
-from quizbank.quizzes.papers import course_templates, plan_of
+from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.releasing import release_due
 from quizbank.quizzes.teaching.lines import Line, Totals, lines_of
 from quizbank.quizzes.teaching.readiness import Finding, faults

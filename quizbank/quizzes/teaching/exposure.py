@@ -46,9 +46,12 @@ class Exposure:
         return [each for each in self.own if each.shows_key]
 
 
-def exposure_of(quiz: Quiz, lines: Sequence[Line], instructor: User) -> Exposure:
+def exposure_of(
+    quiz: Quiz, lines: Sequence[Line], instructor: User, *, retired_too: bool = False
+) -> Exposure:
     authors = quiz.course.memberships.sharing_templates().values("user")
-    practised = Template.objects.in_use().filter(
+    templates = Template.objects.all() if retired_too else Template.objects.in_use()
+    practised = templates.filter(
         Q(pk__in=Template.objects.public()) | Q(owner__in=authors),
         current__in={version for line in lines for version in line.versions},
         quiz_only=False,
@@ -76,5 +79,6 @@ def keep_for_quizzes(exposed: Sequence[Exposed]) -> str:
 
 def hide_keys(quiz: Quiz, lines: Sequence[Line], instructor: User) -> str:
     """Keep for quizzes those of their own, named in `lines`, whose key practice would show."""
-    news = keep_for_quizzes(exposure_of(quiz, lines, instructor).own_showing_keys)
+    exposure = exposure_of(quiz, lines, instructor, retired_too=True)  # those may be restored
+    news = keep_for_quizzes(exposure.own_showing_keys)
     return news and f"Practice would have shown a key of this quiz. {news}"

@@ -8,8 +8,9 @@ from django.db.models import Q
 from django.http import QueryDict
 
 from quizbank.bank.models import Template, Topic
+from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import Item, Quiz
-from quizbank.quizzes.papers import Slot, course_templates
+from quizbank.quizzes.papers import Slot
 from quizbank.quizzes.teaching.lines import DIFFICULTIES, pool_name, servable
 
 

@@ -18,6 +18,7 @@ class Line:
     first: int  # the number of its first question, before any shuffling
     versions: list[int]  # of the templates that can fill it
     parts: list[str]  # of a named template: those that can be set alone
+    is_withdrawn: bool  # of a named template: the course may have no version of it
 
     @property
     def matches(self) -> int:
@@ -40,6 +41,8 @@ class Line:
             return ""
         if self.item.template is None:
             return "No template that this quiz can serve matches this pool."
+        if self.is_withdrawn:
+            return "Its author no longer shares this template with the course."
         if self.item.part:
             return f"The part “{self.item.part}” cannot be set alone in this quiz."
         return "GATE mode needs a number or choice part that stands alone, and this has none."
@@ -82,15 +85,16 @@ def lines_of(quiz: Quiz) -> list[Line]:
     lines, first = [], 1
     for item in items:
         if slot := slots.get(item.pk):  # unless a colleague has removed it this very moment
-            lines.append(Line(item, first, list(servable(quiz, slot)), _lone_parts(quiz, item)))
+            versions, parts = list(servable(quiz, slot)), _lone_parts(quiz, item, slot)
+            lines.append(Line(item, first, versions, parts, is_withdrawn=not slot.versions))
             first += item.count
     return lines
 
 
-def _lone_parts(quiz: Quiz, item: Item) -> list[str]:
-    if item.template is None or item.template.current_id is None or len(item.template.kinds) < 2:
+def _lone_parts(quiz: Quiz, item: Item, slot: Slot) -> list[str]:
+    if item.template is None or not slot.versions or len(item.template.kinds) < 2:
         return []
-    template = published(item.template.current_id).template
+    template = published(slot.versions[0]).template
     if quiz.gate_mode:
         return gate_parts(template)
     return [part.name for part in template.parts if part.stands_alone]

@@ -16,8 +16,8 @@ from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
 from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
+from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import Question
-from quizbank.quizzes.papers import course_templates
 from quizbank.regrading.applying import Approval, ChangedError, apply
 from quizbank.regrading.exhibit import exhibit_of
 from quizbank.regrading.forms import ApprovalForm, OverrideForm, RepairForm
@@ -38,7 +38,8 @@ def in_course(request: SignedInRequest, course_id: int, template_id: int) -> Htt
         _choice(request), initial=initial, user=request.user, course=course, template=template
     )
     may_edit = Template.objects.editable_by(request.user).filter(pk=template.pk).exists()
-    context = {"course": course, "template": template, "may_edit": may_edit}
+    may_open = Template.objects.visible_to(request.user).filter(pk=template.pk).exists()
+    context = {"course": course, "template": template, "may_edit": may_edit, "may_open": may_open}
     return _repair(request, form, "regrading/repair.html", context)
 
 

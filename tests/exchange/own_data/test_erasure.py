@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from axes.models import AccessAttempt
 from django.apps import apps
@@ -7,14 +9,16 @@ from django.test import Client
 from django.utils import timezone
 
 from quizbank.accounts.models import Role, User
+from quizbank.accounts.roles import set_role
 from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.drafts import create_draft
-from quizbank.bank.models import Template, Topic
+from quizbank.bank.models import Draft, Template, Topic
 from quizbank.bank.versions import publish
 from quizbank.courses import enrolment
 from quizbank.courses.models import Course
 from quizbank.exchange.models import Invitation
 from quizbank.exchange.rosters import importing, invitations
+from quizbank.quizzes.teaching import building
 from tests.quizzes.sitting import make_quiz, sit
 from tests.support.bank import CHAIN, PRODUCT, Practising
 from tests.support.cast import PASSWORD, make_user, signed_in
@@ -161,3 +165,41 @@ def test_a_template_that_others_answered_outlives_its_course(course, instructor,
     assert not Course.objects.exists()
     assert Template.objects.get().current_id == template.current_id
     assert "What is their product?" in question.page()
+
+
+def test_a_draft_that_a_colleague_saved_last_stays_with_them(course, instructor, colleague, topics):
+    course.memberships.create(user=colleague, teaches=True)
+    _, shared = create_draft(instructor, CHAIN), create_draft(instructor, PRODUCT)
+    Draft.objects.filter(pk=shared.pk).update(saved_by=colleague)
+    delete(instructor)
+    assert list(Draft.objects.editable_by(colleague)) == list(Draft.objects.all()) == [shared]
+
+
+def test_a_published_pool_outlives_an_author_who_has_left(course, colleague, student, topics):
+    course.memberships.create(user=colleague, teaches=True)
+    publish(PRODUCT, owner=colleague)
+    quiz = make_quiz(course, [], published=False)
+    quiz.items.create(marks=2)
+    building.publish(quiz, timezone.now(), Random(1))
+    enrolment.remove_instructor(course, colleague, timezone.now())
+    delete(colleague)
+    assert (exists(colleague), sit(quiz, student, right=[0]).score) == (False, 2)
+
+
+def test_a_demoted_instructors_course_is_kept_for_them(instructor, colleague):
+    course = enrolment.create_course("Next term", instructor)
+    enrolment.add_instructor(course, colleague.email)
+    set_role(instructor, Role.STUDENT)
+    delete(colleague, close_courses="on")
+    set_role(instructor, Role.INSTRUCTOR)
+    assert (exists(colleague), list(Course.objects.taught_by(instructor))) == (False, [course])
+
+
+def test_a_former_instructor_cannot_be_given_a_role(instructor, administrator, topics):
+    publish(PRODUCT, owner=instructor)
+    Template.objects.update(shared=True)
+    delete(instructor)
+    path = f"/account/people/{Template.objects.get().owner_id}/role/"
+    page = signed_in(administrator).post(path, {"role": Role.ADMINISTRATOR}, follow=True)
+    assert "cannot be given a role" in page.text
+    assert Template.objects.get().owner.role == Role.STUDENT

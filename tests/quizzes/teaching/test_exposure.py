@@ -1,6 +1,7 @@
 """A quiz's templates that its students can also practise."""
 
 import pytest
+from django.urls import reverse
 
 from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.freshness import repeats_its_key
@@ -10,6 +11,7 @@ from quizbank.engine import load_template
 from quizbank.quizzes.models import Item
 from tests.quizzes.sitting import make_quiz
 from tests.support.bank import CHAIN, PICK, PRODUCT
+from tests.support.cast import signed_in
 
 FIXED = PRODUCT.replace("integer(101, 199)", "150").replace("integer(11, 49)", "12")
 FIXED_OPTION = PICK.replace("'{{ 2 * n }}'", "Four")
@@ -80,3 +82,12 @@ def test_a_pool_counts_other_peoples_templates_and_leaves_them_alone(
     assert "1 built-in or shared template that" in teacher.get("quiz", quiz.pk).text
     teacher.post("keep-for-quizzes", quiz.pk)
     assert practised_by(student) == {"product"}
+
+
+def test_restoring_a_retired_template_does_not_show_its_key(course, instructor, student, topics):
+    template, client = publish(FIXED, owner=instructor).template, signed_in(instructor)
+    quiz = make_quiz(course, [template], published=False)
+    client.post(reverse("authoring:retire", args=[template.pk]))
+    client.post(reverse("teaching:publish", args=[quiz.pk]))
+    client.post(reverse("authoring:retire", args=[template.pk]), {"undo": "1"})
+    assert (Template.objects.get().retired, practised_by(student)) == (False, set())

@@ -5,7 +5,8 @@ from django.core.management import BaseCommand, CommandError
 
 from quizbank.accounts.management.lookup import account_for
 from quizbank.accounts.models import Role
-from quizbank.accounts.roles import LastAdministrator, set_role
+from quizbank.accounts.roles import set_role
+from quizbank.site.refusal import Refused
 
 
 class Command(BaseCommand):
@@ -19,6 +20,6 @@ class Command(BaseCommand):
         user = account_for(email)
         try:
             set_role(user, Role(role))
-        except LastAdministrator as refusal:
+        except Refused as refusal:
             raise CommandError(refusal) from None
         self.stdout.write(f"The role of {user.email} is now {role}.")

@@ -7,7 +7,6 @@ from random import Random
 
 from quizbank import engine
 from quizbank.answers.serving import draw_variant
-from quizbank.bank.models import Template
 from quizbank.bank.versions import Published, published
 from quizbank.exchange.questions.sameness import substance
 from quizbank.quizzes.models import Quiz, Scheme
@@ -47,8 +46,7 @@ class Selection:
         plan = replace(plan_of(quiz), shuffled=False)
         version_ids: set[int] = set()
         for slot in {slot.item_id: slot for slot in plan.slots}.values():
-            in_reserve = Template.objects.filter(versions__in=slot.reserve)
-            version_ids.update(plan.can_fill(slot) or in_reserve.values_list("current", flat=True))
+            version_ids.update(plan.can_fill(slot) or slot.reserve_as_it_is())
         return cls(quiz.title, tuple(map(published, sorted(version_ids))), quiz, plan)
 
     @property

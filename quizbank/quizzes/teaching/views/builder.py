@@ -14,9 +14,10 @@ from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import PartView
-from quizbank.bank.models import Template, Version
+from quizbank.bank.models import Template
+from quizbank.quizzes.course_bank import course_templates, latest_versions
 from quizbank.quizzes.models import Item, Quiz
-from quizbank.quizzes.papers import Plan, Slot, course_templates
+from quizbank.quizzes.papers import Plan, Slot
 from quizbank.quizzes.teaching import building, exposure
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.quizzes.teaching.finding import Finder, templates_in_order
@@ -54,9 +55,9 @@ def sample(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpResp
     """One variant as this quiz would serve it, with its keys. Nothing is stored."""
     quiz = taught_quiz(request.user, quiz_id)
     offered = Q(pk__in=course_templates(quiz.course_id)) | Q(pk__in=quiz.items.values("template"))
-    current = Template.objects.filter(offered, pk=template_id).values("current")
-    version = get_object_or_404(Version.objects.only("pk"), pk__in=current)
-    slot = Slot((version.pk,), part=request.GET.get("part", ""))
+    template = get_object_or_404(Template.objects.filter(offered), pk=template_id)
+    latest = latest_versions(quiz.course_id, [template.pk])
+    slot = Slot(tuple(latest.values()), part=request.GET.get("part", ""))
     context: dict[str, Any] = {"quiz": quiz, "tab": "questions", "in_dialog": from_htmx(request)}
     try:
         variant = Plan((slot,), quiz.gate_mode).draw(SystemRandom())[0].variant
