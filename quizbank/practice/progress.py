@@ -1,6 +1,6 @@
 """Where a practice question stands, worked out from its logged answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from quizbank import engine
@@ -38,14 +38,23 @@ def progress_of(variant: engine.Variant, answers: Sequence[Answer]) -> list[Part
     parts: list[PartProgress] = []
     for part in variant.parts:
         tries = [answer for answer in answers if answer.part == part.name]
-        settled = bool(tries) and _settles(tries[-1], earlier=parts)
+        settled = bool(tries) and _settles(tries[-1], followed=_followed_by(part, parts))
         parts.append(PartProgress(part, tries, 0 if settled else tries_allowed(part) - len(tries)))
     return parts
 
 
-def _settles(answer: Answer, earlier: Sequence[PartProgress]) -> bool:
+def _followed_by(part: engine.Part, earlier: Sequence[PartProgress]) -> Iterator[PartProgress]:
+    """Those that it carries on from, directly or not."""
+    names = set(part.template.follows)
+    for each in reversed(earlier):
+        if each.part.name in names:
+            names |= each.part.template.follows
+            yield each
+
+
+def _settles(answer: Answer, followed: Iterable[PartProgress]) -> bool:
     if answer.status == Status.FOLLOW_THROUGH:
         # While the slip behind it can be put right, or once it has been, so can this part.
-        slips = [part for part in earlier if part.status != Status.CORRECT]
+        slips = [part for part in followed if part.status != Status.CORRECT]
         return bool(slips) and not any(part.tries_left for part in slips)
     return answer.status in (Status.CORRECT, Status.AWARDED) or answer.reveals_key

@@ -72,6 +72,12 @@ def settle_quiz(quiz: Quiz, now: datetime, *, seconds: float | None = PAGE_SECON
     return left
 
 
+def settle_course(course_id: int, now: datetime) -> None:
+    """Call this before showing scores from several of a course's quizzes."""
+    waiting = Attempt.objects.filter(quiz__course=course_id).awaiting_grades(now)
+    _settle_each(list(waiting.values_list("pk", flat=True)), now, PAGE_SECONDS)
+
+
 def settle_some(now: datetime | None = None) -> None:
     """The chore: a brief turn at whatever nobody has come to read."""
     now = now or timezone.now()
@@ -156,7 +162,14 @@ def _move_mastery(attempt: Attempt, now: datetime) -> None:
     questions = questions_of(attempt)
     variants = {question.variant_id: question.variant for question in questions}
     waiting = Answer.objects.current().filter(variant__in=variants, step=None)
-    answers = _unaided(attempt, questions, waiting.order_by("variant", "pk"))
+    # In the paper's order, which a regrade's new rows do not keep.
+    found = {(answer.variant_id, answer.part): answer for answer in waiting}
+    places = (
+        (pk, part.name)
+        for pk, served in variants.items()
+        for part in served.published.template.parts
+    )
+    answers = _unaided(attempt, questions, (found[place] for place in places if place in found))
     for answer in answers:
         answer.variant = variants[answer.variant_id]
     log.count_later(answers, now)

@@ -1,7 +1,7 @@
 """Working a repair out in full, unsaved: the preview shows it, and applying stores it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
@@ -18,7 +18,14 @@ from quizbank.quizzes.scoring import question_score
 from quizbank.quizzes.settling import settle
 from quizbank.regrading.keeping import Worth, keep, worth, worth_of
 from quizbank.regrading.reach import Reach
-from quizbank.regrading.remarking import Rewrite, Row, remark, rows_of, standing_rows
+from quizbank.regrading.remarking import (
+    Rewrite,
+    Row,
+    remark,
+    rows_of,
+    standing_rows,
+    struck_retries,
+)
 from quizbank.regrading.remedies import Correction, Remedy
 
 
@@ -97,19 +104,25 @@ def make_plan(proposal: Proposal, now: datetime) -> Plan:
     plan = Plan(proposal, {attempt.pk: attempt for attempt in attempts.defer("sheet")})
     served_variants = list(variants.order_by("pk"))
     question_of = {question.variant_id: question for question in questions}
-    rows = defaultdict(list)
-    for row in rows_of(Answer.objects.current().filter(variant__in=variants)):
-        rows[row.variant_id].append(row)
+    answers = Answer.objects.filter(variant__in=variants)
+    rows, struck = _by_variant(rows_of(answers.current())), _by_variant(struck_retries(answers))
     for served in served_variants:
         question = question_of.get(served.pk)
         if served.in_quiz and (question is None or question.attempt_id not in plan.attempts):
             continue  # its attempt began, or was deleted, while these were being read
         try:
-            if mended := _mend(plan, served, question, rows[served.pk]):
+            if mended := _mend(plan, served, question, rows[served.pk], struck[served.pk]):
                 plan.mended.append(mended)
         except engine.DrawError as error:
             plan.left_out.append(LeftOut(served, error.message))
     return plan
+
+
+def _by_variant(rows: Iterable[Row]) -> defaultdict[int, list[Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.variant_id].append(row)
+    return grouped
 
 
 def _settle_all(attempts: QuerySet[Attempt], now: datetime) -> None:
@@ -120,7 +133,11 @@ def _settle_all(attempts: QuerySet[Attempt], now: datetime) -> None:
 
 
 def _mend(
-    plan: Plan, served: ServedVariant, question: Question | None, rows: Sequence[Row]
+    plan: Plan,
+    served: ServedVariant,
+    question: Question | None,
+    rows: Sequence[Row],
+    struck: Sequence[Row],
 ) -> Mended | None:
     old_version_id, old_record = served.version_id, served.record
     before = _worth(plan, served, question, rows)
@@ -128,7 +145,7 @@ def _mend(
     if variant is None:
         return None
     served.original = served.original or [old_version_id, old_record]
-    rewrites = remark(served, variant, rows)
+    rewrites = remark(served, variant, rows, struck)
     standing = standing_rows(rows, rewrites)
     old_score, spared_from = question.score if question else None, None
     if question is None:

@@ -1,12 +1,13 @@
 """Marking logged answers again."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from itertools import groupby, starmap
 from operator import attrgetter
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from quizbank import engine
 from quizbank.answers.models import Answer, ServedVariant, Status
@@ -49,32 +50,37 @@ class Rewrite:
     new: Row | None  # None: a retry that should never have been needed
 
 
-def remark(served: ServedVariant, variant: engine.Variant, rows: Sequence[Row]) -> list[Rewrite]:
-    """The rows that no longer stand.
+def remark(
+    served: ServedVariant, variant: engine.Variant, rows: Sequence[Row], struck: Sequence[Row] = ()
+) -> list[Rewrite]:
+    """The rows that no longer stand, and those of the `struck` retries that are needed again.
 
     Each check is marked with the boxes as they were then, so that follow-through uses the value
     from which the student really carried on.
     """
     version = served.published
-    guess_chances = {part.name: part.guess_chance for part in variant.parts}
-    boxes: dict[str, str] = {}
+    parts = {part.name: part for part in variant.parts}
+    tried: dict[str, list[str]] = defaultdict(list)
     settled: set[str] = set()
     rewrites = []
-    in_order = sorted(rows, key=attrgetter("answered_at", "try_number"))
+    in_order = sorted([*rows, *struck], key=attrgetter("answered_at", "try_number"))
     for _, together in groupby(in_order, attrgetter("answered_at")):
         check = list(together)
-        boxes |= {row.part: row.typed for row in check}
-        marks = {mark.part: mark for mark in engine.mark(variant, boxes)}
+        for row in check:
+            tried[row.part].append(row.typed)
+        marks = _marks(variant, {part: texts[-1] for part, texts in tried.items()})
         for old in check:
             if old.part in settled:
-                rewrites.append(Rewrite(old, None))
+                rewrites += [] if old in struck else [Rewrite(old, None)]
                 continue
             mark = marks[old.part]
+            if (old.status, mark.status) == (Status.FOLLOW_THROUGH, Status.INCORRECT):
+                mark = _from_earlier_tries(variant, parts[old.part], tried) or mark
             new = replace(
                 old,
                 template_id=version.template_id,
                 topic_id=version.topic.pk,
-                guess_chance=guess_chances[old.part],
+                guess_chance=parts[old.part].guess_chance,
                 status=served.status_of(mark),
                 value=mark.value,
                 diagnosis=mark.diagnosis,
@@ -82,11 +88,35 @@ def remark(served: ServedVariant, variant: engine.Variant, rows: Sequence[Row]) 
             )
             if mark.status == Status.CORRECT:  # not for marks to all, which may be taken back
                 settled.add(old.part)
-            if new != old:
+            if new != old or old in struck:
                 rewrites.append(Rewrite(old, new))
     return rewrites
 
 
+def _marks(variant: engine.Variant, boxes: Mapping[str, str]) -> dict[str, engine.Mark]:
+    return {mark.part: mark for mark in engine.mark(variant, boxes)}
+
+
+def _from_earlier_tries(
+    variant: engine.Variant, part: engine.Part, tried: Mapping[str, Sequence[str]]
+) -> engine.Mark | None:
+    """Going back to an earlier try logs nothing, so the box may have held any of them."""
+    boxes = {name: texts[-1] for name, texts in tried.items()}
+    for name in sorted(part.template.follows & tried.keys()):
+        for earlier in tried[name][:-1]:
+            mark = _marks(variant, boxes | {name: earlier})[part.name]
+            if mark.status == Status.FOLLOW_THROUGH:
+                return mark
+    return None
+
+
+def struck_retries(answers: QuerySet[Answer]) -> Iterator[Row]:
+    """Of each try that has no current row, the last one that it had."""
+    same_try = {name: OuterRef(name) for name in ("variant", "part", "try_number")}
+    later = Answer.objects.filter(pk__gt=OuterRef("pk"), **same_try)
+    return rows_of(answers.filter(~Exists(later), replaced=True, try_number__gt=1))
+
+
 def standing_rows(rows: Sequence[Row], rewrites: Sequence[Rewrite]) -> list[Row]:
-    successors = {rewrite.old.id: rewrite.new for rewrite in rewrites}
-    return [kept for row in rows if (kept := successors.get(row.id, row))]
+    successors = {row.id: row for row in rows} | {each.old.id: each.new for each in rewrites}
+    return [row for row in successors.values() if row]

@@ -9,7 +9,7 @@ from quizbank.answers.mastery import learner_of
 from quizbank.answers.models import Answer, ServedVariant
 from quizbank.bank.versions import publish
 from quizbank.practice.question import OvertakenError, Question
-from tests.support.bank import PRODUCT, Practising
+from tests.support.bank import CHAIN, PRODUCT, Practising
 from tests.support.cast import signed_in
 
 
@@ -225,3 +225,15 @@ def test_the_live_reading_typesets_an_answer_and_gives_no_verdict(product):
     right, wrong = (f"{product.key + off}+0" for off in (0, 1))
     assert read(right).replace(str(product.key), str(product.key + 1)) == read(wrong)
     assert "<script>" not in read("<script>")
+
+
+def test_a_slip_in_an_unrelated_part_does_not_close_a_follow_through(topics, student):
+    gap = "parts:\n  - {name: gap, ask: And their difference, answer: a - b, decimals: 0}\n"
+    template = publish(CHAIN.replace("parts:\n", gap), owner=None).template
+    question = Practising(signed_in(student), template)
+    total = question.values["a"] + question.values["b"]
+    for wrong_gap, typed in enumerate([5, total, total], start=1):
+        question.answer(gap=wrong_gap, total=typed, triple=15)
+    question.answer(triple=3 * total)
+    tries = Answer.objects.filter(part="triple").order_by("try_number")
+    assert [each.status for each in tries] == ["follow_through", "correct"]

@@ -3,11 +3,13 @@
 import pytest
 from django.utils import timezone
 
+from quizbank.answers.mastery import history_of
 from quizbank.bank.versions import publish
 from quizbank.quizzes.interventions import accept_late_saves, reopen
-from quizbank.quizzes.models import Item
+from quizbank.quizzes.models import Attempt, Item
+from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
-from quizbank.quizzes.settling import questions_of
+from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.teaching.building import duplicate
 from quizbank.regrading.models import Repaired
 from tests.quizzes.conftest import THIRDS
@@ -165,3 +167,15 @@ def test_a_mark_kept_from_new_weights_survives_a_reopening(
     repair(instructor, course, faulty, never_lower="on")
     reopen(attempt, 5, timezone.now())
     assert hand_in(attempt) == 1
+
+
+def test_parts_move_mastery_in_order_though_a_regrade_came_before_the_release(
+    instructor, course, faulty, correct, student
+):
+    quiz = make_quiz(course, [faulty], show_scores="held")
+    attempt = answer(quiz, student, lambda values: true_answers(values) | {"triple": "7"})
+    correct()
+    repair(instructor, course, faulty)
+    release(quiz, timezone.now(), solutions=False)
+    settle(Attempt.objects.get(pk=attempt.pk), timezone.now())
+    assert [each.status for each in history_of(student.pk)] == ["correct", "incorrect"]

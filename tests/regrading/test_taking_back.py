@@ -6,6 +6,7 @@ from django.utils import timezone
 from quizbank.answers.models import Answer
 from quizbank.quizzes.interventions import reopen
 from tests.regrading.repairing import (
+    WRONG_CHAIN,
     answer,
     hand_in,
     keyed_answers,
@@ -14,7 +15,7 @@ from tests.regrading.repairing import (
     set_mark,
     true_answers,
 )
-from tests.support.bank import Practising
+from tests.support.bank import CHAIN, Practising
 from tests.support.cast import signed_in
 
 
@@ -64,3 +65,33 @@ def test_retries_in_practice_come_back(instructor, course, correct, student):
     repair(instructor, course, template, "unaward", practice="on")
     tries = Answer.objects.current().values_list("try_number", "status")
     assert sorted(tries) == 2 * [(1, "incorrect")] + 2 * [(2, "correct")]
+
+
+def standing_tries(part):
+    tries = Answer.objects.current().filter(part=part).order_by("try_number")
+    return list(tries.values_list("status", flat=True))
+
+
+def test_a_struck_retry_comes_back_when_the_correction_is_undone(
+    instructor, course, correct, student
+):
+    template = correct().template
+    question = Practising(signed_in(student), template)
+    question.answer(total=keyed_answers(question.values)["total"])
+    question.answer(total=true_answers(question.values)["total"])
+    for source, tries in 2 * [(WRONG_CHAIN, ["correct"]), (CHAIN, ["incorrect", "correct"])]:
+        correct(source)
+        repair(instructor, course, template, practice="on")
+        assert standing_tries("total") == tries
+
+
+def test_follow_through_from_a_try_that_they_went_back_to_outlasts_a_regrade(
+    instructor, course, correct, student
+):
+    template = correct().template
+    question = Practising(signed_in(student), template)
+    for boxes in ({"total": 5}, {"total": 6}, {"total": 5, "triple": 15}):
+        question.answer(**boxes)
+    correct(CHAIN.replace("Take", "Consider"))
+    repair(instructor, course, template, practice="on")
+    assert standing_tries("triple") == ["follow_through"]
