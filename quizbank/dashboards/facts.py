@@ -90,6 +90,14 @@ class Facts:
         wanted[list(values)] = True
         return self.where(wanted.take(self[column], mode="clip"))
 
+    def latest_first(self) -> NDArray:
+        """The ids. Sorting one number that holds both time and id is far quicker than `lexsort`."""
+        keys = self[Column.ANSWERED_AT].astype(np.uint64)
+        keys <<= 32
+        keys |= self[Column.ID]
+        keys.sort()
+        return keys[::-1].astype(np.uint32)
+
     def runs(self) -> Iterator["Facts"]:
         """In pieces that fit the processor's cache, on which arithmetic is twice as fast."""
         for start in range(0, len(self), ROWS_A_RUN):

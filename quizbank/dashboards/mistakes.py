@@ -40,7 +40,7 @@ def commonest(facts: Facts, most: int, *, fewest_times: int = 1) -> list[Mistake
     distinct, times = np.unique(kinds, return_counts=True)
     top = [at for at in np.argsort(-times, kind="stable")[:most] if times[at] >= fewest_times]
     groups = [made.where(kinds == distinct[at]) for at in top]
-    latest = [int(group[Column.ID].max()) for group in groups]
+    latest = [int(group.latest_first()[0]) for group in groups]
     examples = Answer.objects.select_related("variant__question", "template__topic").in_bulk(latest)
     return [
         Mistake(

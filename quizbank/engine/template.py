@@ -1,5 +1,6 @@
 """The template: its schema, and loading one from YAML with everything compiled."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,6 +11,7 @@ from quizbank.engine.faults import Fault, TemplateError
 from quizbank.engine.fields import Fields
 from quizbank.engine.kinds import KINDS
 from quizbank.engine.kinds.base import Names, PartTemplate
+from quizbank.engine.kinds.keyed import KeyedTemplate
 
 MAX_VARIABLES = 100
 MAX_CONDITIONS = 40
@@ -99,6 +101,7 @@ def load_template(source: str) -> Template:
         topic_line=fields.line_of("topic"),
         id_line=fields.line_of("id"),
     )
+    _one_label_a_mistake(fields, template.parts)
     fields.finish()
     if faults:
         raise TemplateError(faults)
@@ -126,6 +129,17 @@ def _conditions(fields: Fields, names: list[str]) -> dict[str, tuple[Calculation
             last = max(condition.names & set(names), key=names.index, default=names[0])
             waiting[last] = (*waiting.get(last, ()), condition)
     return waiting
+
+
+def _one_label_a_mistake(fields: Fields, parts: Iterable[PartTemplate]) -> None:
+    """Dashboards count a mistake by its name, in whichever part it was made."""
+    labels: dict[str, str] = {}
+    for part in parts:
+        for mistake in part.mistakes if isinstance(part, KeyedTemplate) else ():
+            label = part.describe(mistake.name)
+            if labels.setdefault(mistake.name, label) != label:
+                message = f"An earlier part gives `{mistake.name}` another label. Rename one."
+                fields.fault(mistake.line, message)
 
 
 def _part_names(sections: list[Fields], variables: list[str]) -> list[str]:

@@ -34,8 +34,10 @@ def reopen(attempt: Attempt, minutes: int, now: datetime, *, despite_results: bo
                 raise Refused("This attempt is still running. Extend it instead.")
             if attempt.results_seen_at and not despite_results:
                 raise Refused("The student has already seen the results of this attempt.")
+            pause = now - (attempt.ended_at or attempt.deadline or now)
             attempt.claim(
                 deadline=now + timedelta(minutes=minutes),
+                seconds_paused=attempt.seconds_paused + pause.total_seconds(),
                 ended_at=None,
                 submitted=False,
                 score=None,

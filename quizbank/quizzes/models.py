@@ -150,12 +150,13 @@ class Attempt(models.Model):
     revision = models.PositiveIntegerField(default=0)  # of two racing writes, one wins
 
     ended_at = models.DateTimeField(null=True)
+    seconds_paused = models.FloatField(default=0)  # from each end to its reopening
     submitted = models.BooleanField(default=False)  # by the student, rather than out of time
     score = FractionField(null=True)  # None until it is graded
 
     scores_released = models.BooleanField(default=False)  # with verdicts, and a move in mastery
     solutions_released = models.BooleanField(default=False)  # with keys, feedback and diagnoses
-    results_seen_at = models.DateTimeField(null=True)  # later answers do not move mastery
+    results_seen_at = models.DateTimeField(null=True)  # a part changed later is left out of mastery
     awaits_mastery = models.BooleanField(default=False)
 
     objects = AttemptQuerySet.as_manager()

@@ -3,13 +3,15 @@ from random import Random
 import pytest
 from django.utils import timezone
 
+from quizbank.bank.versions import publish
+from quizbank.courses import enrolment
 from quizbank.courses.models import Course, Membership
 from quizbank.quizzes.models import Release
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.starting import start
 from tests.dashboards.support import page, practise
 from tests.quizzes.sitting import make_quiz, sit
-from tests.support.bank import Practising
+from tests.support.bank import PRODUCT, Practising
 from tests.support.cast import signed_in
 
 
@@ -80,3 +82,15 @@ def test_a_student_sees_nothing_that_is_withheld(course, student, product, withh
     assert progress.context["trend"].last.share == pytest.approx(1 / 3)
     assert "2 times in “A product”" in progress.text
     assert f'/results/{attempt.pk}/#question-3">Added</a>' in progress.text
+
+
+def test_practice_does_not_show_another_courses_private_question(
+    topics, course, instructor, colleague, student
+):
+    other = enrolment.create_course("Statistics", colleague)
+    enrolment.join(other, student)
+    question = practise(student, publish(PRODUCT, owner=colleague).template, right=False)
+    a, b = question.values["a"], question.values["b"]
+    mine = page(instructor, "variant", course.pk, question.id).text
+    assert (f"<code>{a + b}</code>" in mine, "Multiplying gives" in mine) == (True, False)
+    assert "Multiplying gives" in page(colleague, "variant", other.pk, question.id).text

@@ -1,5 +1,6 @@
 import statistics
 from collections import Counter, defaultdict
+from datetime import timedelta
 from random import Random
 
 import pytest
@@ -7,6 +8,7 @@ from scipy import stats
 
 from quizbank.answers.models import Answer
 from quizbank.courses.models import Membership
+from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.models import Counting, Scheme
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
@@ -154,3 +156,22 @@ def test_a_median_time_says_how_many_students_it_lacks(course, instructor, produ
     assert "a second or more on it; 4 did" in page(instructor, "question", quiz.pk, product.pk).text
     attempt.questions.update(seconds=90)
     assert page(instructor, "question", quiz.pk, product.pk).context["figures"].seconds == 30
+
+
+def test_time_taken_leaves_out_the_wait_for_a_reopening(small_bank, course, instructor):
+    quiz, next_day = make_quiz(course, [small_bank["product"]]), at() + timedelta(days=1)
+    for number in range(5):
+        sitter = make_user(f"Sitter {number}")
+        course.memberships.create(user=sitter)
+        attempt = sit(quiz, sitter, submit=False)  # and runs out of time, after 30 minutes
+        reopen(attempt, 10, next_day)
+        save(attempt, [], next_day + timedelta(minutes=4), submit=True)
+    assert page(instructor, "quiz", quiz.pk).context["seconds"] == 34 * 60
+
+
+def test_a_courses_pages_count_an_attempt_that_nobody_has_graded_yet(
+    small_bank, course, instructor, student
+):
+    sit(make_quiz(course, [small_bank["product"]]), student, right=[0], submit=False)
+    [(_, finished, _)] = page(instructor, "quizzes", course.pk).context["rows"]
+    assert finished == 1

@@ -1,14 +1,18 @@
 """Regrades made through the real pages."""
 
+from datetime import timedelta
+
 import pytest
+from django.db.models import F
 
 from quizbank.answers.mastery import learner_of
+from quizbank.answers.models import Answer
 from quizbank.bank.versions import publish
 from quizbank.courses.models import Membership
-from tests.dashboards.support import page, shown
+from tests.dashboards.support import page, practise, shown
 from tests.quizzes.sitting import make_quiz
 from tests.regrading.repairing import WRONG_CHAIN, answer, keyed_answers, repair, true_answers
-from tests.support.bank import CHAIN
+from tests.support.bank import CHAIN, PRODUCT
 from tests.support.cast import make_user
 
 
@@ -65,3 +69,13 @@ def test_a_kept_mark_is_named_beside_the_facility_that_it_raises(course, instruc
     text = page(instructor, "question", quiz.pk, faulty.pk).text
     assert "kept the earlier mark on 1 attempt." in text
     assert "set the mark on 1 attempt." in text
+
+
+def test_a_mistake_opens_where_it_was_last_made(topics, course, instructor, student):
+    template = publish(PRODUCT.replace("name: added", "name: summed"), owner=instructor).template
+    practise(student, template, right=False)
+    Answer.objects.update(answered_at=F("answered_at") - timedelta(hours=1))
+    publish(PRODUCT, owner=instructor)
+    last = practise(student, template, right=False)
+    repair(instructor, course, template, practice="on")
+    assert page(student, "student").context["mistakes"][0].latest.pk == last.id

@@ -2,7 +2,9 @@ from fractions import Fraction
 
 import pytest
 
+from quizbank.engine import TemplateError, load_template
 from tests.engine.writing import example, load_faults, one_part, source, template
+from tests.support.bank import CHAIN
 
 PART = one_part("answer: 1\ndecimals: 0")
 
@@ -113,3 +115,16 @@ def test_a_part_stands_alone_unless_it_names_an_earlier_one_or_says_otherwise():
         + "    options: [{text: Up, correct: x > 0}, {text: Down}]"
     )
     assert [part.stands_alone for part in loaded.parts] == [True, False, False, True, False]
+
+
+def test_mistakes_of_one_name_need_one_label():
+    def labelled(*labels):
+        source = CHAIN
+        for key, label in zip(["a + b", "3 * total"], labels, strict=True):
+            mistake = f"{{name: slip, label: {label}, value: a, feedback: Look again.}}"
+            source = source.replace(f"answer: {key}", f"answer: {key}\n    mistakes: [{mistake}]")
+        return load_template(source)
+
+    assert labelled("Copied", "Copied").parts[1].describe("slip") == "Copied"
+    with pytest.raises(TemplateError, match="gives `slip` another label"):
+        labelled("Copied", "Forgot")

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import PartView, Verdict, logged_views
 from quizbank.answers.models import Answer, Status
+from quizbank.bank.models import Template
 from quizbank.courses.access import taught_course
 from quizbank.dashboards.cohort import variants_open_to
-from quizbank.dashboards.facts import RIGHT, Column, Facts
+from quizbank.dashboards.facts import RIGHT, Column
 from quizbank.dashboards.mistakes import describe
 from quizbank.dashboards.views.course import cohort_for, show
 from quizbank.quizzes.models import Question
@@ -70,17 +71,8 @@ def answers(request: SignedInRequest, course_id: int) -> HttpResponse:
         count=len(facts),
         right=np.count_nonzero(is_right),
         only_wrong=only_wrong,
-        **listing(request, _latest_first(shown)),
+        **listing(request, shown.latest_first()),
     )
-
-
-def _latest_first(facts: Facts) -> NDArray:
-    """Their ids. Sorting one number that holds both time and id is far quicker than `lexsort`."""
-    keys = facts[Column.ANSWERED_AT].astype(np.uint64)
-    keys <<= 32
-    keys |= facts[Column.ID]
-    keys.sort()
-    return keys[::-1].astype(np.uint32)
 
 
 @require_GET
@@ -91,6 +83,10 @@ def variant(request: SignedInRequest, course_id: int, variant_id: int) -> HttpRe
     firsts = {each.part: each for each in tries if each.try_number == 1 and not each.replaced}
     if not firsts:  # or an instructor could read a question that is still being worked on
         raise Http404
+    readable = Template.objects.visible_to(request.user).filter(versions=served.version_id)
+    if served.course_id is None and not readable.exists():
+        withheld = {"course": course, "served": served, "tries": tries}
+        return render(request, "dashboards/variant.html", withheld)
     reopened = served.reopen()
     typed = {part: answer.typed for part, answer in firsts.items()}
     views = logged_views(

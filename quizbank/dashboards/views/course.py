@@ -26,6 +26,7 @@ from quizbank.dashboards.heat_map import (
 from quizbank.dashboards.mistakes import commonest
 from quizbank.dashboards.trends import History
 from quizbank.quizzes.models import Attempt
+from quizbank.quizzes.settling import settle_course
 from quizbank.site.http import page_of, whole_number
 
 STUDENTS_A_PAGE = 50
@@ -130,6 +131,7 @@ def trends(request: SignedInRequest, course_id: int) -> HttpResponse:
 @require_GET
 def quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
+    settle_course(course.pk, timezone.now())
     published = course.quizzes.filter(published=True).order_by("-pk")
     page = page_of(request, published, QUIZZES_A_PAGE)
     attempts = Attempt.objects.graded().filter(quiz__in=list(page), student__in=enrolled(course))
@@ -149,6 +151,7 @@ def quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 @require_GET
 def one_student(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
+    settle_course(taught_course(request.user, course_id).pk, timezone.now())
     cohort = cohort_for(request, course_id, only=user_id)
     attempts = Attempt.objects.graded().filter(student=user_id, quiz__course=course_id)
     attempts = attempts.defer("sheet").order_by("-ended_at", "-pk")

@@ -40,8 +40,8 @@ def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz, context = _settled_quiz(request, quiz_id)
     shares, papers = analysis.counted_shares(quiz), Papers.of(quiz)
     bands, questions = analysis.distribution(shares), analysis.question_figures(papers)
-    times = first_attempts(quiz).values_list("started_at", "ended_at")
-    taken = [(end - start).total_seconds() for start, end in times if end]
+    times = first_attempts(quiz).values_list("started_at", "ended_at", "seconds_paused")
+    taken = [(end - start).total_seconds() - paused for start, end, paused in times if end]
     scores = papers.lined_up()
     context |= {
         "finished": len(shares),

@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
                 ("sheet", quizbank.site.fields.QuickJSONField()),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("ended_at", models.DateTimeField(null=True)),
+                ("seconds_paused", models.FloatField(default=0)),
                 ("submitted", models.BooleanField(default=False)),
                 ("score", quizbank.site.fields.FractionField(null=True)),
                 ("scores_released", models.BooleanField(default=False)),
