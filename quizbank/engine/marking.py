@@ -19,13 +19,14 @@ def mark(variant: Variant, typed: Mapping[str, str]) -> tuple[Mark, ...]:
     # A student carries on either from what they typed or from the unrounded value behind it.
     as_typed: dict[str, Any] = {}
     unrounded: dict[str, Any] = {}
+    keyed: set[str] = set()  # right, and of a kind that has no value but its key
     run = Run()
     marks = []
     for part in variant.parts:
         answer = typed.get(part.name, "")
         result = _mark_alone(part, answer)
         reached = part.state if result.status == "correct" else None
-        needs = part.template.follows
+        needs = part.template.follows - keyed
         if result.status == "incorrect" and needs and needs <= as_typed.keys():
             for earlier in (unrounded, as_typed):
                 if reached := part.follow(answer, {name: earlier[name] for name in needs}, run):
@@ -42,6 +43,8 @@ def mark(variant: Variant, typed: Mapping[str, str]) -> tuple[Mark, ...]:
             if own is not None:
                 as_typed[part.name] = own
                 unrounded[part.name] = part.template.value(reached) if reached else own
+            elif result.status == "correct":
+                keyed.add(part.name)
         marks.append(result)
     return tuple(marks)
 

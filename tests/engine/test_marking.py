@@ -123,3 +123,18 @@ def test_the_entropy_example_agrees_with_working_by_hand():
         )
         nats = mark(drawn, {"h_parent": f"{bits(parent) * math.log(2):.3f}"})[0]
         assert nats.diagnosis == "natural-log"
+
+
+@pytest.mark.parametrize(("side", "status"), [("A", "follow_through"), ("B", "incorrect")])
+def test_follow_through_passes_a_choice_only_if_it_is_right(side, status):
+    drawn = variant("""
+        parts:
+          - {name: z, ask: Score, answer: 4, decimals: 0}
+          - name: side
+            kind: choice
+            ask: Side
+            shuffle: false
+            options: [{text: up, correct: true}, {text: down}]
+          - {name: m, ask: Twice, answer: '2 * z if side == "A" else -2 * z', decimals: 0}
+        """)
+    assert statuses(drawn, z="5", side=side, m="10")[2] == status

@@ -87,7 +87,7 @@ class NumberPart(NumericPart):
     def instruction(self) -> str:
         form = "as a percentage, " if self.form.percent else ""
         plain = " Type a plain decimal." if self.form.plain and not self.form.whole else ""
-        return f"Give your answer {form}{self.template.precision.wording}.{plain}"
+        return f"Give your answer {form}{self.wording}.{plain}"
 
     @property
     def right_answer(self) -> str:
@@ -148,7 +148,7 @@ class NumberPart(NumericPart):
         target = self.template.precision.key_for(computed)
         if self.template.whole:
             return reading.value == round(target)
-        return within(reading.value, target, self.template.precision.tolerance_for(target))
+        return within(reading.value, target, self.template.tolerance_of(target))
 
     def would_accept(self, computed: Number) -> bool:
         number, tolerance = self.template.precision.key_for(computed), self.tolerance

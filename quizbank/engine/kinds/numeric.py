@@ -25,6 +25,9 @@ MAX_KEY = 10**30
 MAX_REASON_LENGTH = 300
 MAX_UNIT_LENGTH = 30
 
+# `tolerance: 0` cannot be met by a key such as 9/7 where only a decimal can be typed.
+_ENDLESS = Precision(significant=6)
+
 Number = int | float
 
 _stored_tolerance = lru_cache(maxsize=256)(Fraction)  # a few values cover nearly every part
@@ -90,7 +93,13 @@ class NumericTemplate(KeyedTemplate):
         return all(abs(number) <= MAX_KEY and low <= float(number) <= high for number in numbers)
 
     def tolerance_for(self, numbers: list[Fraction]) -> Fraction:
-        return self.precision.tolerance_for(max(numbers, key=abs))
+        """The finest that any of them has."""
+        return min(map(self.tolerance_of, [each for each in numbers if each] or numbers))
+
+    def tolerance_of(self, key: Fraction) -> Fraction:
+        if self.precision.tolerance == 0 and not _has_an_end(key):
+            return _ENDLESS.tolerance_for(key)
+        return self.precision.tolerance_for(key)
 
     def derive(self, scope: Scope, run: Run) -> State:
         key = self.compute(self.answer, scope, run)
@@ -111,6 +120,10 @@ class NumericTemplate(KeyedTemplate):
     def as_typed(self, number: Fraction) -> Fraction:
         """`number` once a student has rounded it as the part asks."""
         return Fraction(round(number)) if self.whole else Fraction(self.precision.write(number))
+
+
+def _has_an_end(key: Fraction) -> bool:
+    return key.denominator == 1 or Fraction(Precision(significant=MAX_DIGITS).write(key)) == key
 
 
 def _load_precision(fields: Fields) -> Precision:
@@ -143,6 +156,16 @@ class NumericPart(KeyedPart):
     @property
     def key_ranges(self) -> tuple[Interval, ...]:
         return ranges_around(self.key_numbers, self.tolerance)
+
+    def tolerance_of(self, key: Fraction) -> Fraction:
+        return max(self.tolerance, self.template.tolerance_of(key))
+
+    @property
+    def wording(self) -> str:
+        """What follows "Give your answer"."""
+        precision = self.template.precision
+        is_endless = precision.tolerance == 0 and not all(map(_has_an_end, self.key_numbers))
+        return f"exactly, or {_ENDLESS.wording}" if is_endless else precision.wording
 
     def widened(self, tolerance: Fraction) -> "NumericPart":
         wider = copy.copy(self)

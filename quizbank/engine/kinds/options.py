@@ -1,7 +1,9 @@
 """What the two kinds with options share: a pool, the options shown from it, and their letters."""
 
+import re
 import zlib
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 from string import ascii_uppercase
@@ -17,6 +19,9 @@ from quizbank.engine.values import Values
 
 MAX_POOL = 40
 MAX_SHOWN = 10
+
+_PLACEHOLDER = re.compile(r"\{\{ .*? \}\}", re.DOTALL)
+_TELL_APART = "Reword one of them, or widen the ranges that they draw on."
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,15 @@ def _load_entry(fields: Fields, names: Names) -> PoolEntry:
     return entry
 
 
+def _twins(pool: Sequence[PoolEntry]) -> list[list[int]]:
+    """For each entry, the others that differ from it only in their placeholders."""
+    frames = [_PLACEHOLDER.sub("", entry.text.source) for entry in pool]
+    return [
+        [other for other, frame in enumerate(frames) if other != at and frame == frames[at]]
+        for at in range(len(pool))
+    ]
+
+
 class OptionsTemplate(PartTemplate):
     fragment = "options"
     several: ClassVar[bool]
@@ -66,6 +80,7 @@ class OptionsTemplate(PartTemplate):
         super().__init__(fields, names, needs)
         self.options_line = line = fields.line_of("options")
         self.show = fields.whole("show", 2, MAX_SHOWN)
+        self.twins = _twins(self.pool)
         self.shuffle = fields.flag("shuffle", default=True)
         if self.pool and not any(entry.correct for entry in self.pool):
             fields.fault(line, "No option is right. Give at least one `correct: true`.")
@@ -118,7 +133,7 @@ class OptionsTemplate(PartTemplate):
             "shown": shown,
             "key": "".join(ascii_uppercase[at] for at, index in enumerate(shown) if index in right),
             "texts": [self.pool[index].fingerprint for index in shown],
-            "pool": len(self.pool),
+            "unshown": [each.fingerprint for at, each in enumerate(self.pool) if at not in shown],
         }
 
     def _find_again(self, stored: State) -> list[int]:
@@ -131,7 +146,9 @@ class OptionsTemplate(PartTemplate):
         if None not in places and len(set(places)) == len(places):
             return [place for place in places if place is not None]
         unmoved = all(new in (old, None) for old, new in zip(stored["shown"], places, strict=True))
-        if unmoved and stored["pool"] == len(self.pool):
+        same_size = len(self.pool) == len(stored["texts"]) + len(stored["unshown"])
+        reworded = (old for old, new in zip(stored["shown"], places, strict=True) if new is None)
+        if unmoved and same_size and all(texts[old] not in stored["unshown"] for old in reworded):
             return list(stored["shown"])
         raise DrawError(
             f"An option that was shown for `{self.name}` cannot be found in the corrected "
@@ -220,9 +237,26 @@ class OptionsPart(Part):
                 return Rejection(
                     entry.line,
                     f"this option looks the same as the one on line {seen[text]}",
-                    "Reword one of them, or widen the ranges that they draw on.",
+                    _TELL_APART,
                 )
             seen[text] = entry.line
+        return self._unshown_twin(run)
+
+    def _unshown_twin(self, run: Run) -> Rejection | None:
+        """On some numbers, a false statement reads just as a true one of the pool does."""
+        pool, scope, shown = self.template.pool, self.values.scope, self.state["shown"]
+        for option in self.options:
+            for twin in (pool[at] for at in self.template.twins[option.index] if at not in shown):
+                if (
+                    (twin.when is None or twin.when.holds(scope, run))
+                    and twin.is_right(scope, run) != option.correct
+                    and self.values.inline(twin.text, run) == option.text
+                ):
+                    return Rejection(
+                        option.entry.line,
+                        f"this option looks the same as the one on line {twin.line}",
+                        _TELL_APART,
+                    )
         return None
 
     def rehearse(self, run: Run) -> dict[int, str]:

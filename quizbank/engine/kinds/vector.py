@@ -15,6 +15,7 @@ from grading import (
     exact,
     read_vector,
     vectors_agree,
+    within,
     write_decimal,
 )
 from grading.labels import plain_label
@@ -85,8 +86,9 @@ class VectorTemplate(NumericTemplate):
         return tuple(tuple(map(self.precision.key_for, row)) for row in computed)
 
     def tolerance_for(self, numbers: list[Fraction]) -> Fraction:
-        # Directions are compared at unit length.
-        return super().tolerance_for(_at_unit_length(numbers) if self.up_to_scale else numbers)
+        if self.up_to_scale:  # directions are compared at unit length
+            return self.precision.tolerance_for(max(_at_unit_length(numbers), key=abs))
+        return super().tolerance_for(numbers)
 
     def derive(self, scope: Scope, run: Run) -> State:
         state = super().derive(scope, run)
@@ -139,7 +141,7 @@ class VectorPart(NumericPart):
             "numbers and semicolons between rows."
         )
         if not self.template.up_to_scale:
-            return f"{layout} Give each {self.template.precision.wording}."
+            return f"{layout} Give each {self.wording}."
         multiples = f"{layout} Any non-zero multiple is accepted"
         if self.template.whole:
             return f"{multiples}."
@@ -170,12 +172,16 @@ class VectorPart(NumericPart):
     def accepted(self) -> str:
         if self.template.up_to_scale:
             return "any non-zero multiple"
+        if any(self.tolerance_of(key) != self.tolerance for key in self.key_numbers):
+            margins = (write_decimal(self.tolerance_of(key)) for key in self.key_numbers)
+            return f"entries within {', '.join(margins)} in turn"
         return f"each entry within {write_decimal(self.tolerance)}" if self.tolerance else ""
 
     @property
     def key_ranges(self) -> tuple[Interval, ...]:
         if not self.template.up_to_scale:
-            return super().key_ranges
+            margins = ((key, self.tolerance_of(key)) for key in self.key_numbers)
+            return tuple((key - margin, key + margin) for key, margin in margins)
         return ranges_around(_at_unit_length(self.key_numbers), self.tolerance)
 
     def parse(self, typed: str) -> VectorReading:
@@ -195,9 +201,16 @@ class VectorPart(NumericPart):
 
     def _agree(self, reading: VectorReading, rows: Rows, tolerance: Fraction) -> bool:
         try:
-            return vectors_agree(reading, rows, tolerance, up_to_scale=self.template.up_to_scale)
+            if vectors_agree(reading, rows, tolerance, up_to_scale=self.template.up_to_scale):
+                return True
         except Unreadable:  # a mistake may have another shape than the key
             return False
+        # `tolerance` is the finest entry's. With significant figures a larger entry has more.
+        pairs = zip(sum(reading.rows, ()), sum(rows, ()), strict=True)
+        return not self.template.up_to_scale and all(
+            within(typed, key, max(tolerance, self.template.tolerance_of(key)))
+            for typed, key in pairs
+        )
 
     def accepts(self, reading: VectorReading) -> bool:
         return self._agree(reading, self.rows, self.tolerance)

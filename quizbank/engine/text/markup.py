@@ -6,6 +6,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import escapeHtml
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from ..expressions import ExpressionError
@@ -14,6 +15,7 @@ TABLE_START = '<div class="scroll" tabindex="0"><table>'
 TABLE_END = "</table></div>"
 _MARK = re.compile("\ue000(\\d{1,5})\ue001")
 _SAFE_ADDRESS = re.compile(r"https?://|/(?!/|%5C)", re.IGNORECASE)
+_STAR_BETWEEN_NUMBERS = re.compile("(?<=[0-9\ue001])\\*(?=[0-9\ue000])")
 _MOST_CELLS = 10_000
 _ENCODED_MARK = "%EE%80%80"
 
@@ -51,9 +53,19 @@ def _heading(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str
     return f"<{tag}>" if token.nesting > 0 else f"</{tag}>\n"
 
 
+def _times(state: StateInline, silent: bool) -> bool:
+    """The stars in 44*44*3 multiply. Markdown would drop them and show 44443."""
+    if not _STAR_BETWEEN_NUMBERS.match(state.src, state.pos):
+        return False
+    state.pending += "" if silent else "*"
+    state.pos += 1
+    return True
+
+
 def _make_parser() -> MarkdownIt:
     parser = _Parser("commonmark", {"html": False})
     parser.enable("table").disable(["image", "code", "lheading", "reference"])
+    parser.inline.ruler.before("emphasis", "times", _times)
     parser.add_render_rule("table_open", lambda *_: TABLE_START)
     parser.add_render_rule("table_close", lambda *_: TABLE_END + "\n")
     for name in ("th_open", "td_open"):

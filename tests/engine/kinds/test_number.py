@@ -124,3 +124,18 @@ def test_a_mistake_that_rounds_into_the_range_coincides():
 def test_the_noun_after_a_count_agrees_with_it(count, noun):
     (part,) = variant(one_part(f"answer: {count}\ndecimals: 0\nunit: classes")).parts
     assert part.shown_key.endswith(noun)
+
+
+@pytest.mark.parametrize(
+    ("key", "right", "wrong", "ending"),
+    [
+        ("9 / 7", ["9/7", "1.28571"], "1.2857", "exactly, or to six significant figures."),
+        ("3 / 2 ** 20", ["3/2^20", "2.86102e-6"], "0", "exactly, or to six significant figures."),
+        ("9 / 8", ["9/8", "1.125"], "1.125001", "exactly."),
+    ],
+)
+def test_an_exact_key_can_always_be_met(key, right, wrong, ending):
+    drawn = variant(one_part(f"answer: {key}\ntolerance: 0"))
+    assert drawn.parts[0].instruction == f"Give your answer {ending}"
+    found = [marked(drawn, typed).status for typed in (*right, wrong)]
+    assert found == ["correct", "correct", "incorrect"]

@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from quizbank import engine
 from quizbank.engine import draw
 from tests.engine.writing import load_faults, marked, one_part, source, template
 
@@ -131,3 +132,30 @@ def test_twin_options_or_none_right_are_redrawn(lines):
 def test_an_unworkable_pool_is_refused(body, words):
     (fault,) = load_faults(source(body))
     assert words in fault.message
+
+
+def test_a_false_option_never_reads_as_a_true_one_that_is_not_shown():
+    lines = """
+        kind: multiple
+        show: 2
+        options:
+          - {text: 'It is {{ a }}.', correct: true}
+          - {text: 'It is {{ b }}.'}
+          - {text: It is positive., correct: true}
+        """
+    written = template(one_part(lines, "a: 'integer(1, 2)', b: 'integer(1, 2)'"))
+    drawn = [engine.draw(written, seed) for seed in range(60)]
+    with_the_false = [each for each in drawn if 1 in each.parts[0].state["shown"]]
+    assert {each.values["a"] == each.values["b"] for each in with_the_false} == {False}
+
+
+def test_a_regrade_never_swaps_in_an_option_that_was_not_shown():
+    def pool(*texts):
+        options = ", ".join(f"{{text: {text}, correct: {text[0] == 'T'}}}" for text in texts)
+        return template(one_part(f"kind: multiple\nshow: 2\noptions: [{options.lower()}]"))
+
+    drawn = (engine.draw(pool("T1", "T2", "F1"), seed) for seed in range(50))
+    served = next(each for each in drawn if 2 not in each.parts[0].state["shown"])
+    assert engine.rederive(pool("T1", "T3", "F1"), served.record()).parts[0].right_answer == "AB"
+    with pytest.raises(engine.DrawError, match="cannot be found"):
+        engine.rederive(pool("T1", "F1", "T3"), served.record())

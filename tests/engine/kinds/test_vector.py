@@ -76,3 +76,18 @@ def test_a_vector_shows_and_reads_its_unit():
     assert drawn.parts[0].shown_key.endswith(" min")
     assert marked(drawn, "36 minutes, 52 minutes").status == "correct"
     assert marked(drawn, "36 s, 52 s").status == "invalid"
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [
+        ("(8020, 0.612)", "correct"),
+        ("(8007, 0.6133)", "correct"),
+        ("(8028, 0.612)", "incorrect"),
+        ("(8017, 0.614)", "incorrect"),
+        ("(8017, -7)", "incorrect"),
+    ],
+)
+def test_significant_figures_apply_to_each_entry(typed, status):
+    drawn = variant(one_part("kind: vector\nanswer: '[8017, 0.6123]'\nsignificant: 3"))
+    assert marked(drawn, typed).status == status

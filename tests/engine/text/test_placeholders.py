@@ -1,9 +1,12 @@
+import re
+
 import numpy as np
 import pytest
 
 from quizbank.engine.expressions import ExpressionError
 from quizbank.engine.text import Text
 from quizbank.engine.text.values import latex
+from tests.engine.writing import one_part, variant
 
 from .helpers import markdown, shown, tree
 
@@ -212,3 +215,17 @@ def test_a_fault_in_one_draw_carries_its_line(fault):
 )
 def test_escaped_prices_and_loosely_written_maths_are_not_refused(source, expected):
     assert shown(source, n=3) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("${{{ w }}}^2$", "(−3)2"),
+        ("$2^{{{ w }}} x$", "2−3x"),
+        ("{{ h }}*{{ h }}*3", "44*44*3"),
+        ("*{{ h }}* 2*3", "44 2*3"),
+    ],
+)
+def test_what_stands_round_a_value_does_not_change_its_meaning(text, shown):
+    body = f"question: '{text}'\n" + one_part("answer: 1\ndecimals: 0", "w: '-3', h: '44'")
+    assert re.sub("<[^>]+>", "", variant(body).question()) == shown

@@ -96,7 +96,10 @@ def find_places(latex: str) -> list[Place]:
         is_text = group.in_text or bool(group.arguments_due and _TEXT_COMMAND.match(group.command))
         if token == SLOT:
             before = Side.TEXT if is_text else Side.ARGUMENT if group.arguments_due else group.side
-            places.append(Place(before, _side_ahead(tokens, position + 1)))
+            # Braces that hold it alone, and are no command's argument, do not show.
+            is_braced = position > 0 and tokens[position - 1 : position + 2] == ["{", SLOT, "}"]
+            skipped = is_braced and not groups[-2].arguments_due
+            places.append(Place(before, _side_ahead(tokens, position + 1 + skipped)))
         if token == "{":
             groups.append(_Group(Side.OPEN if group.arguments_due else group.side, is_text))
         elif token == "}" and len(groups) > 1:

@@ -11,6 +11,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]$|<>&#~{]")
 _STARTS_A_LIST = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+])", re.MULTILINE)
 _INVISIBLE = re.compile("[\x00\x03-\x08\x0e-\x1b\x7f-\x9f\ue000\ue001\ufeff\ufffe\uffff]")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_RAISED = re.compile(r"vertical-align\s*:\s*(sup|sub)", re.IGNORECASE)
 _BREAK = "\x03"
 
 _BLOCKS = {"p", "div", "blockquote", "pre", "hr", "dt", "dd", "figure", "figcaption", "caption"}
@@ -48,7 +49,7 @@ class _Flattener(HTMLParser):
         self.losses = losses
         self.paragraphs: list[str] = []
         self.line = ""
-        self.open_inline: list[tuple[str, int, str]] = []  # tag, where it starts, its address
+        self.open_inline: list[tuple[str, int, str]] = []  # tag, start, address or script
         self.lists: list[int | None] = []  # the count so far of each numbered one
         self.bullet = ""
         self.rows: list[list[str]] | None = None
@@ -70,12 +71,14 @@ class _Flattener(HTMLParser):
             self.line += _BREAK
         elif tag in _EMPHASIS or tag in _SCRIPTS or tag == "a":
             self.open_inline.append((tag, len(self.line), attributes.get("href", "")))
+        elif tag == "span" and (raised := _RAISED.search(attributes.get("style", ""))):
+            self.open_inline.append((tag, len(self.line), raised[1].lower()))
         elif tag in _STRUCK:
             self.losses.note("Text that was struck out is now plain.")
         elif tag in ("table", "tr", "td", "th"):
             self.start_in_table(tag, attributes)
         elif tag in _BLOCKS or tag in ("ul", "ol", "li"):
-            self.start_block(tag)
+            self.start_block(tag, attributes)
 
     def handle_endtag(self, tag: str) -> None:
         if self.skipped:
@@ -101,13 +104,18 @@ class _Flattener(HTMLParser):
         said = f": {as_text(description)}" if description.strip() else ""
         self.line += rf"\[{what} was here{said}\]"
 
-    def start_block(self, tag: str) -> None:
+    def start_block(self, tag: str, attributes: dict[str, str]) -> None:
         self.end_paragraph()
         self.keeps_lines = tag == "pre"
         if tag == "pre":
             self.losses.note("Preformatted text keeps its lines, but not its indentation.")
-        elif tag in ("ul", "ol"):
-            self.lists.append(0 if tag == "ol" else None)
+        elif tag == "ul":
+            self.lists.append(None)
+        elif tag == "ol":
+            start = attributes.get("start", "")
+            self.lists.append(int(start) - 1 if re.fullmatch("[0-9]{1,6}", start) else 0)
+            if attributes.get("type", "1") != "1" or "list-style" in attributes.get("style", ""):
+                self.losses.note("A lettered list is now numbered. Check what refers to it.")
         elif tag == "li" and self.lists and self.lists[-1] is not None:
             self.lists[-1] += 1
             self.bullet = f"{self.lists[-1]}. "
@@ -119,8 +127,8 @@ class _Flattener(HTMLParser):
         words = inside.strip(" " + _BREAK)
         if not words:
             return
-        if tag in _SCRIPTS:
-            written = _script(_SCRIPTS[tag], words)
+        if tag in _SCRIPTS or tag == "span":
+            written = _script(_SCRIPTS[address if tag == "span" else tag], words)
         elif tag == "a" and _WEB_ADDRESS.match(address):
             written = f"[{words}]({quote(address, safe=':/?#=&%+,;@')})"
         elif tag == "a":

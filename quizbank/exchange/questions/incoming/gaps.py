@@ -40,6 +40,8 @@ def read_cloze(question: Element, wording: Wording) -> tuple[list[str], list[Wri
     def hold(found: re.Match[str]) -> str:
         part = _part(found[2], read_alternatives(found[3]), wording)
         token = wording.hold(f"(blank {len(gaps) + 1})")
+        if found[1] and not int(found[1]):
+            wording.losses.note("A gap that was worth nothing is now worth one mark.")
         gaps[token] = _Gap(len(gaps) + 1, int(found[1] or 1) or 1, part)
         return token
 
@@ -58,12 +60,12 @@ def read_cloze(question: Element, wording: Wording) -> tuple[list[str], list[Wri
         line, above = paragraphs[at], paragraphs[at - 1]
         rows = [gaps_in(row) for row in line.split(";")]
         alone = _ONLY_TOKENS.fullmatch(line) and len(gaps_in(line)) == len(TOKEN.findall(line))
-        if alone and not gaps_in(above) and (part := _joined(rows, wording)):
-            weight = sum(waiting.pop(gap.number).weight for gap in gaps_in(line))
-            placed[rows[0][0].number] = _asked(wording.restore(above), weight, part)
-            del paragraphs[at - 1 : at + 1]
-            at -= 1
-        at -= 1
+        if not alone or gaps_in(above) or not (part := _joined(rows, wording)):
+            break  # lifting an earlier gap would put this paragraph before it
+        weight = sum(waiting.pop(gap.number).weight for gap in gaps_in(line))
+        placed[rows[0][0].number] = _asked(wording.restore(above), weight, part)
+        del paragraphs[at - 1 : at + 1]
+        at -= 2
     for gap in waiting.values():
         placed[gap.number] = _asked(f"What goes in blank {gap.number}?", gap.weight, gap.part)
     parts = [placed[number] for number in sorted(placed)]

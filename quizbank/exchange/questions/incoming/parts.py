@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from grading import Precision, exact, within
+from grading.decimals import without_noise
 from quizbank.engine.check.guessing import best_guess
 from quizbank.engine.kinds.keyed import MAX_MISTAKES
 from quizbank.engine.kinds.numeric import MAX_DIGITS
@@ -85,6 +86,8 @@ def _precision(
 ) -> tuple[Precision, dict[str, str]]:
     tolerance = abs(right.tolerance)
     sizes = {abs(exact(key)) for key in keys}
+    if are_tiny := any(keys) and not any(sizes):  # `exact` takes those for noise around 0
+        sizes = {abs(without_noise(float(key))) for key in keys}
     if right.relative and tolerance and len(sizes) > 1:
         # The nearest that accepts nothing which Moodle refused, and students are told of it.
         figures = min(max(math.ceil(1 - math.log10(tolerance) - 1e-9), 1), MAX_DIGITS)
@@ -96,6 +99,9 @@ def _precision(
         return precision, {"significant": str(figures)}
     if right.relative:
         tolerance *= max(sizes)
+    if are_tiny and not tolerance:
+        losses.note("Its key is tiny, so it is now asked for to six significant figures.")
+        return Precision(significant=6), {"significant": "6"}
     if not tolerance and all(size.denominator == 1 for size in sizes):
         return Precision(decimals=0), {"decimals": "0"}
     return Precision(tolerance=tolerance), {"tolerance": digits(tolerance)}

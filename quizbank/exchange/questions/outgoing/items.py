@@ -1,6 +1,7 @@
 """A variant in the terms that both targets share: HTML, numbers with a margin, and options."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Context
 from fractions import Fraction
 from html import escape
@@ -8,6 +9,7 @@ from html import escape
 from quizbank import engine
 from quizbank.engine.compiled import Passage
 from quizbank.engine.kinds.number import NumberPart
+from quizbank.engine.kinds.numeric import NumericPart
 from quizbank.engine.kinds.options import OptionsPart
 from quizbank.engine.kinds.vector import Rows, VectorPart, VectorTemplate
 from quizbank.exchange.questions.cloze import ANSWER_FORM
@@ -47,7 +49,7 @@ class Ask:
     stands_alone: bool
     instruction: str = ""
     keys: Rows = ()
-    tolerance: Fraction = Fraction(0)
+    tolerances: Mapping[Fraction, Fraction] = field(default_factory=dict)  # by key
     mistakes: tuple[Mistake, ...] = ()
     choices: tuple[Choice, ...] = ()
     several: bool = False
@@ -132,25 +134,23 @@ def _ask(part: engine.Part, label: str, markup: Markup) -> Ask:
         )
         several = part.template.several
         return replace(ask, instruction=part.instruction, choices=choices, several=several)
-    unit = f" Leave out the unit ({part.unit})." if part.unit else ""
-    if isinstance(part, VectorPart) and can_be_marked(part.template):
-        instruction = f"Give each entry {part.template.precision.wording}.{unit}"
-        return replace(ask, instruction=instruction, keys=part.rows, tolerance=part.tolerance)
+    if not (isinstance(part, NumericPart) and can_be_marked(part.template)):
+        return ask
+    if part.unit:  # in the text, which an import keeps, and not among the words on the form
+        unit = "percent" if part.unit == "%" else escape(part.unit)
+        ask = replace(ask, text=f"{ask.text} Leave out the unit ({unit}).")
+    ask = replace(ask, tolerances={key: part.tolerance_of(key) for key in part.key_numbers})
+    if isinstance(part, VectorPart):
+        return replace(ask, instruction=f"Give each entry {part.wording}.", keys=part.rows)
     if isinstance(part, NumberPart):
         passages = {mistake.name: mistake.feedback for mistake in part.template.mistakes}
         mistakes = tuple(
             Mistake(
                 Fraction(round(each.value)) if part.template.whole else each.value,
-                part.template.precision.tolerance_for(each.value),
+                part.template.tolerance_of(each.value),
                 convert(each.feedback, passages[each.name]),
             )
             for each in part.mistakes
         )
-        return replace(
-            ask,
-            instruction=part.instruction + unit,
-            keys=((part.key,),),
-            tolerance=part.tolerance,
-            mistakes=mistakes,
-        )
+        return replace(ask, instruction=part.instruction, keys=((part.key,),), mistakes=mistakes)
     return ask

@@ -81,7 +81,7 @@ class _File:
 
     def _number(self, question: Element, ask: Ask) -> None:
         # The first answer that matches is the one that counts, so the key leads.
-        answers = [("100", ask.keys[0][0], ask.tolerance, "")]
+        answers = [("100", key, tolerance, "") for key, tolerance in ask.tolerances.items()]
         answers += [("0", each.value, each.tolerance, each.feedback) for each in ask.mistakes]
         for percent, value, tolerance, feedback in answers:
             answer = add(question, "answer", fraction=percent)
@@ -140,7 +140,7 @@ def _gaps(ask: Ask, weight: int) -> str:
     ]
 
     def box(key: Fraction) -> str:
-        answer = Alternative(right, f"{digits(key)}:{digits(ask.tolerance)}")
+        answer = Alternative(right, f"{digits(key)}:{digits(ask.tolerances[key])}")
         return write_gap(weight, "NUMERICAL", [answer, *mistakes])
 
     return ";<br />".join(", ".join(map(box, row)) for row in ask.keys)

@@ -145,8 +145,8 @@ def _question(element: Element, item: Item, ask: Ask, marks: Fraction, *, entry:
         add(add(box, "render_fib", fibtype="Decimal"), "response_label", ident="answer1")
         # No range for a mistake is ever written: Canvas would mark it right.
         key, condition = sum(ask.keys, ())[entry], _full_marks(rules)
-        add(condition, "vargte", digits(key - ask.tolerance), respident=_RESPONSE)
-        add(condition, "varlte", digits(key + ask.tolerance), respident=_RESPONSE)
+        add(condition, "vargte", digits(key - ask.tolerances[key]), respident=_RESPONSE)
+        add(condition, "varlte", digits(key + ask.tolerances[key]), respident=_RESPONSE)
 
 
 def _instruction(ask: Ask, entry: int) -> str:
