@@ -16,7 +16,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from quizbank.quizzes.models import MOST_QUESTIONS
+from quizbank.quizzes.models import MOST_QUESTIONS, LateSave
 
 LONGEST_ANSWER = 2000
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -82,6 +82,11 @@ def merged(sheet: Sheet, changes: Iterable[Change]) -> Sheet:
 
 def _later(held: Any, offered: Any) -> list[Any]:
     return list(offered if offered[1] > held[1] else held)
+
+
+def is_overtaken(late: LateSave, sheet: Sheet) -> bool:
+    """By a later answer, so that accepting it would change nothing."""
+    return bool(sheet[late.position]["answers"][late.part][1] > stamp_of(late.made_at))
 
 
 def typed_in(entry: dict[str, Any]) -> dict[str, str]:

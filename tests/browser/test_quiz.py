@@ -1,28 +1,33 @@
-import time
-from datetime import timedelta
 from random import Random
 from unittest.mock import Mock
 
 import pytest
 from django.contrib.sessions.models import Session
 from django.db import OperationalError
-from django.db.models import F
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from quizbank.quizzes.interventions import extend
-from quizbank.quizzes.models import Attempt
+from quizbank.quizzes.interventions import extend, reopen
+from quizbank.quizzes.models import Attempt, LateSave
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import typed_in
 from quizbank.quizzes.starting import start
+from tests.browser.sitting import (
+    SKEWED_CLOCK,
+    answer_on_another_device,
+    box,
+    expect_the_true_countdown,
+    press,
+    saved,
+    set_hidden,
+    sleep_while_the_clock_gains,
+    states,
+    time_passes,
+    wait_until,
+    wait_until_kept,
+)
 from tests.quizzes.sitting import make_quiz, right_answers, sit
-from tests.support.browser import PATIENCE_MS
 from tests.support.cast import PASSWORD, signed_in
-
-SKEWED_CLOCK = """{
-    const trueNow = Date.now;
-    Date.now = () => trueNow() + 3_600_000 * Number(localStorage.hoursOut ?? %s);
-}"""
 
 
 @pytest.fixture
@@ -38,50 +43,6 @@ def attempt(quiz, student):
 @pytest.fixture
 def paper(visit, attempt, student):
     return lambda: visit(f"/quizzes/attempts/{attempt.pk}/", student)
-
-
-def box(page):
-    return page.get_by_role("textbox").first
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def saved(page):
-    """What the server holds once the page says that it is saved."""
-    expect(page.locator("#saved")).to_have_text("Saved")
-    sheet = Attempt.objects.get().sheet
-    return {part: typed for entry in sheet for part, typed in typed_in(entry).items() if typed}
-
-
-def states(page):
-    return page.locator(".palette .tile").evaluate_all("all => all.map(t => t.dataset.state)")
-
-
-def wait_until(page, condition):
-    give_up = time.monotonic() + PATIENCE_MS / 1000
-    while not condition():
-        assert time.monotonic() < give_up
-        page.wait_for_timeout(20)
-
-
-def wait_until_kept(page):
-    kept = "async () => !!navigator.serviceWorker.controller && !!(await caches.match(location))"
-    wait_until(page, lambda: page.evaluate(kept))
-
-
-def time_passes(minutes):
-    Attempt.objects.update(deadline=F("deadline") - timedelta(minutes=minutes))
-
-
-def expect_the_true_countdown(page):
-    def agrees():
-        minutes, _, seconds = page.get_by_role("timer").inner_text().partition(":")
-        left = (Attempt.objects.get().deadline - timezone.now()).total_seconds()
-        return seconds and abs(60 * int(minutes) + int(seconds) - left) < 5
-
-    wait_until(page, agrees)
 
 
 def test_a_whole_quiz_from_the_course_page_to_the_review(visit, quiz, student):
@@ -295,3 +256,92 @@ def test_gate_mode_on_a_phone_with_the_keypad_and_the_calculator(
     expect(page.get_by_text("MCQ · 2 marks · −2/3 if wrong")).to_be_visible()
     expect(page.get_by_role("group", name="Keypad")).to_be_hidden()
     assert states(page) == ["answered-flagged", "unanswered"]
+
+
+def sign_in_elsewhere(page, live_server, user):
+    Session.objects.all().delete()
+    tab = page.context.new_page()
+    tab.goto(live_server.url + "/quizzes/")
+    tab.get_by_label("Email address").fill(user.email)
+    tab.get_by_label("Password").fill(PASSWORD)
+    press(tab, "Sign in")
+    tab.wait_for_load_state("networkidle")
+    tab.close()
+
+
+def test_a_classmates_session_does_not_make_waiting_answers_look_saved(
+    paper, live_server, student, classmate
+):
+    page = paper()
+    saved(page)
+    home = page.context.new_page()
+    home.goto(live_server.url + "/quizzes/", wait_until="networkidle")
+    sign_in_elsewhere(page, live_server, classmate)
+    box(page).fill("41")
+    with home.expect_response("**/save"):
+        home.evaluate("dispatchEvent(new Event('online'))")
+    sign_in_elsewhere(page, live_server, student)
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    assert saved(page) == {"product": "41"}
+
+
+def test_other_pages_look_for_waiting_answers_even_after_tidying_up(paper):
+    page = paper()
+    saved(page)
+    page.context.clear_cookies(name="quiz_leftovers")
+    box(page).fill("41")
+    assert "quiz_leftovers" in [cookie["name"] for cookie in page.context.cookies()]
+
+
+def test_an_answer_given_after_the_clock_jumped_keeps_its_true_time(page, paper):
+    page.add_init_script(SKEWED_CLOCK % 0)
+    saved(paper())
+    page.context.set_offline(True)
+    sleep_while_the_clock_gains(page)
+    box(page).fill("1")
+    page.wait_for_timeout(1000)
+    answer_on_another_device(0, product="2")
+    page.context.set_offline(False)
+    assert saved(page) == {"product": "2"}
+
+
+def test_a_second_tab_does_not_bring_a_misdated_answer_back(page, paper):
+    page.add_init_script(SKEWED_CLOCK % 0)
+    saved(paper())
+    other = page.context.new_page()
+    other.route("**/save", lambda route: route.abort())
+    other.goto(page.url)
+    page.route("**/save", lambda route: route.abort())
+    sleep_while_the_clock_gains(page)
+    box(page).fill("1")
+    expect(box(other)).to_have_value("1")
+    page.unroute("**/save")
+    assert saved(page) == {"product": "1"}
+    box(page).fill("2")
+    assert saved(page) == {"product": "2"}
+    expect(box(other)).to_have_value("2")
+
+
+def test_clear_response_also_clears_what_another_device_gave(paper):
+    page = paper()
+    saved(page)
+    page.context.set_offline(True)
+    answer_on_another_device(0, seconds_ago=20, product="2")
+    press(page, "Clear response")
+    page.context.set_offline(False)
+    assert saved(page) == {}
+
+
+def test_a_late_answer_still_on_the_page_is_saved_when_the_attempt_is_reopened(page, paper):
+    page.clock.install()
+    saved(paper())
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)  # as a locked phone's timers do
+    box(page).fill("41")
+    time_passes(minutes=31)
+    with page.expect_response("**/save"):
+        set_hidden(page, True)
+    assert LateSave.objects.get().typed == "41"
+    reopen(Attempt.objects.get(), 10, timezone.now())
+    page.clock.resume()
+    set_hidden(page, False)
+    wait_until(page, lambda: typed_in(Attempt.objects.get().sheet[0]) == {"product": "41"})

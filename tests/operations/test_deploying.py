@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from benchmarks.harness import ROOT, Client, Server, free_port
-from tests.browser.test_quiz import press, wait_until_kept
+from tests.browser.sitting import press, wait_until_kept
 from tests.support.browser import require_program
 from tests.support.cast import PASSWORD
 

@@ -13,6 +13,7 @@ from quizbank.quizzes.starting import start
 from quizbank.quizzes.teaching.late import comparisons
 from quizbank.site.refusal import Refused
 from tests.quizzes.sitting import at, change, make_quiz, right_answers, sit
+from tests.support.cast import signed_in
 
 
 def put_right(attempt, position, when):
@@ -112,3 +113,12 @@ def test_late_saves_are_shown_with_their_follow_through(course, small_bank, stud
     save(attempt, [change(0, at(1), total="1000", triple="3000")], at(2))
     shown = {row.late.part: row.verdict.status for row in comparisons(attempt)}
     assert shown == {"total": "incorrect", "triple": "follow_through"}
+
+
+def test_the_review_warns_of_a_late_answer_only_until_it_is_given_again(quiz, student):
+    attempt, client = sit(quiz, student), signed_in(student)
+    put_right(attempt, 0, at(1))
+    assert "kept, but not marked" in client.get(f"/quizzes/results/{attempt.pk}/").text
+    reopen(attempt, 5, at(2), despite_results=True)
+    put_right(attempt, 0, at(3))
+    assert "kept, but not marked" not in client.get(f"/quizzes/results/{attempt.pk}/").text

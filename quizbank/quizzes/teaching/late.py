@@ -11,7 +11,7 @@ from quizbank.quizzes.interventions import as_change
 from quizbank.quizzes.models import Attempt, LateSave
 from quizbank.quizzes.scoring import logged_statuses
 from quizbank.quizzes.settling import questions_of
-from quizbank.quizzes.sheet import merged, stamp_of, typed_in
+from quizbank.quizzes.sheet import is_overtaken, merged, typed_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,5 +66,5 @@ def _compare(
         Verdict.of(mark, served.status_of(mark)),
         late.made_at - attempt.ended_at if attempt.ended_at else None,
         after_results=seen is not None and late.received_at > seen,
-        overtaken=entry["answers"][late.part][1] > stamp_of(late.made_at),
+        overtaken=is_overtaken(late, attempt.sheet),
     )

@@ -18,7 +18,7 @@ from quizbank.quizzes.models import GRACE, Attempt
 from quizbank.quizzes.review import by_topic, folded_numbers, marks_lost, reviewed_questions
 from quizbank.quizzes.self_made import second_go
 from quizbank.quizzes.settling import questions_of, settle
-from quizbank.quizzes.sheet import answered_count
+from quizbank.quizzes.sheet import answered_count, is_overtaken
 from quizbank.quizzes.views.choosing import start_practice
 
 
@@ -41,7 +41,11 @@ def review(request: SignedInRequest, attempt_id: int) -> HttpResponse:
         "attempt": attempt,
         "own": own,
         "answered": answered_count(attempt.sheet),
-        "late": [each for each in late.values() if each.accepted_at is None],
+        "late": [
+            each
+            for each in late.values()
+            if not each.accepted_at and not is_overtaken(each, attempt.sheet)
+        ],
         "grace": GRACE.seconds,
     }
     if attempt.ended_at and (attempt.scores_released or not own):

@@ -92,6 +92,9 @@ def worker(request: HttpRequest) -> HttpResponse:
 def save(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     """Status 200 means that every change is committed. With no changes it is only a read."""
     now = timezone.now()
+    if request.headers.get("X-Quiz-Student", str(request.user.pk)) != str(request.user.pk):
+        # Not 404, which tells a browser that the attempt is gone and its answers may be dropped.
+        return plain_text("Someone else is signed in on this browser.", 401)
     attempt = _own_attempt(request, attempt_id)
     try:
         sent = Save.model_validate_json(request.body)

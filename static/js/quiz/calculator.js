@@ -10,7 +10,7 @@ const OPERATORS = {
   "-": { rank: 1, shown: "−", apply: (x, y) => (rounded(x) === rounded(y) ? 0 : x - y) },
   "*": { rank: 2, shown: "×", apply: (x, y) => x * y },
   "/": { rank: 2, shown: "÷", apply: (x, y) => x / y },
-  mod: { rank: 2, apply: (x, y) => x % y },
+  mod: { rank: 2, apply: (x, y) => (Number.isInteger(rounded(x / y)) && Math.abs(x / y) < 1e12 ? 0 : x % y) },
   "^": { rank: 3, apply: (x, y) => x ** y },
   root: { rank: 3, apply: (x, y) => (x < 0 && isOdd(y) ? -((-x) ** (1 / y)) : x ** (1 / y)) },
   logbase: { rank: 3, apply: (x, y) => (y > 0 ? Math.log(x) / Math.log(y) : NaN) },
@@ -40,6 +40,7 @@ export class Calculator {
   hyperbolic = false;
   memory = 0;
   #worked = "";
+  #isFinished = true; // the number shown ends a sum, so a bracket starts another
 
   constructor() {
     this.#clear();
@@ -51,7 +52,7 @@ export class Calculator {
 
   // What is waiting for its right-hand side, or the sum that has just been worked out.
   get working() {
-    return this.#worked || this.waiting.map(({ key, left }) => (key === "(" ? key : `${rounded(left)} ${OPERATORS[key].shown ?? key}`)).join(" ");
+    return this.#worked || this.waiting.map(({ key, left, sign }) => (key === "(" ? `${sign < 0 ? "−" : ""}(` : `${rounded(left)} ${OPERATORS[key].shown ?? key}`)).join(" ");
   }
 
   press(key) {
@@ -62,18 +63,25 @@ export class Calculator {
     else if (key === "sign") this.#changeSign();
     else if (Object.hasOwn(OPERATORS, key)) this.#operate(key);
     else if (Object.hasOwn(FUNCTIONS, key)) this.#show(FUNCTIONS[key](this.value));
-    else if (Object.hasOwn(CONSTANTS, key)) this.#show(CONSTANTS[key]);
+    else if (Object.hasOwn(CONSTANTS, key)) this.#show(this.#sign * CONSTANTS[key]);
     else if (/^a?(sin|cos|tan)$/.test(key)) this.#show(this.#trigonometry(key));
     else if (key === "(") this.#open();
     else if (key === ")") this.#close();
     else if (key === "=") do this.#close(); while (this.waiting.length);
     else if (key === "angle") this.degrees = !this.degrees;
     else if (key === "hyp") this.hyperbolic = !this.hyperbolic;
-    else if (key === "MR") this.#show(this.memory);
+    else if (key === "MR") this.#show(this.#sign * this.memory);
     else if (/^M[CS+-]$/.test(key)) this.#remember(key);
+    if (key !== "angle" && key !== "hyp") this.#isFinished = /^(C|=|M[CS+-])$/.test(key) && !this.waiting.length;
+  }
+
+  // A minus with no digits yet belongs to whatever comes next, as in 2 × −π.
+  get #sign() {
+    return this.typing === "-0" ? -1 : 1;
   }
 
   #clear() {
+    this.#isFinished = true;
     this.waiting = [];
     this.#show(0);
   }
@@ -108,7 +116,7 @@ export class Calculator {
 
   #operate(key) {
     const last = this.waiting.at(-1)?.key;
-    if (this.wantsOperand && key === "-" && OPERATORS[last]?.rank > 1) return this.#changeSign(); // 2 × −3
+    if (this.wantsOperand && key === "-" && (last === "-" || OPERATORS[last]?.rank > 1)) return this.#changeSign(); // 2 × −3
     if (this.wantsOperand && last !== "(") this.value = this.waiting.pop().left; // a change of mind
     this.#reduce(OPERATORS[key].rank);
     if (!Number.isFinite(this.value)) return;
@@ -126,15 +134,16 @@ export class Calculator {
   }
 
   #open() {
-    if (!this.wantsOperand && (this.typing !== null || this.waiting.length)) this.#operate("*"); // 2(3 + 4)
-    this.waiting.push({ key: "(" });
+    const sign = this.#sign;
+    if (sign > 0 && !this.wantsOperand && !this.#isFinished) this.#operate("*"); // 2(3 + 4)
+    this.waiting.push({ key: "(", sign });
     this.#show(0);
     this.wantsOperand = true;
   }
 
   #close() {
     this.#reduce(0);
-    this.waiting.pop();
+    if (this.waiting.pop()?.sign < 0) this.#show(-this.value);
   }
 
   #trigonometry(name) {

@@ -57,7 +57,8 @@ const actions = {
   "flag-and-next": () => { setFlag(true); actions.next(); },
   "unflag-and-next": () => { setFlag(false); actions.next(); },
   clear: () => saver.change(work.position, ({ answers }, stamp) => {
-    for (const part of Object.keys(answers)) answers[part] = stamp("", answers[part]);
+    // Even where it looks empty: another device may have given an answer.
+    for (const part of Object.keys(answers)) answers[part] = stamp("", answers[part], true);
   }),
   summary: () => summary.open || summary.showModal(),
   "go-back": () => summary.close(),

@@ -42,7 +42,7 @@ export class Saver extends EventTarget {
       if (this.work.waiting || !newValue) this.sendIn(newValue ? LAST_RETRY_MS : 0); // should that tab close
       this.#announce();
     });
-    noteLeftovers(true);
+    this.#store();
     this.sendIn(0);
   }
 
@@ -53,7 +53,7 @@ export class Saver extends EventTarget {
   // `edit` gets the question's entry, and a function that stamps a new value for one of its cells.
   change(position, edit) {
     this.work.catchUp();
-    edit(this.work.sheet[position], (value, cell) => (value === cell[0] ? cell : [value, Math.max(this.clock.now(), cell[1] + 1)]));
+    edit(this.work.sheet[position], (value, cell, always) => (value === cell[0] && !always ? cell : [value, Math.max(this.clock.now(), cell[1] + 1)]));
     this.#store();
     if (this.work.waiting && !this.trouble) this.sendIn(AFTER_CHANGE_MS);
     this.#announce();
@@ -103,6 +103,7 @@ export class Saver extends EventTarget {
   #store() {
     Object.assign(this.work, { serverTime: this.clock.now(), deviceTime: Date.now() });
     this.canStore = this.work.store();
+    noteLeftovers(true); // each time, since a page in another tab may have cleared it
   }
 
   #announce() {

@@ -26,14 +26,12 @@ export function unsent(sheet, confirmed) {
   return { changes, urgent };
 }
 
-// Stamps made while the device's clock had jumped ahead are brought back to the present.
-export function restamped(sheet, confirmed, now) {
-  const mend = ([value, stamp], known) => [value, stamp > Math.max(now, known[1]) ? Math.max(now, known[1] + 1) : stamp];
-  return sheet.map((entry, position) => ({
+// The sheet with `change(cell, known)` in place of each answer and flag.
+export const withCells = (sheet, confirmed, change) =>
+  sheet.map((entry, position) => ({
     ...entry,
     answers: Object.fromEntries(
-      Object.entries(entry.answers).map(([part, cell]) => [part, mend(cell, confirmed[position].answers[part])]),
+      Object.entries(entry.answers).map(([part, cell]) => [part, change(cell, confirmed[position].answers[part])]),
     ),
-    flag: mend(entry.flag, confirmed[position].flag),
+    flag: change(entry.flag, confirmed[position].flag),
   }));
-}

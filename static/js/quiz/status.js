@@ -28,7 +28,7 @@ export function showSaving({ work, trouble, canStore, submitting }) {
   saved.textContent = text;
   saved.className = `badge ${tone}`;
   showWhen("offline", trouble === "offline");
-  showWhen("signed-out", trouble === "signed-out" || trouble === "missing"); // or in as someone else
+  showWhen("signed-out", trouble === "signed-out" || trouble === "missing");
   showWhen("refused", trouble === "refused");
   showWhen("no-storage", !canStore);
   showWhen("submit-waits", submitting && trouble);

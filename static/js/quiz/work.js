@@ -1,7 +1,7 @@
 // One student's work on one attempt, as this browser holds it and sends it to the server.
 
 import { csrfToken } from "../site.js";
-import { merged, restamped, unsent } from "./sheet.js";
+import { merged, unsent, withCells } from "./sheet.js";
 
 const PREFIX = "quiz:";
 const TIMEOUT_MS = 10_000;
@@ -14,7 +14,9 @@ export const noteLeftovers = (any) => {
 
 export class Work {
   // `sheet` is what the student sees, and `confirmed` what the server is known to have committed.
+  // `misdated` lists cells that have been stamped again, so that no other tab brings them back.
   constructor(held) {
+    this.misdated = [];
     Object.assign(this, held);
   }
 
@@ -41,7 +43,9 @@ export class Work {
     }
     if (stored) {
       this.confirmed = merged(this.confirmed, stored.confirmed);
-      this.sheet = merged(this.sheet, stored.sheet);
+      this.misdated = [...new Set([...this.misdated, ...stored.misdated])];
+      const dated = (sheet) => withCells(sheet, this.confirmed, (cell, known) => (this.misdated.includes(String(cell)) ? known : cell));
+      this.sheet = merged(dated(this.sheet), dated(stored.sheet));
     }
     return stored;
   }
@@ -64,11 +68,12 @@ export class Work {
   async send({ submit = false, keepalive = false } = {}) {
     this.catchUp();
     const sent = structuredClone(this.sheet);
+    const known = this.confirmed;
     let response, state;
     try {
       response = await fetch(this.saveUrl, {
         method: "POST",
-        headers: { "Content-Type": "application/json", Accept: "application/json", "X-CSRFToken": csrfToken() ?? "" },
+        headers: { "Content-Type": "application/json", Accept: "application/json", "X-CSRFToken": csrfToken() ?? "", "X-Quiz-Student": this.user },
         body: JSON.stringify({ changes: unsent(sent, this.confirmed).changes, submit }),
         signal: AbortSignal.timeout(TIMEOUT_MS),
         redirect: "error",
@@ -81,9 +86,20 @@ export class Work {
       return { outcome: "offline" };
     }
     this.catchUp();
-    if (response.ok) this.confirmed = merged(this.confirmed, sent); // late saves are not in its sheet
-    else this.sheet = restamped(this.sheet, this.confirmed, state.now);
+    if (!response.ok) this.#restamp(known, state.now);
+    else if (state.ended) this.confirmed = merged(this.confirmed, sent); // late saves are not in its sheet
+    else this.confirmed = state.sheet; // if it has been reopened, what was late is waiting again
     this.sheet = merged(state.sheet, this.sheet);
     return { outcome: OUTCOMES[response.status], state, headers: response.headers };
+  }
+
+  // Stamps made while the device's clock had jumped ahead go back to when they were really made.
+  #restamp(known, now) {
+    const error = Math.max(0, this.serverTime + Date.now() - this.deviceTime - now);
+    this.sheet = withCells(this.sheet, known, (cell, [, earlier]) => {
+      if (cell[1] <= Math.max(now, earlier)) return cell;
+      this.misdated.push(String(cell));
+      return [cell[0], Math.max(Math.min(cell[1] - error, now), earlier + 1)];
+    });
   }
 }
