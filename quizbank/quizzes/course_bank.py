@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template, TemplateQuerySet, Version
@@ -29,3 +29,12 @@ def latest_versions(course_id: int, template_ids: Collection[int]) -> dict[int, 
         versions = Version.objects.filter(had, template__in=closed).order_by("number")
         latest |= dict(versions.values_list("template", "pk"))
     return latest
+
+
+def pools_holding(template: Template) -> QuerySet[Item]:
+    return Item.objects.filter(
+        Q(topic=None) | Q(topic=template.topic_id),
+        Q(difficulty=None) | Q(difficulty=template.difficulty),
+        tag__in=["", *template.tags],
+        template=None,
+    )

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -146,11 +146,11 @@ def plan_of(quiz: Quiz, pool: Callable[[int], list[PoolRow]] = _pool) -> Plan:
     named = [item.template for item in items if item.template]
     private = [each.pk for each in named if each.owner_id and not each.shared]
     latest = {each.pk: each.current_id for each in named if each.pk not in private}
-    latest |= latest_versions(quiz.course_id, private)
+    latest |= latest_versions(quiz.course_id, {*private, *quiz.replaced_templates.values()})
     slots = []
     for item in items:
         if item.template_id is None:
-            versions = _pooled_versions(item, pooled, quiz.stand_ins)
+            versions = _pooled_versions(item, pooled, quiz.stand_ins, latest)
         else:
             versions = (version,) if (version := latest.get(item.template_id)) else ()
         slot = Slot(
@@ -165,10 +165,13 @@ def plan_of(quiz: Quiz, pool: Callable[[int], list[PoolRow]] = _pool) -> Plan:
     return Plan(tuple(slots), quiz.gate_mode, quiz.shuffled)
 
 
-def _pooled_versions(item: Item, pooled: Sequence[PoolRow], stand_ins: StandIns) -> tuple[int, ...]:
-    current = {template: version for template, version, *_ in pooled}
+def _pooled_versions(
+    item: Item, pooled: Sequence[PoolRow], stand_ins: StandIns, latest: Mapping[int, int | None]
+) -> tuple[int, ...]:
     versions = (
-        current.get(stand_ins.of(template), version)
+        version
+        if stand_ins.of(template) == template
+        else latest.get(stand_ins.of(template)) or version
         for template, version, topic, difficulty, tags in pooled
         if item.topic_id in (None, topic)
         and item.difficulty in (None, difficulty)

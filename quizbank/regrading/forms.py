@@ -1,7 +1,9 @@
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, cast
 
 from django import forms
+from django.db.models import Q
 
 from grading import Unreadable, read_number
 from quizbank import engine
@@ -11,7 +13,7 @@ from quizbank.bank.versions import published
 from quizbank.courses.models import Course
 from quizbank.engine.kinds.numeric import NumericTemplate
 from quizbank.quizzes.course_bank import latest_versions
-from quizbank.quizzes.models import Question
+from quizbank.quizzes.models import Question, Quiz
 from quizbank.regrading.models import Repair
 from quizbank.regrading.planning import Proposal
 from quizbank.regrading.reach import Reach, is_written_for
@@ -117,12 +119,14 @@ class RepairForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.course, self.template = course, template
         self.is_own = course is not None and is_written_for(course, template)
-        latest = latest_versions(course.pk, [template.pk])[template.pk] if course else None
-        current = Version.objects.only("number").get(pk=latest or cast(int, template.current_id))
+        latest = cast(int, template.current_id)
+        if course and template.owner != user:
+            latest = latest_versions(course.pk, [template.pk])[template.pk]
+        current = Version.objects.only("number").get(pk=latest)
         parts = published(current.pk).template.parts
         versions = [(current.pk, f"Version {current.number}, the current one")]
         if course and not self.is_own:
-            versions = _copies(template, current, user) + versions
+            versions = _copies(template, current, user, course) + versions
         ranged = [(part.name, part.name) for part in parts if isinstance(part, NumericTemplate)]
         self._offer("version", versions)
         self._offer("ranged_part", ranged)
@@ -159,6 +163,20 @@ class RepairForm(forms.Form):
                 self.add_error(name, "This repair needs it.")
         if data.get("tolerance") is not None and not 0 < data["tolerance"] <= WIDEST:
             self.add_error("tolerance", f"Give a number above 0 and at most {WIDEST:,}.")
+        if not self.errors and data["remedy"] == "version":
+            self._refuse_a_question_of_its_own(self.proposal())
+
+    def _refuse_a_question_of_its_own(self, proposal: Proposal) -> None:
+        """The two would be one question in that quiz for good."""
+        both = Quiz.objects.filter(items__template=self.template).filter(
+            items__template=proposal.corrected_id
+        )
+        if quiz := both.filter(pk__in=[each.pk for each in proposal.quizzes_to_switch()]).first():
+            self.add_error(
+                "version",
+                f"That is a question of its own in “{quiz.title}”. If it is the corrected copy, "
+                "take it out of the quiz first.",
+            )
 
     def proposal(self) -> Proposal:
         data = self.cleaned_data
@@ -177,21 +195,24 @@ class RepairForm(forms.Form):
         return Award(data["awarded_part"])
 
 
-def _copies(template: Template, version: Version, user: User) -> list[tuple[int, str]]:
-    """The instructor's latest templates that have this one's parts, so could stand in for it."""
-    own = Template.objects.editable_by(user).in_use().exclude(pk=template.pk)
-    alike = own.filter(kinds=template.kinds).order_by("-current")[:MOST_COPIES]
-    wanted = _part_names(version.pk)
+def _copies(
+    template: Template, version: Version, user: User, course: Course
+) -> list[tuple[int, str]]:
+    """The team's latest templates that have this one's parts, so could stand in for it."""
+    theirs = Q(owner=user) | Q(owner__in=course.memberships.sharing_templates().values("user"))
+    wanted = published(version.pk).template.parts
+    alike = Template.objects.in_use().filter(theirs, kinds=[part.kind for part in wanted])
     return [
-        (cast(int, copy.current_id), f"Your copy, {copy.slug}")
-        for copy in alike
-        if _part_names(cast(int, copy.current_id)) == wanted
+        (copy, f"Your copy, {slug}")
+        for copy, slug in alike.exclude(pk=template.pk)
+        .order_by("-current")
+        .values_list("current", "slug")[:MOST_COPIES]
+        if _names(published(copy).template.parts) == _names(wanted)
     ]
 
 
-def _part_names(version_id: int) -> list[str]:
-    compiled: engine.Template = published(version_id).template
-    return [part.name for part in compiled.parts]
+def _names(parts: Iterable[engine.PartTemplate]) -> list[str]:
+    return [part.name for part in parts]
 
 
 class OverrideForm(forms.Form):

@@ -43,7 +43,7 @@ class Proposal:
     def quizzes_to_switch(self) -> list[Quiz]:
         """Those that are to serve the corrected template in place of another."""
         faulty, corrected = self.reach.template.pk, self.corrected_id
-        quizzes = self.reach.quizzes() if corrected else []
+        quizzes = self.reach.quizzes_asking() if corrected else []
         return [quiz for quiz in quizzes if {faulty, quiz.stand_ins.of(faulty)} != {corrected}]
 
 

@@ -9,7 +9,8 @@ from django.db.models import Q, QuerySet
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template, Version
 from quizbank.courses.models import Course, Membership
-from quizbank.quizzes.models import Question, Quiz
+from quizbank.quizzes.course_bank import pools_holding
+from quizbank.quizzes.models import Item, Question, Quiz
 
 # Single questions and the quizzes that students make for themselves, but no instructor's preview.
 PRACTICE = Q(course=None, question__attempt__preview_of=None)
@@ -67,6 +68,13 @@ class Reach:
         if self.question:
             return Quiz.objects.none()
         return self.quizzes().filter(pk__in=self.variants().values("question__attempt__quiz"))
+
+    def quizzes_asking(self) -> QuerySet[Quiz]:
+        """Those that have served the template, or may yet."""
+        lines = Item.objects.filter(template=self.template) | pools_holding(self.template)
+        linked = [pk for quizzes in self.families().values() for pk in quizzes]
+        asking = Q(pk__in=lines.values("quiz")) | Q(pk__in=self.quizzes_served()) | Q(pk__in=linked)
+        return self.quizzes().filter(asking)
 
     @property
     def description(self) -> str:

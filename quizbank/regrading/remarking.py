@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from quizbank import engine
 from quizbank.answers.models import Answer, ServedVariant, Status
+from quizbank.quizzes.scoring import RIGHT
 
 
 @dataclass(slots=True)
@@ -74,7 +75,7 @@ def remark(
                 rewrites += [] if old in struck else [Rewrite(old, None)]
                 continue
             mark = marks[old.part]
-            if (old.status, mark.status) == (Status.FOLLOW_THROUGH, Status.INCORRECT):
+            if old.status in RIGHT and mark.status == Status.INCORRECT:
                 mark = _from_earlier_tries(variant, parts[old.part], tried) or mark
             new = replace(
                 old,

@@ -3,7 +3,9 @@
 import pytest
 from django.utils import timezone
 
+from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
+from quizbank.courses import enrolment
 from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.settling import questions_of
@@ -15,6 +17,7 @@ from tests.regrading.repairing import (
     answer,
     hand_in,
     nothing,
+    preview,
     record_of,
     repair,
     roughly,
@@ -132,3 +135,47 @@ def test_a_later_start_keeps_no_mark_from_a_key_that_it_never_had(
     memo.forget_all()
     late = answer(pooled, classmate, lambda values: {"total": str(values["a"] - values["b"])})
     assert late.score == 0
+
+
+def test_a_wrongly_chosen_copy_stays_its_own_question_in_other_quizzes(
+    instructor, course, original, student
+):
+    other = publish(
+        MINE.replace("id: mine", "id: other").replace("a + b", "a + 1"), owner=instructor
+    )
+    week_1, week_2 = make_quiz(course, [original]), make_quiz(course, [other.template])
+    first = answer(week_1, student, true_answers)
+    second = answer(week_2, student, lambda values: {"total": str(values["a"] + 1)})
+    for version in (other, publish(MINE, owner=instructor)):
+        repair(instructor, course, original, version=version.pk)
+    assert (score_of(first), score_of(second), offered_by(week_2)) == (2, 1, (other.pk,))
+
+
+def test_another_question_of_the_same_quiz_is_refused_as_a_copy(
+    instructor, course, original, student
+):
+    other = publish(MINE, owner=instructor)
+    answer(make_quiz(course, [original, other.template]), student, nothing)
+    assert "a question of its own" in preview(instructor, course, original, version=other.pk).page
+
+
+def test_a_pool_serves_the_copy_of_someone_who_shares_nothing_else(
+    course, colleague, original, pooled, student
+):
+    enrolment.add_instructor(course, colleague.email)
+    answer(pooled, student, true_answers)
+    for source in (MINE.replace("answer: a + b", "answer: a + b + 1"), MINE):
+        copy = publish(source, owner=colleague)
+        repair(colleague, course, copy.template if source == MINE else original, version=copy.pk)
+        Template.objects.filter(pk=copy.template_id).update(retired=source == MINE)
+        assert offered_by(pooled) == (copy.pk,)
+
+
+def test_a_colleagues_template_from_another_course_is_not_offered(
+    instructor, course, colleague, original
+):
+    enrolment.add_instructor(enrolment.create_course("Elsewhere", colleague), instructor.email)
+    publish(MINE, owner=colleague)
+    publish(MINE.replace("id: mine", "id: own"), owner=instructor)
+    page = preview(instructor, course, original, edit=1).page
+    assert ("Your copy, own" in page, "Your copy, mine" in page) == (True, False)

@@ -93,5 +93,6 @@ def test_follow_through_from_a_try_that_they_went_back_to_outlasts_a_regrade(
     for boxes in ({"total": 5}, {"total": 6}, {"total": 5, "triple": 15}):
         question.answer(**boxes)
     correct(CHAIN.replace("Take", "Consider"))
-    repair(instructor, course, template, practice="on")
+    for remedy in ("version", "award", "unaward"):
+        repair(instructor, course, template, remedy, practice="on")
     assert standing_tries("triple") == ["follow_through"]

@@ -4,7 +4,7 @@ Addresses are not verified, so an import never looks at the site's accounts. It 
 and what it reports depends only on what the course's instructors can already see.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 
@@ -31,7 +31,7 @@ def compare(roster: Roster, course: Course, now: datetime) -> Roster:
         known[invitation.email] = Outcome.INVITED, f"Their link is {invitation.state(now)}."
     numbers = lines.recorded(course, "number")
     listed = {row.email for row in roster.having(Outcome.NEW)}
-    took = _lines_taken(course, listed)
+    took = _lines_taken(course, roster, numbers)
     theirs = {took.get(email, email) for email in listed}
     holders = {number: email for email, number in numbers.items() if email not in theirs}
 
@@ -54,11 +54,20 @@ def compare(roster: Roster, course: Course, now: datetime) -> Roster:
     return replace(roster, rows=[compared(row) for row in roster.rows])
 
 
-def _lines_taken(course: Course, listed: Collection[str]) -> dict[str, str]:
-    """By an account's address: the other one, no longer listed, whose invitation it took."""
-    pairs = list(course.invitations.values_list("taken_by__email", "email"))
-    invited = {email for _, email in pairs}
-    return {own: sent for own, sent in pairs if own and own not in invited and sent not in listed}
+def _lines_taken(course: Course, roster: Roster, numbers: Mapping[str, str]) -> dict[str, str]:
+    """By a corrected address: the one, no longer listed, whose invitation that account took.
+
+    A link may have been passed to a friend, so the name or the roll number must agree.
+    """
+    rows = {row.email: row for row in roster.having(Outcome.NEW)}
+    invitations = list(course.invitations.values_list("taken_by__email", "email", "name"))
+    invited, names = {sent for _, sent, _ in invitations}, lines.recorded(course, "name")
+    return {
+        own: sent
+        for own, sent, name in invitations
+        if own not in invited and sent not in rows and (row := rows.get(own))
+        if row.roll_number == numbers.get(sent) or (row.name and row.name == names.get(sent, name))
+    }
 
 
 def new_roll_numbers(roster: Roster, course: Course) -> list[tuple[str, str]]:

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from django.db.models import Q
-
 from quizbank.accounts.models import User
 from quizbank.bank.models import Template
 from quizbank.courses.models import Course
-from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz, Release
+from quizbank.quizzes.course_bank import pools_holding
+from quizbank.quizzes.models import MOST_QUESTIONS, Quiz, Release
 from quizbank.quizzes.teaching.lines import Line, Totals, lines_of
 
 SOONEST_FIRST = (Release.AT_END, Release.AT_CLOSE, Release.HELD)
@@ -83,12 +82,7 @@ def cautions(quiz: Quiz, lines: Sequence[Line], now: datetime) -> Iterator[Findi
 
 def retirement_warning(template: Template, instructor: User, now: datetime) -> str:
     """Names their published quizzes with a pool that this template's retiring has left empty."""
-    pools = Item.objects.filter(
-        Q(topic=None) | Q(topic=template.topic_id),
-        Q(difficulty=None) | Q(difficulty=template.difficulty),
-        tag__in=["", *template.tags],
-        template=None,
-    )
+    pools = pools_holding(template)
     quizzes = Quiz.objects.filter(
         course__in=Course.objects.taught_by(instructor), published=True, pk__in=pools.values("quiz")
     ).exclude(closes_at__lte=now)

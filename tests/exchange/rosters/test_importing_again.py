@@ -32,14 +32,16 @@ def listed(course):
 def test_a_corrected_address_is_that_of_the_student_who_took_the_link(import_rows, course, student):
     import_rows("Asha,studnet@example.org,R71")
     signed_in(student).post(course.invitations.get().link)
-    assert "replaces R71" in import_rows(f"Asha Rao,{student.email},R17")
+    assert "replaces R71" in import_rows(f"Asha,{student.email},R17")
+    import_rows(f"Asha Rao,{student.email},R17")
     assert listed(course) == [(student.pk, "Asha Rao", "R17")]
 
 
-def test_two_listed_addresses_stay_two_students(import_rows, course, student):
+@pytest.mark.parametrize("others", [[], ["Bo,bo@example.org,R1"]])
+def test_a_link_passed_to_a_friend_overwrites_nobody(import_rows, course, student, others):
     import_rows("Bo,bo@example.org,R1")
     signed_in(student).post(course.invitations.get().link)
-    import_rows("Bo,bo@example.org,R1", f"Asha,{student.email},R2")
+    import_rows(*others, f"Asha,{student.email},R2")
     assert listed(course) == [(student.pk, "Bo", "R1"), (None, "Asha", "R2")]
 
 
