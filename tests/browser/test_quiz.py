@@ -332,16 +332,19 @@ def test_clear_response_also_clears_what_another_device_gave(paper):
     assert saved(page) == {}
 
 
-def test_a_late_answer_still_on_the_page_is_saved_when_the_attempt_is_reopened(page, paper):
-    page.clock.install()
-    saved(paper())
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)  # as a locked phone's timers do
+def test_a_late_answer_still_on_the_page_is_saved_when_the_attempt_is_reopened(paper):
+    page = paper()
+    saved(page)
+    page.evaluate("""() => { // a phone that is being locked sends only its parting save
+        window.awakeFetch = fetch;
+        window.fetch = (url, how) => (how.keepalive ? awakeFetch(url, how) : Promise.reject());
+    }""")
     box(page).fill("41")
     time_passes(minutes=31)
-    with page.expect_response("**/save"):
-        set_hidden(page, True)
+    set_hidden(page, True)
+    expect(page.locator("#saved")).to_have_text("Saved")
     assert LateSave.objects.get().typed == "41"
     reopen(Attempt.objects.get(), 10, timezone.now())
-    page.clock.resume()
+    page.evaluate("() => { window.fetch = awakeFetch; }")
     set_hidden(page, False)
     wait_until(page, lambda: typed_in(Attempt.objects.get().sheet[0]) == {"product": "41"})
