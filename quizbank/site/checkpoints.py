@@ -19,8 +19,9 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from quizbank.site.environment import LOCK_SECONDS
 
-LOG_BYTES = 4 * 2**20  # about SQLite's own threshold
-PAUSE_SECONDS = 0.25
+SHORT_LOG_BYTES = 4 * 2**20  # about SQLite's own threshold
+KEPT_LOG_BYTES = 64 * 2**20  # a commit costs less when it overwrites the file than when it grows it
+PAUSE_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +29,7 @@ log = logging.getLogger(__name__)
 def take_over(connection: BaseDatabaseWrapper, **_: Any) -> None:
     if connection.vendor == "sqlite":
         connection.connection.execute("PRAGMA wal_autocheckpoint=0")
-        # A restarted log is cut back to this, so a larger file means a log that is due.
-        connection.connection.execute(f"PRAGMA journal_size_limit={LOG_BYTES}")
+        connection.connection.execute(f"PRAGMA journal_size_limit={KEPT_LOG_BYTES}")
         _start_watching(Path(connection.settings_dict["NAME"]).resolve(), os.getpid())
 
 
@@ -56,7 +56,7 @@ def _watch(database: Path) -> None:
         time.sleep(PAUSE_SECONDS)
         try:
             written = Path(f"{database}-wal").stat()
-            if written.st_size > LOG_BYTES and written.st_mtime_ns != moved_at:
+            if written.st_size > SHORT_LOG_BYTES and written.st_mtime_ns != moved_at:
                 moved_at = written.st_mtime_ns
                 checkpoint(database)
         except FileNotFoundError:

@@ -53,13 +53,13 @@ def test_a_checkpoint_waits_until_nobody_is_writing(site):
     assert file_of(site).stat().st_size > 2 * MEGABYTE
 
 
-def test_a_long_log_is_moved_and_cut_back_with_no_request_or_command(site):
-    write(site, 9)
+def test_a_long_log_is_moved_and_then_reused_with_no_request_or_command(site):
     log = file_of(site).with_name(file_of(site).name + "-wal")
-    give_up = time.monotonic() + 20
-    while log.stat().st_size > 4 * MEGABYTE and time.monotonic() < give_up:
-        time.sleep(0.05)
-        write(site, 0)
-    assert log.stat().st_size <= 4 * MEGABYTE
-    assert file_of(site).stat().st_size > 9 * MEGABYTE
-    assert site.execute("SELECT sum(length(bytes)) FROM filler").fetchone() == (9 * MEGABYTE,)
+    for total in (9, 18):
+        write(site, 9)
+        give_up = time.monotonic() + 20
+        while file_of(site).stat().st_size < total * MEGABYTE:
+            assert time.monotonic() < give_up
+            time.sleep(0.05)
+    assert log.stat().st_size < 10 * MEGABYTE
+    assert site.execute("SELECT sum(length(bytes)) FROM filler").fetchone() == (18 * MEGABYTE,)
