@@ -18,6 +18,7 @@ from benchmarks import harness
 from benchmarks.harness import Client, Server, progress
 
 RIGHT_SHARE = 0.7
+TURNS = 4  # each between two runs of the baseline, since the machine's speed drifts
 Post = Callable[[str, dict[str, Any]], Any]
 
 
@@ -113,7 +114,7 @@ def baseline_cpu_ms(students: int, seconds: float) -> float:
 def main() -> None:
     parser = harness.arguments(__doc__)
     parser.add_argument("--students", type=int, default=8)
-    parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--history", type=int, default=0, help="past answers for each student")
     args = parser.parse_args()
     with harness.scratch_site():
@@ -129,16 +130,20 @@ def main() -> None:
         fold_waiting()
         with Server() as server:
             clients = [Client(server.port, harness.signed_in_cookies(user)) for user in users]
-            progress("Baseline, before")
-            baselines = [baseline_cpu_ms(args.students, args.seconds / 2)]
-            progress("Quizbank")
+            turn = args.seconds / TURNS
             load(clients, 8)  # each worker compiles a template when it first meets it
-            before = server.cpu_ms()
-            cycles, errors = load(clients, args.seconds)
-            cpu_ms = (server.cpu_ms() - before) / len(cycles)
-            memory = server.pss_mib()
-        progress("Baseline, after")
-        baselines.append(baseline_cpu_ms(args.students, args.seconds / 2))
+            baselines = [baseline_cpu_ms(args.students, turn)]
+            cycles: list[float] = []
+            errors, spent_ms = 0, 0.0
+            for number in range(1, TURNS + 1):
+                progress(f"Turn {number} of {TURNS}")
+                before = server.cpu_ms()
+                timed, failed = load(clients, turn)
+                spent_ms += server.cpu_ms() - before
+                cycles, errors = cycles + timed, errors + failed
+                memory = server.pss_mib()
+                baselines.append(baseline_cpu_ms(args.students, turn))
+        cpu_ms = spent_ms / len(cycles)
         figures = {
             "cpu_ms_per_cycle": cpu_ms,
             "cycles_per_second": len(cycles) / args.seconds,
