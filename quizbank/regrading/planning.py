@@ -1,7 +1,7 @@
 """Working a repair out in full, unsaved: the preview shows it, and applying stores it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
@@ -21,7 +21,9 @@ from quizbank.regrading.reach import Reach
 from quizbank.regrading.remarking import (
     Rewrite,
     Row,
+    Try,
     remark,
+    right_when_typed,
     rows_of,
     standing_rows,
     struck_retries,
@@ -106,12 +108,14 @@ def make_plan(proposal: Proposal, now: datetime) -> Plan:
     question_of = {question.variant_id: question for question in questions}
     answers = Answer.objects.filter(variant__in=variants)
     rows, struck = _by_variant(rows_of(answers.current())), _by_variant(struck_retries(answers))
+    first_right = right_when_typed(answers)
     for served in served_variants:
         question = question_of.get(served.pk)
         if served.in_quiz and (question is None or question.attempt_id not in plan.attempts):
             continue  # its attempt began, or was deleted, while these were being read
         try:
-            if mended := _mend(plan, served, question, rows[served.pk], struck[served.pk]):
+            mended = _mend(plan, served, question, rows[served.pk], struck[served.pk], first_right)
+            if mended:
                 plan.mended.append(mended)
         except engine.DrawError as error:
             plan.left_out.append(LeftOut(served, error.message))
@@ -138,6 +142,7 @@ def _mend(
     question: Question | None,
     rows: Sequence[Row],
     struck: Sequence[Row],
+    first_right: Container[Try],
 ) -> Mended | None:
     old_version_id, old_record = served.version_id, served.record
     before = _worth(plan, served, question, rows)
@@ -145,7 +150,7 @@ def _mend(
     if variant is None:
         return None
     served.original = served.original or [old_version_id, old_record]
-    rewrites = remark(served, variant, rows, struck)
+    rewrites = remark(served, variant, rows, struck, first_right)
     standing = standing_rows(rows, rewrites)
     old_score, spared_from = question.score if question else None, None
     if question is None:

@@ -1,7 +1,7 @@
 """Marking logged answers again."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from itertools import groupby, starmap
@@ -11,7 +11,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from quizbank import engine
 from quizbank.answers.models import Answer, ServedVariant, Status
-from quizbank.quizzes.scoring import RIGHT
+
+TRY_FIELDS = ("variant", "part", "try_number")
+Try = tuple[int, str, int]
 
 
 @dataclass(slots=True)
@@ -52,7 +54,11 @@ class Rewrite:
 
 
 def remark(
-    served: ServedVariant, variant: engine.Variant, rows: Sequence[Row], struck: Sequence[Row] = ()
+    served: ServedVariant,
+    variant: engine.Variant,
+    rows: Sequence[Row],
+    struck: Sequence[Row],
+    first_right: Container[Try],
 ) -> list[Rewrite]:
     """The rows that no longer stand, and those of the `struck` retries that are needed again.
 
@@ -75,7 +81,8 @@ def remark(
                 rewrites += [] if old in struck else [Rewrite(old, None)]
                 continue
             mark = marks[old.part]
-            if old.status in RIGHT and mark.status == Status.INCORRECT:
+            was_right = (old.variant_id, old.part, old.try_number) in first_right
+            if was_right and mark.status == Status.INCORRECT:
                 mark = _from_earlier_tries(variant, parts[old.part], tried) or mark
             new = replace(
                 old,
@@ -111,10 +118,22 @@ def _from_earlier_tries(
     return None
 
 
+def _same_try() -> QuerySet[Answer]:
+    return Answer.objects.filter(**{name: OuterRef(name) for name in TRY_FIELDS})
+
+
+def right_when_typed(answers: QuerySet[Answer]) -> set[Try]:
+    """The practice tries whose first row, which alone was marked from the real boxes, was right."""
+    right = answers.filter(
+        variant__in_quiz=False, status__in=(Status.CORRECT, Status.FOLLOW_THROUGH)
+    )
+    earlier = _same_try().filter(pk__lt=OuterRef("pk"))
+    return set(right.filter(~Exists(earlier)).values_list(*TRY_FIELDS))
+
+
 def struck_retries(answers: QuerySet[Answer]) -> Iterator[Row]:
     """Of each try that has no current row, the last one that it had."""
-    same_try = {name: OuterRef(name) for name in ("variant", "part", "try_number")}
-    later = Answer.objects.filter(pk__gt=OuterRef("pk"), **same_try)
+    later = _same_try().filter(pk__gt=OuterRef("pk"))
     return rows_of(answers.filter(~Exists(later), replaced=True, try_number__gt=1))
 
 

@@ -96,3 +96,16 @@ def test_follow_through_from_a_try_that_they_went_back_to_outlasts_a_regrade(
     for remedy in ("version", "award", "unaward"):
         repair(instructor, course, template, remedy, practice="on")
     assert standing_tries("triple") == ["follow_through"]
+
+
+def test_a_wrong_answer_stays_wrong_once_marks_to_all_are_taken_back(
+    instructor, course, correct, student
+):
+    template = correct().template
+    question = Practising(signed_in(student), template)
+    for boxes in ({"total": 5}, {"total": 6, "triple": 15}):
+        question.answer(**boxes)
+    assert standing_tries("triple") == ["incorrect"]
+    for remedy in ("award", "unaward"):
+        repair(instructor, course, template, remedy, practice="on")
+    assert standing_tries("triple") == ["incorrect"]
