@@ -72,7 +72,8 @@ export class Calculator {
     else if (key === "hyp") this.hyperbolic = !this.hyperbolic;
     else if (key === "MR") this.#show(this.#sign * this.memory);
     else if (/^M[CS+-]$/.test(key)) this.#remember(key);
-    if (key !== "angle" && key !== "hyp") this.#isFinished = /^(C|=|M[CS+-])$/.test(key) && !this.waiting.length;
+    if (/^(C|=|M[CS+-])$/.test(key)) this.#isFinished = !this.waiting.length;
+    else if (this.typing !== null || this.waiting.length || key === "MR" || Object.hasOwn(CONSTANTS, key)) this.#isFinished = false;
   }
 
   // A minus with no digits yet belongs to whatever comes next, as in 2 × −π.
