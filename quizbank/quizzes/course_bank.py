@@ -1,19 +1,35 @@
 """Which templates a course may use, and at which version."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template, TemplateQuerySet, Version
 from quizbank.courses.models import Membership
-from quizbank.quizzes.models import Item
+from quizbank.quizzes.models import Item, Quiz
+from quizbank.quizzes.stand_ins import StandIns
+
+
+def _authors(course_id: int) -> QuerySet[Membership, Any]:
+    return Membership.objects.sharing_templates().filter(course=course_id).values("user")
 
 
 def course_templates(course_id: int) -> TemplateQuerySet:
     """The public ones and its sharing instructors' own, quiz-only templates included."""
-    authors = Membership.objects.sharing_templates().filter(course=course_id).values("user")
-    return Template.objects.public() | Template.objects.filter(owner__in=authors)
+    return Template.objects.public() | Template.objects.filter(owner__in=_authors(course_id))
+
+
+def corrected_by_copies(course_id: int) -> StandIns:
+    """In any quiz of this course's authors. Where quizzes disagree, the newest one decides."""
+    taught = Membership.objects.instructors().filter(user__in=_authors(course_id))
+    quizzes = Quiz.objects.filter(course__in=taught.values("course")).exclude(replaced_templates={})
+    known = StandIns({})
+    for links in quizzes.order_by("pk").values_list("replaced_templates", flat=True):
+        for faulty, corrected in links.items():
+            known = known.after(int(faulty), corrected)
+    return known
 
 
 def latest_versions(course_id: int, template_ids: Collection[int]) -> dict[int, int]:
@@ -29,6 +45,18 @@ def latest_versions(course_id: int, template_ids: Collection[int]) -> dict[int, 
         versions = Version.objects.filter(had, template__in=closed).order_by("number")
         latest |= dict(versions.values_list("template", "pk"))
     return latest
+
+
+def retitle_withdrawn(course_id: int, templates: Iterable[Template]) -> None:
+    """Before showing these: what an author has since called a withdrawn template is private."""
+    private = [each for each in templates if each.owner_id and not each.shared]
+    latest = latest_versions(course_id, {each.pk for each in private})
+    if withdrawn := [each for each in private if latest.get(each.pk) != each.current_id]:
+        titles = dict(
+            Version.objects.filter(pk__in=latest.values()).values_list("template", "title")
+        )
+        for template in withdrawn:
+            template.title = titles.get(template.pk, template.slug)
 
 
 def pools_holding(template: Template) -> QuerySet[Item]:

@@ -14,7 +14,7 @@ from quizbank import engine
 from quizbank.answers.serving import draw_variant
 from quizbank.bank.models import Version
 from quizbank.bank.versions import Published, published
-from quizbank.quizzes.course_bank import course_templates, latest_versions
+from quizbank.quizzes.course_bank import corrected_by_copies, course_templates, latest_versions
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz
 from quizbank.quizzes.stand_ins import StandIns
 from quizbank.site.memo import fresh_for
@@ -23,7 +23,8 @@ from quizbank.site.sql.queries import by_ids
 
 log = logging.getLogger(__name__)
 
-PoolRow = tuple[int, int, int, int, list[str]]  # template, version, topic, difficulty and tags
+# Template, version, topic, difficulty, tags, and the copy that corrected it or else itself.
+PoolRow = tuple[int, int, int, int, list[str], int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +126,9 @@ def gate_parts(template: engine.Template, exam_type: str = "") -> list[str]:
 
 def _pool(course_id: int) -> list[PoolRow]:
     templates = course_templates(course_id).in_use().order_by("pk")
-    return list(templates.values_list("pk", "current", "topic", "difficulty", "tags"))
+    rows = templates.values_list("pk", "current", "topic", "difficulty", "tags")
+    corrected = corrected_by_copies(course_id)
+    return [(*row, corrected.of(row[0])) for row in rows]
 
 
 @fresh_for(seconds=10)
@@ -168,13 +171,19 @@ def plan_of(quiz: Quiz, pool: Callable[[int], list[PoolRow]] = _pool) -> Plan:
 def _pooled_versions(
     item: Item, pooled: Sequence[PoolRow], stand_ins: StandIns, latest: Mapping[int, int | None]
 ) -> tuple[int, ...]:
+    """An original that was corrected elsewhere gives way to its copy, if both are in the pool."""
+    matching = {
+        template: (version, copy)
+        for template, version, topic, difficulty, tags, copy in pooled
+        if item.topic_id in (None, topic)
+        and item.difficulty in (None, difficulty)
+        and (not item.tag or item.tag in tags)
+    }
     versions = (
         version
         if stand_ins.of(template) == template
         else latest.get(stand_ins.of(template)) or version
-        for template, version, topic, difficulty, tags in pooled
-        if item.topic_id in (None, topic)
-        and item.difficulty in (None, difficulty)
-        and (not item.tag or item.tag in tags)
+        for template, (version, copy) in matching.items()
+        if copy == template or copy not in matching or stand_ins.of(template) != template
     )
     return tuple(dict.fromkeys(versions))

@@ -9,6 +9,7 @@ from quizbank.courses import enrolment
 from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.settling import questions_of
+from quizbank.quizzes.teaching.building import duplicate
 from quizbank.site import memo
 from tests.quizzes.conftest import THIRDS
 from tests.quizzes.sitting import make_quiz
@@ -67,6 +68,30 @@ def test_a_pool_that_nobody_has_sat_offers_the_copy_once(instructor, course, ori
     copy = publish(MINE, owner=instructor)
     repair(instructor, course, original, version=copy.pk)
     assert offered_by(unsat) == (copy.pk,)
+
+
+def test_later_pools_of_the_same_instructor_draw_only_the_copy(
+    instructor, colleague, course, original, pooled, student
+):
+    answer(pooled, student, true_answers)
+    copy = publish(CHAIN.replace("id: chain", "id: mine"), owner=instructor)
+    Template.objects.filter(pk=copy.template_id).update(shared=True)
+    repair(instructor, course, original, version=copy.pk)
+    next_term, unrelated = (enrolment.create_course("ML", who) for who in (instructor, colleague))
+    again, later, theirs = (
+        duplicate(pooled, each, timezone.now()) for each in (course, next_term, unrelated)
+    )
+    assert offered_by(again) == offered_by(later) == (copy.pk,)
+    assert offered_by(theirs) == (original.current_id, copy.pk)
+
+    repair(instructor, course, original)
+    assert offered_by(later) == (original.current_id,)
+
+
+def test_a_pool_without_the_copy_keeps_the_original(instructor, course, original, pooled, student):
+    answer(pooled, student, true_answers)
+    repair(instructor, course, original, version=publish(MINE, owner=instructor).pk)
+    assert offered_by(duplicate(pooled, course, timezone.now())) == (original.current_id,)
 
 
 def test_a_regrade_by_the_original_brings_it_back(instructor, course, original, pooled, student):
