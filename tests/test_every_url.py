@@ -13,18 +13,20 @@ from django.test import Client
 from django.urls import get_resolver, resolve, reverse
 from django.utils import timezone
 
+from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
 from quizbank.quizzes.models import Release
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.regrading import reports
+from quizbank.regrading.models import Repair
 from quizbank.site import chores, memo, throttle
 from tests.quizzes.sitting import change, make_quiz, right_answers, sit
-from tests.regrading.repairing import preview
-from tests.support.bank import PRODUCT
+from tests.regrading.repairing import preview, repair
+from tests.support.bank import CHAIN, PRODUCT
 from tests.support.cast import signed_in
-from tests.support.full_site import ELSEWHERE, MARKUP
+from tests.support.full_site import ELSEWHERE, MARKUP, renamed
 from tests.support.routes import (
     ANYONE,
     OWNER,
@@ -201,6 +203,21 @@ def test_a_student_cannot_practise_a_template_kept_for_quizzes(site, elsewhere, 
     reply = client.post(reverse("practice:next"), {"template": kept.pk}, follow=True)
     assert reply.status_code == 200
     assert ELSEWHERE not in reply.text
+
+
+def test_a_title_given_after_a_template_was_withdrawn_shows_to_its_author_alone(site, walker):
+    repair(site.instructor, site.course, site.own, "award", quiz=site.quiz.pk)
+    routes = [*routes_of(site), page("regrading:logged", TEACHER, Repair.objects.latest("pk"))]
+    Template.objects.filter(pk=site.own.pk).update(owner=site.colleague)
+    publish(renamed(CHAIN, "chain", "Unannounced", "sums"), owner=site.colleague)
+    shown_to = {
+        (who, route.name)
+        for route in routes
+        for who in route.who
+        if "Unannounced" in walker.send(who, methods_of(route)[0], route).text
+    }
+    assert ("colleague", "authoring:bank") in shown_to
+    assert [each for each in shown_to if each[0] != "colleague"] == []
 
 
 def with_junk(route):

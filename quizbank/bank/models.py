@@ -74,6 +74,7 @@ class Version(models.Model):
 
     template = models.ForeignKey(Template, models.PROTECT, related_name="versions")
     number = models.PositiveIntegerField()
+    title = models.TextField()
     source = models.TextField()
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="+")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

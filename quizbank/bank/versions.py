@@ -71,7 +71,11 @@ def publish(
         if current is None or current.source != source:
             number = current.number + 1 if current else 1
             current = template.current = template.versions.create(
-                number=number, source=source, topic=topic, author=author or owner
+                number=number,
+                title=compiled.title,
+                source=source,
+                topic=topic,
+                author=author or owner,
             )
             template.save(update_fields=["current"])
     memo.forget_all()

@@ -16,6 +16,7 @@ from quizbank.answers.models import Answer, Status
 from quizbank.bank.models import Template
 from quizbank.dashboards import statistics
 from quizbank.dashboards.papers import Papers, first_attempts, graded_attempts
+from quizbank.quizzes.course_bank import retitle_withdrawn
 from quizbank.quizzes.models import Question, Quiz
 from quizbank.quizzes.scoring import RIGHT, counted_attempt
 
@@ -85,11 +86,12 @@ def distribution(shares: Mapping[int, float]) -> list[Band]:
     return bands
 
 
-def question_figures(papers: Papers, only: int | None = None) -> list[QuestionFigures]:
+def question_figures(quiz: Quiz, papers: Papers, only: int | None = None) -> list[QuestionFigures]:
     """A row a template, or `only` one, in the quiz's order."""
     ids, firsts = np.unique(papers.template, return_index=True)
     items = dict(zip(ids.tolist(), papers.item[firsts].tolist(), strict=True))
     templates = Template.objects.filter(pk__in=items if only is None else items.keys() & {only})
+    retitle_withdrawn(quiz.course_id, templates)
     doubts = _doubts(papers, only)
     return [
         _figures(papers, template, doubts[template.pk])

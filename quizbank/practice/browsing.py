@@ -47,7 +47,7 @@ def _typeset(markdown: str) -> str:
 def history(request: SignedInRequest) -> HttpResponse:
     variants = (
         ServedVariant.objects.filter(student=request.user.pk, in_quiz=False)
-        .select_related("version__template", "version__topic")
+        .select_related("version__topic")
         .defer("record", "version__source", "version__topic__note")
         .prefetch_related(Prefetch("answers", Answer.objects.current().order_by("try_number")))
         .order_by("-pk")

@@ -25,9 +25,9 @@ class ReportQuerySet(models.QuerySet["Report"]):
 
     def for_lists(self) -> "ReportQuerySet":
         attempt, version = "variant__question__attempt", "variant__version"
-        return self.select_related(
-            attempt, f"{version}__template", "student", "course", "replied_by"
-        ).defer(f"{attempt}__sheet", f"{version}__source")
+        return self.select_related(attempt, version, "student", "course", "replied_by").defer(
+            f"{attempt}__sheet", f"{version}__source"
+        )
 
     def with_open_replies(self) -> "ReportQuerySet":
         """A reply may well state the key, so it waits for a quiz's solutions unless sent early."""

@@ -26,10 +26,11 @@ def _left_no_trace() -> Q:
 def all_notes() -> QuerySet[Repaired]:
     """A reason may state the key, so show it only where the solution may be shown."""
     return (
-        Repaired.objects.select_related("repair__template")
+        Repaired.objects.select_related("repair")
         .exclude(_left_no_trace())
         .defer("old_record")
         .annotate(
+            title=F("variant__version__title"),
             finished=F("variant__finished"),
             attempt_id=F("variant__question__attempt"),
             floor=F("variant__question__floor"),

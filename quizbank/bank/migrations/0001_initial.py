@@ -89,6 +89,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("number", models.PositiveIntegerField()),
+                ("title", models.TextField()),
                 ("source", models.TextField()),
                 ("published_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

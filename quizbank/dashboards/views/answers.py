@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
@@ -45,8 +46,9 @@ def listing(request: HttpRequest, ids: Sequence[int] | NDArray) -> dict[str, Any
     """The context of templates/dashboards/answer_list.html."""
     page = page_of(request, np.asarray(ids), ANSWERS_A_PAGE)
     shown = [int(pk) for pk in page]
-    answers = Answer.objects.select_related("student", "variant", "template__topic")
-    found = answers.defer("variant__record", "template__topic__note").in_bulk(shown)
+    answers = Answer.objects.select_related("student", "variant")
+    answers = answers.annotate(title=F("variant__version__title"))
+    found = answers.defer("variant__record").in_bulk(shown)
     return {"page": page, "listed": [Listed.of(found[pk]) for pk in shown if pk in found]}
 
 

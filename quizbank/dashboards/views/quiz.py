@@ -39,7 +39,7 @@ def _settled_quiz(request: SignedInRequest, quiz_id: int) -> tuple[Quiz, dict[st
 def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz, context = _settled_quiz(request, quiz_id)
     shares, papers = analysis.counted_shares(quiz), Papers.of(quiz)
-    bands, questions = analysis.distribution(shares), analysis.question_figures(papers)
+    bands, questions = analysis.distribution(shares), analysis.question_figures(quiz, papers)
     times = first_attempts(quiz).values_list("started_at", "ended_at", "seconds_paused")
     taken = [(end - start).total_seconds() - paused for start, end, paused in times if end]
     scores = papers.lined_up()
@@ -73,7 +73,7 @@ def band(request: SignedInRequest, quiz_id: int, number: int) -> HttpResponse:
 @require_GET
 def question(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpResponse:
     quiz, context = _settled_quiz(request, quiz_id)
-    figures = analysis.question_figures(Papers.of(quiz), only=template_id)
+    figures = analysis.question_figures(quiz, Papers.of(quiz), only=template_id)
     if not figures:
         raise Http404
     context |= {

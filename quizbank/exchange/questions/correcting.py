@@ -40,7 +40,7 @@ def successors(paper_set: PaperSet) -> dict[int, Version]:
     ]
     standing = {stand_ins.of(template) for _, template in outdated}
     latest = latest_versions(paper_set.quiz.course_id, standing)
-    versions = Version.objects.select_related("template").defer("source").in_bulk(latest.values())
+    versions = Version.objects.defer("source").in_bulk(latest.values())
     return {
         old: new
         for old, template in outdated

@@ -13,7 +13,7 @@ from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
 from quizbank.bank.versions import published
 from quizbank.courses.models import Course
-from quizbank.quizzes.course_bank import course_templates
+from quizbank.quizzes.course_bank import course_templates, retitle_withdrawn
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz, Release
 from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.releasing import release_due
@@ -108,6 +108,7 @@ def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
     if course.pk != quiz.course_id:
         closed = Template.objects.filter(pk__in=named).exclude(pk__in=course_templates(course.pk))
         if template := closed.first():
+            retitle_withdrawn(quiz.course_id, [template])
             raise Refused(f"The instructors of {course.name} cannot use “{template.title}”.")
     copy = Quiz.objects.get(pk=quiz.pk)
     copy.pk, copy.course, copy.created_at, copy.published = None, course, now, False

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from quizbank.bank.models import Topic
 from quizbank.bank.versions import published
+from quizbank.quizzes.course_bank import retitle_withdrawn
 from quizbank.quizzes.models import Item, Quiz
 from quizbank.quizzes.papers import Plan, Slot, gate_parts, plan_of
 
@@ -81,6 +82,7 @@ def servable(quiz: Quiz, slot: Slot) -> Sequence[int]:
 
 def lines_of(quiz: Quiz) -> list[Line]:
     items = list(quiz.items.select_related("template__topic", "topic"))
+    retitle_withdrawn(quiz.course_id, (item.template for item in items if item.template))
     slots = {slot.item_id: slot for slot in plan_of(quiz).slots}
     lines, first = [], 1
     for item in items:

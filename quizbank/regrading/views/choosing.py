@@ -14,6 +14,7 @@ from quizbank.bank.models import Template
 from quizbank.bank.versions import published
 from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
+from quizbank.quizzes.course_bank import retitle_withdrawn
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.regrading.models import Repair, Repaired
 from quizbank.regrading.reach import PRACTICE, practice_in
@@ -24,7 +25,10 @@ VARIANTS_A_PAGE = 50
 
 
 def _overview(
-    request: SignedInRequest, variants: QuerySet[ServedVariant], repairs: QuerySet[Repair]
+    request: SignedInRequest,
+    variants: QuerySet[ServedVariant],
+    repairs: QuerySet[Repair],
+    course_id: int | None = None,
 ) -> dict[str, Any]:
     """The templates served, those with variants of an old version first, and the log."""
     counts = dict(variants.values_list("version").annotate(Count("pk")))
@@ -36,10 +40,10 @@ def _overview(
         outdated[pk] += counts[version] if version != listed[pk].current_id else 0
     rows = [(template, served[pk], outdated[pk]) for pk, template in listed.items()]
     log = repairs.select_related("template", "author").order_by("-pk")
-    return {
-        "templates": sorted(rows, key=lambda row: (not row[2], row[0].title)),
-        "page": page_of(request, log, REPAIRS_A_PAGE),
-    }
+    page = page_of(request, log, REPAIRS_A_PAGE)
+    if course_id:
+        retitle_withdrawn(course_id, [*listed.values(), *(repair.template for repair in page)])
+    return {"templates": sorted(rows, key=lambda row: (not row[2], row[0].title)), "page": page}
 
 
 @require_GET
@@ -47,7 +51,7 @@ def in_course(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
     own = Q(version__template__owner__in=course.memberships.sharing_templates().values("user"))
     variants = ServedVariant.objects.filter(Q(course=course) | practice_in([course]) & own)
-    context = _overview(request, variants, course.repairs.all())
+    context = _overview(request, variants, course.repairs.all(), course.pk)
     return render(
         request, "regrading/course_regrades.html", context | {"course": course, "tab": "reports"}
     )
@@ -58,7 +62,7 @@ def in_quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id)
     variants = ServedVariant.objects.filter(question__attempt__quiz=quiz)
     touched = Repaired.objects.filter(variant__in=variants).values("repair")
-    context = _overview(request, variants, Repair.objects.filter(pk__in=touched))
+    context = _overview(request, variants, Repair.objects.filter(pk__in=touched), quiz.course_id)
     context |= {"quiz": quiz, "course": quiz.course, "tab": "regrade"}
     return render(request, "regrading/quiz.html", context)
 
@@ -89,6 +93,8 @@ def logged(request: SignedInRequest, repair_id: int) -> HttpResponse:
     if request.user.is_administrator:
         theirs |= Q(course=None)
     repair = get_object_or_404(Repair.objects.filter(theirs), pk=repair_id)
+    if repair.course_id:
+        retitle_withdrawn(repair.course_id, [repair.template])
     repaired = (
         repair.repaired.select_related("variant__student", "variant__question", "old_version")
         .defer("old_version__source")

@@ -1,6 +1,6 @@
 """Choosing a repair, previewing it and applying it. The choice travels in the query string."""
 
-from typing import Any
+from typing import Any, cast
 from uuid import uuid4
 
 from django.contrib import messages
@@ -16,7 +16,7 @@ from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
 from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
-from quizbank.quizzes.course_bank import course_templates
+from quizbank.quizzes.course_bank import course_templates, retitle_withdrawn
 from quizbank.quizzes.models import Question
 from quizbank.regrading.applying import Approval, ChangedError, apply
 from quizbank.regrading.exhibit import exhibit_of
@@ -33,6 +33,7 @@ def in_course(request: SignedInRequest, course_id: int, template_id: int) -> Htt
     served = ServedVariant.objects.filter(course=course).values("version__template")
     known = Q(pk__in=course_templates(course.pk)) | Q(pk__in=served)
     template = get_object_or_404(Template.objects.filter(known), pk=template_id)
+    retitle_withdrawn(course.pk, [template])
     initial = {"quiz": request.GET.get("quiz"), "practice": True}
     form = RepairForm(
         _choice(request), initial=initial, user=request.user, course=course, template=template
@@ -59,6 +60,7 @@ def override(request: SignedInRequest, question_id: int) -> HttpResponse:
         attempt__quiz__course__in=Course.objects.taught_by(request.user)
     )
     question = get_object_or_404(taught, pk=question_id)
+    retitle_withdrawn(cast(int, question.variant.course_id), [question.variant.version.template])
     form = OverrideForm(_choice(request), initial={"marks": question.override}, question=question)
     context = {"question": question, "exhibit": exhibit_of(question.variant)}
     return _repair(request, form, "regrading/override.html", context)

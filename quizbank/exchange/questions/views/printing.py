@@ -45,7 +45,7 @@ def sheets(request: SignedInRequest, set_id: int, show: str) -> HttpResponse:
         "set": paper_set,
         "show": show,
         "papers": papers,
-        "edited": sorted({version.template.title for version in newer.values()}),
+        "edited": sorted({version.title for version in newer.values()}),
         "changes": changes,
     }
     return render(request, f"exchange/questions/{show}.html", context)
