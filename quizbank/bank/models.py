@@ -68,6 +68,10 @@ class Template(models.Model):
             models.UniqueConstraint(fields=["slug"], condition=Q(owner=None), name="one_built_in"),
         ]
 
+    @property
+    def is_private(self) -> bool:
+        return self.owner_id is not None and not self.shared
+
 
 class Version(models.Model):
     """A published source. It never changes: an edit makes the next version."""

@@ -12,18 +12,18 @@ from quizbank.quizzes.models import Item, Quiz
 from quizbank.quizzes.stand_ins import StandIns
 
 
-def _authors(course_id: int) -> QuerySet[Membership, Any]:
+def authors_of(course_id: int) -> QuerySet[Membership, Any]:
     return Membership.objects.sharing_templates().filter(course=course_id).values("user")
 
 
 def course_templates(course_id: int) -> TemplateQuerySet:
     """The public ones and its sharing instructors' own, quiz-only templates included."""
-    return Template.objects.public() | Template.objects.filter(owner__in=_authors(course_id))
+    return Template.objects.public() | Template.objects.filter(owner__in=authors_of(course_id))
 
 
 def corrected_by_copies(course_id: int) -> StandIns:
     """In any quiz of this course's authors. Where quizzes disagree, the newest one decides."""
-    taught = Membership.objects.instructors().filter(user__in=_authors(course_id))
+    taught = Membership.objects.instructors().filter(user__in=authors_of(course_id))
     quizzes = Quiz.objects.filter(course__in=taught.values("course")).exclude(replaced_templates={})
     known = StandIns({})
     for links in quizzes.order_by("pk").values_list("replaced_templates", flat=True):
@@ -49,7 +49,7 @@ def latest_versions(course_id: int, template_ids: Collection[int]) -> dict[int, 
 
 def retitle_withdrawn(course_id: int, templates: Iterable[Template]) -> None:
     """Before showing these: what an author has since called a withdrawn template is private."""
-    private = [each for each in templates if each.owner_id and not each.shared]
+    private = [each for each in templates if each.is_private]
     latest = latest_versions(course_id, {each.pk for each in private})
     if withdrawn := [each for each in private if latest.get(each.pk) != each.current_id]:
         titles = dict(

@@ -147,7 +147,7 @@ def plan_of(quiz: Quiz, pool: Callable[[int], list[PoolRow]] = _pool) -> Plan:
     items = items_of(quiz.pk)
     pooled = pool(quiz.course_id) if any(item.template is None for item in items) else []
     named = [item.template for item in items if item.template]
-    private = [each.pk for each in named if each.owner_id and not each.shared]
+    private = [each.pk for each in named if each.is_private]
     latest = {each.pk: each.current_id for each in named if each.pk not in private}
     latest |= latest_versions(quiz.course_id, {*private, *quiz.replaced_templates.values()})
     slots = []
@@ -179,11 +179,10 @@ def _pooled_versions(
         and item.difficulty in (None, difficulty)
         and (not item.tag or item.tag in tags)
     }
-    versions = (
-        version
-        if stand_ins.of(template) == template
-        else latest.get(stand_ins.of(template)) or version
-        for template, (version, copy) in matching.items()
-        if copy == template or copy not in matching or stand_ins.of(template) != template
-    )
+    versions = []
+    for template, (version, copy) in matching.items():
+        if (stand_in := stand_ins.of(template)) != template:
+            versions.append(latest.get(stand_in) or version)
+        elif copy == template or copy not in matching:
+            versions.append(version)
     return tuple(dict.fromkeys(versions))

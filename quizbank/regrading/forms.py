@@ -12,7 +12,7 @@ from quizbank.bank.models import Template, Version
 from quizbank.bank.versions import published
 from quizbank.courses.models import Course
 from quizbank.engine.kinds.numeric import NumericTemplate
-from quizbank.quizzes.course_bank import latest_versions
+from quizbank.quizzes.course_bank import authors_of, latest_versions
 from quizbank.quizzes.models import Question, Quiz
 from quizbank.regrading.models import Repair
 from quizbank.regrading.planning import Proposal
@@ -199,7 +199,7 @@ def _copies(
     template: Template, version: Version, user: User, course: Course
 ) -> list[tuple[int, str]]:
     """The team's latest templates that have this one's parts, so could stand in for it."""
-    theirs = Q(owner=user) | Q(owner__in=course.memberships.sharing_templates().values("user"))
+    theirs = Q(owner=user) | Q(owner__in=authors_of(course.pk))
     wanted = published(version.pk).template.parts
     alike = Template.objects.in_use().filter(theirs, kinds=[part.kind for part in wanted])
     return [

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q
-
 from quizbank.accounts.models import User
 from quizbank.bank.freshness import repeats_its_key
 from quizbank.bank.models import Template
 from quizbank.bank.versions import published
+from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.teaching.lines import Line
 from quizbank.site import memo
@@ -49,10 +48,8 @@ class Exposure:
 def exposure_of(
     quiz: Quiz, lines: Sequence[Line], instructor: User, *, retired_too: bool = False
 ) -> Exposure:
-    authors = quiz.course.memberships.sharing_templates().values("user")
-    templates = Template.objects.all() if retired_too else Template.objects.in_use()
-    practised = templates.filter(
-        Q(pk__in=Template.objects.public()) | Q(owner__in=authors),
+    templates = course_templates(quiz.course_id)
+    practised = (templates if retired_too else templates.in_use()).filter(
         current__in={version for line in lines for version in line.versions},
         quiz_only=False,
     )

@@ -14,7 +14,7 @@ from quizbank.bank.models import Template
 from quizbank.bank.versions import published
 from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
-from quizbank.quizzes.course_bank import retitle_withdrawn
+from quizbank.quizzes.course_bank import authors_of, retitle_withdrawn
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.regrading.models import Repair, Repaired
 from quizbank.regrading.reach import PRACTICE, practice_in
@@ -49,7 +49,7 @@ def _overview(
 @require_GET
 def in_course(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
-    own = Q(version__template__owner__in=course.memberships.sharing_templates().values("user"))
+    own = Q(version__template__owner__in=authors_of(course.pk))
     variants = ServedVariant.objects.filter(Q(course=course) | practice_in([course]) & own)
     context = _overview(request, variants, course.repairs.all(), course.pk)
     return render(
