@@ -1,0 +1,17 @@
+from quizbank.quizzes.models.attempt import GRACE, Attempt, AttemptQuerySet
+from quizbank.quizzes.models.question import LateSave, Question
+from quizbank.quizzes.models.quiz import MOST_QUESTIONS, Counting, Item, Quiz, Release, Scheme
+
+__all__ = [
+    "GRACE",
+    "MOST_QUESTIONS",
+    "Attempt",
+    "AttemptQuerySet",
+    "Counting",
+    "Item",
+    "LateSave",
+    "Question",
+    "Quiz",
+    "Release",
+    "Scheme",
+]

@@ -1,0 +1,105 @@
+"""A course's quiz and its lines."""
+
+from datetime import datetime
+
+from django.db import models
+from django.utils import timezone
+
+from quizbank.bank.models import Template, Topic
+from quizbank.courses.models import Course
+from quizbank.quizzes.stand_ins import StandIns
+from quizbank.site.fields import FractionField
+
+MOST_QUESTIONS = 100
+
+
+class Scheme(models.TextChoices):
+    PARTS = "parts", "Each right part earns its share of the marks"
+    WHOLE = "whole", "A question earns its marks only if every part is right"
+    NEGATIVE = "negative", "A wrong single choice costs a third of its marks"
+
+
+class Counting(models.TextChoices):
+    BEST = "best", "The best attempt counts"
+    LAST = "last", "The last attempt counts"
+    FIRST = "first", "The first attempt counts"
+
+
+class Release(models.TextChoices):
+    AT_END = "end", "As soon as the attempt ends"
+    AT_CLOSE = "close", "Once the quiz has closed and everyone has finished"
+    HELD = "held", "When the instructor releases them"
+
+
+class Quiz(models.Model):
+    """A course's quiz. An attempt copies what it needs, so all of this may be edited at any time.
+
+    Only `counting`, releases and repairs bear on attempts that have already started.
+    """
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="quizzes")
+    title = models.CharField(max_length=120)
+    instructions = models.TextField(blank=True, default="")  # plain text
+    published = models.BooleanField(default=False)  # students do not see a draft
+    created_at = models.DateTimeField(default=timezone.now)
+
+    gate_mode = models.BooleanField(default=False)  # always marked by Scheme.NEGATIVE
+    scheme = models.CharField(max_length=8, choices=Scheme, default=Scheme.PARTS)
+    shuffled = models.BooleanField(default=True)  # the order of the questions
+    minutes = models.PositiveSmallIntegerField(null=True, blank=True)  # None: no time limit
+    opens_at = models.DateTimeField(null=True, blank=True)
+    closes_at = models.DateTimeField(null=True, blank=True)
+    attempts_allowed = models.PositiveSmallIntegerField(null=True, blank=True, default=1)
+    counting = models.CharField(max_length=5, choices=Counting, default=Counting.BEST)
+    show_scores = models.CharField(max_length=5, choices=Release, default=Release.AT_END)
+    show_solutions = models.CharField(max_length=5, choices=Release, default=Release.AT_END)
+
+    # What has been done since it was set, which a duplicate does not inherit.
+    scores_released = models.BooleanField(default=False)  # by hand, whatever the setting
+    solutions_released = models.BooleanField(default=False)
+    repaired = models.BooleanField(default=False)  # spares other quizzes' grading a query
+    replaced_templates = models.JSONField(default=dict)  # see quizzes.stand_ins
+
+    @property
+    def stand_ins(self) -> StandIns:
+        return StandIns(self.replaced_templates)
+
+    @property
+    def scores_appear(self) -> Release:
+        return Release.AT_END if self.scores_released else Release(self.show_scores)
+
+    @property
+    def solutions_appear(self) -> Release:
+        return Release.AT_END if self.solutions_released else Release(self.show_solutions)
+
+    @property
+    def marked_by(self) -> Scheme:
+        return Scheme.NEGATIVE if self.gate_mode else Scheme(self.scheme)
+
+    def has_opened(self, now: datetime) -> bool:
+        return self.opens_at is None or self.opens_at <= now
+
+    def has_closed(self, now: datetime) -> bool:
+        return self.closes_at is not None and self.closes_at <= now
+
+
+class Item(models.Model):
+    """A line of a quiz: a named template, or else a pool of those that match every filter set."""
+
+    quiz = models.ForeignKey(Quiz, models.CASCADE, related_name="items")
+    position = models.PositiveSmallIntegerField(default=0)
+    count = models.PositiveSmallIntegerField(default=1)
+    marks = FractionField(default=1)  # for each question
+
+    template = models.ForeignKey(Template, models.PROTECT, null=True, blank=True, related_name="+")
+    part = models.TextField(blank=True, default="")  # of that template, to be served alone
+
+    topic = models.ForeignKey(Topic, models.PROTECT, null=True, blank=True, related_name="+")
+    difficulty = models.PositiveSmallIntegerField(null=True, blank=True)
+    tag = models.CharField(max_length=100, blank=True, default="")
+
+    # Ids of versions that could fill it when the quiz was last checked, should none do so later.
+    reserve = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["position", "pk"]
