@@ -28,9 +28,18 @@ class ServedVariant(models.Model):
     # Practice only.
     reason = models.CharField(max_length=20, default="")  # why it was picked
     stays_in_topic = models.BooleanField(default=False)
+    series = models.CharField(max_length=30, null=True)  # noqa: DJ001 - see practice.series
+    place = models.PositiveSmallIntegerField(default=0)  # in that series, from 1
     hints_taken = models.PositiveSmallIntegerField(default=0)
     finished = models.BooleanField(default=False)
     revision = models.PositiveSmallIntegerField(default=0)  # of two racing requests, one wins
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["series", "student"], condition=Q(series__isnull=False), name="in_series"
+            )
+        ]
 
     @property
     def published(self) -> Published:

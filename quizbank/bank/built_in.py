@@ -5,7 +5,7 @@ from pathlib import Path
 import yaml
 from django.db import transaction
 
-from quizbank.bank.models import Template, Topic
+from quizbank.bank.models import Section, Template, Topic
 from quizbank.bank.versions import publish
 from quizbank.site import memo
 
@@ -17,6 +17,8 @@ def load_topics(fixtures: Path) -> None:
         Topic(
             slug=topic["slug"],
             title=topic["title"],
+            section=Section(topic["section"]),
+            weight=topic["weight"],
             core=topic["core"],
             position=position,
             note=notes.get(topic["slug"], ""),
@@ -27,7 +29,7 @@ def load_topics(fixtures: Path) -> None:
         topics,
         update_conflicts=True,
         unique_fields=["slug"],
-        update_fields=["title", "core", "position", "note", "owner"],
+        update_fields=["title", "section", "weight", "core", "position", "note", "owner"],
     )
 
 

@@ -1,6 +1,6 @@
 """Which templates are open for practice, and to whom."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from quizbank.accounts.models import User
@@ -17,6 +17,9 @@ class Entry:
     difficulty: int
     built_in: bool
     private_to: int | None  # the author, in whose courses alone it is offered
+    slug: str
+    title: str
+    kinds: Sequence[str]  # of its parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +53,14 @@ def _shelf() -> _Shelf:
         Template.objects.in_use()
         .filter(quiz_only=False)
         .order_by("topic__position", "topic__title", "pk")
-        .values_list("pk", "current", "topic__slug", "difficulty", "owner", "shared")
+        .values_list(
+            *("pk", "current", "topic__slug", "difficulty", "owner", "shared"),
+            *("slug", "title", "kinds"),
+        )
     )
     entries = {
-        pk: Entry(pk, version, topic, difficulty, owner is None, None if shared else owner)
-        for pk, version, topic, difficulty, owner, shared in templates
+        pk: Entry(pk, version, topic, difficulty, owner is None, None if shared else owner, *rest)
+        for pk, version, topic, difficulty, owner, shared, *rest in templates
     }
     return _Shelf(Catalogue({topic.slug: topic for topic in Topic.objects.defer("note")}, entries))
 

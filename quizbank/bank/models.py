@@ -1,3 +1,6 @@
+from collections.abc import Iterable
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -8,11 +11,21 @@ from quizbank.courses.models import Course, Membership
 _PUBLIC = Q(owner=None) | Q(shared=True)  # the templates that every instructor may use
 
 
+class Section(models.TextChoices):
+    MACHINE_LEARNING = "machine-learning", "Machine learning"
+    PROBABILITY = "probability", "Probability and statistics"
+    LINEAR_ALGEBRA = "linear-algebra", "Linear algebra"
+    CALCULUS = "calculus", "Calculus and optimisation"
+    OTHER = "other", "Instructors' topics"
+
+
 class Topic(models.Model):
     """The unit of mastery. Stored mastery is keyed by the slug, so a slug never changes."""
 
     slug = models.SlugField(max_length=60, unique=True)
     title = models.CharField(max_length=120)
+    section = models.CharField(max_length=20, choices=Section, default=Section.OTHER)
+    weight = models.FloatField(default=0)  # its marks in an exam paper of 100
     core = models.BooleanField(default=False)
     position = models.PositiveIntegerField(default=1000)  # instructors' topics follow the syllabus
     note = models.TextField(default="")
@@ -20,6 +33,26 @@ class Topic(models.Model):
 
     class Meta:
         ordering = ["position", "title"]
+
+    @property
+    def section_title(self) -> str:
+        return Section(self.section).label
+
+
+def by_section(topics: Iterable[Topic]) -> dict[str, list[Topic]]:
+    """Under each section's title, in the order given."""
+    sections: dict[str, list[Topic]] = {}
+    for topic in topics:
+        sections.setdefault(topic.section_title, []).append(topic)
+    return sections
+
+
+def topic_choices(topics: Iterable[Topic], value: str = "slug") -> list[tuple[str, list[Any]]]:
+    """For a form's field: one group of options a section."""
+    return [
+        (section, [(getattr(topic, value), topic.title) for topic in own])
+        for section, own in by_section(topics).items()
+    ]
 
 
 def _owned_by_team_of(instructor: User) -> Q:

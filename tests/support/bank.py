@@ -87,7 +87,8 @@ def topics(db):
         Topic.objects.bulk_create(Topic(**row) for row in _topic_rows)
     else:
         load_topics(settings.FIXTURES_DIR)
-        _topic_rows.extend(Topic.objects.values("slug", "title", "core", "position", "note"))
+        fields = [field.name for field in Topic._meta.fields if field.name != "id"]
+        _topic_rows.extend(Topic.objects.values(*fields))
 
 
 @pytest.fixture
