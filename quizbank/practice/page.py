@@ -11,6 +11,7 @@ from quizbank.answers.mastery import Change, learner_of
 from quizbank.answers.models import Status
 from quizbank.practice.progress import PartProgress, tries_allowed
 from quizbank.practice.question import Question
+from quizbank.practice.series import Series
 
 
 def question_context(
@@ -20,6 +21,7 @@ def question_context(
     typed: Mapping[str, str],
     checked: bool = False,
     change: Change | None = None,
+    series: Series | None = None,
 ) -> dict[str, Any]:
     """`typed` is what the boxes hold, and `checked` says that the student has just sent it."""
     served, variant = question.served, question.variant
@@ -28,6 +30,7 @@ def question_context(
         "served": served,
         "variant": variant,
         "topic": topic,
+        "series": series,
         "template_id": served.published.template_id,
         "reason": Reason(served.reason).sentence if served.reason else "",
         "views": _part_views(question, {} if served.finished else typed, checked),

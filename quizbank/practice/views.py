@@ -1,7 +1,8 @@
 """Getting a question and answering it."""
 
+from datetime import datetime
 from functools import partial
-from random import SystemRandom
+from random import Random, SystemRandom
 from typing import Any
 
 from django.contrib import messages
@@ -22,9 +23,11 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.versions import published
 from quizbank.practice.page import question_context
 from quizbank.practice.question import OvertakenError, Question
+from quizbank.practice.series import Ask, Series, find_series, series_or_404
 from quizbank.site.fragments import fragment
 from quizbank.site.http import from_htmx, go_to, whole_number
 from quizbank.site.paths import path_to
+from quizbank.site.refusal import Refused
 from quizbank.site.sql import rows
 
 
@@ -32,6 +35,8 @@ from quizbank.site.sql import rows
 def next_question(request: SignedInRequest) -> HttpResponse:
     """Serve the `template` asked for, or else pick one: within `topic`, and not `after` again."""
     now, rng = timezone.now(), SystemRandom()
+    if name := request.POST.get("series"):
+        return _next_in_series(request, series_or_404(request.user, name), now, rng)
     catalogue = catalogue_for(request.user)
     topic = request.POST.get("topic", "")
     entry, reason = catalogue.entries.get(whole_number(request.POST.get("template"))), ""
@@ -43,19 +48,50 @@ def next_question(request: SignedInRequest) -> HttpResponse:
         learner = learner_of(request.user.pk)
         choice = choose_template(learner, catalogue, now=now, rng=rng, topic=topic, avoid=avoid)
         entry, reason = choice.entry, "" if topic else choice.reason
-    variant = draw_variant(published(entry.version_id), rng)
+    ask = Ask(entry.version_id, reason)
+    return _go_to_question(request, _serve(request, ask, now, rng, stays_in_topic=bool(topic)), now)
+
+
+def _next_in_series(
+    request: SignedInRequest, series: Series, now: datetime, rng: Random
+) -> HttpResponse:
+    """The `place` asked for, or else the first that is still to do `after_place`."""
+    asked, after = (whole_number(request.POST.get(name)) for name in ("place", "after_place"))
+    place = asked if 1 <= asked <= series.length else series.place_after(after)
+    if place is None:
+        return go_to(request, series.url)
+    if served := series.unfinished_at(place):
+        return _go_to_question(request, Question.load(served), now, series)
+    try:
+        ask = series.ask(place, now, rng)
+    except Refused as refusal:
+        messages.warning(request, str(refusal))
+        return go_to(request, series.url)
+    question = _serve(request, ask, now, rng, series=series.name, place=place)
+    return _go_to_question(request, question, now, series)
+
+
+def _serve(request: SignedInRequest, ask: Ask, now: datetime, rng: Random, **more: Any) -> Question:
+    variant = draw_variant(published(ask.version_id), rng, only=ask.only)
     served = ServedVariant(
         student_id=request.user.pk,
-        version_id=entry.version_id,
+        version_id=ask.version_id,
         record=variant.record(),
         served_at=now,
-        reason=reason,
-        stays_in_topic=bool(topic),
+        reason=ask.reason,
+        course_id=ask.course_id,
+        **more,
     )
-    url = path_to("practice:question", rows.insert(served).pk)
+    return Question(rows.insert(served), variant)
+
+
+def _go_to_question(
+    request: HttpRequest, question: Question, now: datetime, series: Series | None = None
+) -> HttpResponse:
+    url = path_to("practice:question", question.served.pk)
     if not from_htmx(request):
         return redirect(url)
-    response = _render(request, question_context(Question(served, variant), now, typed={}))
+    response = _render(request, question_context(question, now, typed={}, series=series))
     response["HX-Push-Url"] = url
     return response
 
@@ -80,7 +116,10 @@ def question(request: SignedInRequest, variant_id: int) -> HttpResponse:
                 checked, change = True, question.check(typed, now)
         except OvertakenError:
             continue
-        context = question_context(question, now, typed=typed, checked=checked, change=change)
+        series = find_series(request.user, served.series)
+        context = question_context(
+            question, now, typed=typed, checked=checked, change=change, series=series
+        )
         return _render(request, context)
 
 
