@@ -51,6 +51,10 @@ class Series(ABC):
         return f"{self.kind}:{self.key}"
 
     @property
+    def places(self) -> range:
+        return range(1, self.length + 1)
+
+    @property
     def variants(self) -> QuerySet[ServedVariant]:
         return ServedVariant.objects.filter(series=self.name, student=self.student.pk)
 
@@ -64,8 +68,7 @@ class Series(ABC):
         return ""
 
     def place_after(self, place: int) -> int | None:
-        later = range(place + 1, self.length + 1)
-        return next((each for each in later if each not in self.done), None)
+        return next((each for each in self.places[place:] if each not in self.done), None)
 
     def unfinished_at(self, place: int) -> ServedVariant | None:
         """Coming back to a place resumes it, so that leaving gives no fresh tries."""

@@ -57,7 +57,7 @@ def _next_in_series(
 ) -> HttpResponse:
     """The `place` asked for, or else the first that is still to do `after_place`."""
     asked, after = (whole_number(request.POST.get(name)) for name in ("place", "after_place"))
-    place = asked if 1 <= asked <= series.length else series.place_after(after)
+    place = asked if asked in series.places else series.place_after(after)
     if place is None:
         return go_to(request, series.url)
     if served := series.unfinished_at(place):
