@@ -107,7 +107,7 @@ def _course_with_answers(students: int, answers: int) -> tuple[int, dict[str, st
 
 
 def _roster(client: Client, course_id: int, rows: int) -> dict[str, float]:
-    from quizbank.exchange.models import Invitation
+    from quizbank.rosters.models import Invitation
 
     lines = (f'"Family{n}, Given",{n},S{n},new{n}@example.org,A\n' for n in range(rows))
     text = "Student,ID,SIS User ID,SIS Login ID,Section\n" + "".join(lines)

@@ -23,10 +23,10 @@ def measure(questions: int, count: int) -> dict[str, float]:
 
     from quizbank.bank.models import Template
     from quizbank.courses.models import Course
-    from quizbank.exchange.questions.incoming.files import read_moodle
-    from quizbank.exchange.questions.outgoing.selection import Selection
-    from quizbank.exchange.questions.outgoing.targets import TARGETS
-    from quizbank.exchange.questions.printing import draw_set, open_papers
+    from quizbank.lms_files.incoming.files import read_moodle
+    from quizbank.lms_files.outgoing.selection import Selection
+    from quizbank.lms_files.outgoing.targets import TARGETS
+    from quizbank.lms_files.printing import draw_set, open_papers
     from quizbank.quizzes.models import Item, Quiz
 
     quiz = Quiz.objects.create(course=Course.objects.create(name="Timing"), title="Timing")
@@ -40,7 +40,7 @@ def measure(questions: int, count: int) -> dict[str, float]:
 
     def render(show: str) -> str:
         context = {"set": paper_set, "show": show, "papers": open_papers(paper_set)}
-        return render_to_string(f"exchange/questions/{show}.html", context)
+        return render_to_string(f"lms_files/{show}.html", context)
 
     ms = {}
     _, ms["baseline_draw_and_render"] = timed(draw_and_render)

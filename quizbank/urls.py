@@ -1,6 +1,9 @@
 from django.urls import include, path
+from django.utils.module_loading import autodiscover_modules
 
 from quizbank.site import views
+
+autodiscover_modules("slot_fillers")
 
 urlpatterns = [
     path("", include("quizbank.practice.urls")),
@@ -12,8 +15,10 @@ urlpatterns = [
     path("answers/", include("quizbank.answers.urls")),
     path("account/", include("quizbank.accounts.urls")),
     path("courses/", include("quizbank.courses.urls")),
-    path("", include("quizbank.exchange.urls")),
-    path("questions/", include("quizbank.exchange.questions.urls")),
+    path("", include("quizbank.rosters.urls")),
+    path("courses/<int:course_id>/exports/", include("quizbank.exports.urls")),
+    path("account/", include("quizbank.own_data.urls")),
+    path("questions/", include("quizbank.lms_files.urls")),
     path("help/", include("quizbank.manual.urls")),
     path("healthz", views.healthz, name="healthz"),
 ]

@@ -1,4 +1,4 @@
-"""The site as one thing: every URL of tests/support/routes.py, as everyone, and with bad input."""
+"""The site as one thing: every URL of tests/support/routes, as everyone, and with bad input."""
 
 import re
 from contextlib import contextmanager
@@ -27,7 +27,8 @@ from tests.regrading.repairing import preview, repair
 from tests.support.bank import CHAIN, PRODUCT
 from tests.support.cast import signed_in
 from tests.support.full_site import ELSEWHERE, MARKUP, renamed
-from tests.support.routes import (
+from tests.support.routes import routes_of
+from tests.support.routes.route import (
     ANYONE,
     OWNER,
     SIGNED_IN,
@@ -38,7 +39,6 @@ from tests.support.routes import (
     page,
     patterns_in,
     plain,
-    routes_of,
 )
 
 WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)")
@@ -271,7 +271,7 @@ def test_held_results_look_the_same_everywhere_whether_right_or_wrong(site, walk
         page("practice:question", OWNER, served),
         page("regrading:report", OWNER, served),
         fetch("answers:reading", OWNER, served, query={"part": "product", "typed": "1"}),
-        action("exchange:own-data", OWNER),
+        action("own_data:download", OWNER),
     ]
 
     def seen_after_typing(typed, released=False):

@@ -1,4 +1,4 @@
-"""Matching a course's people to its roster, whose lines and invitations `exchange` writes."""
+"""Matching a course's people to its roster, whose lines and invitations `rosters` writes."""
 
 from django.db.models import Case, Exists, OuterRef, Q, Subquery, When
 from django.db.models.functions import Coalesce

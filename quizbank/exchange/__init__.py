@@ -1,0 +1,1 @@
+"""Only the released migrations of tables that `rosters` and `lms_files` now own."""

@@ -1,7 +1,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from django.db.models import QuerySet
+
+ROWS_A_QUERY = 1000
 T = TypeVar("T")
 
 
@@ -10,3 +13,16 @@ def batched(values: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(values)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def in_batches(rows: QuerySet) -> Iterator[Any]:
+    """Models, or tuples that start with the id, in the order of their ids.
+
+    Unlike `iterator()`, it leaves no cursor open while a slow download takes the rows.
+    """
+    batch = list(rows.order_by("pk")[:ROWS_A_QUERY])
+    yield from batch
+    while len(batch) == ROWS_A_QUERY:
+        last = batch[-1][0] if isinstance(batch[-1], tuple) else batch[-1].pk
+        batch = list(rows.order_by("pk").filter(pk__gt=last)[:ROWS_A_QUERY])
+        yield from batch

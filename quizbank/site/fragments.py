@@ -4,11 +4,11 @@ Django's own templates, which make every page, would take a quarter of a practic
 """
 
 from django.conf import settings
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from quizbank.site.paths import path_to
+from quizbank.site.slots import filled
 from quizbank.site.templatetags import page
 
 _jinja = Environment(
@@ -18,7 +18,7 @@ _jinja = Environment(
     auto_reload=settings.DEBUG,
 )
 _jinja.filters |= page.register.filters
-_jinja.globals = {"url": path_to, "django_template": render_to_string}
+_jinja.globals = {"url": path_to, "slot": filled}
 
 
 def fragment(name: str, **context: object) -> SafeString:

@@ -7,7 +7,7 @@ from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Draft, Template
 from quizbank.bank.versions import publish
 from quizbank.courses import enrolment
-from quizbank.exchange.own_data.erasure import erase
+from quizbank.own_data.erasure import erase
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.regrading.reach import is_written_for
 from tests.support.bank import PRODUCT

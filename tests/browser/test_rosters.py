@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from quizbank.exchange.models import Invitation
-from tests.exchange.rosters.samples import ROWS, A, workbook
+from quizbank.rosters.models import Invitation
+from tests.rosters.samples import ROWS, A, workbook
 from tests.support.cast import PASSWORD
 
 

@@ -20,7 +20,7 @@ def test_every_link_in_the_help_leads_to_a_page_and_a_heading(client):
 
 def test_a_page_is_typeset_and_its_angle_brackets_stay_text(client):
     assertContains(client.get("/help/typing-answers/"), "<td>Fractions</td>")
-    assertContains(client.get("/help/instructors/"), "&lt;asha@example.org&gt;")
+    assertContains(client.get("/help/rosters/"), "&lt;asha@example.org&gt;")
 
 
 def test_only_the_manual_is_served(client):

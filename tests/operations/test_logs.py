@@ -13,7 +13,7 @@ from quizbank.accounts.first_run import setup_path
 from quizbank.accounts.resets import reset_path
 from quizbank.site.logs import without_secrets
 from tests.support.cast import PASSWORD, signed_in
-from tests.support.routes import patterns_in
+from tests.support.routes.route import patterns_in
 
 
 @pytest.fixture

@@ -12,8 +12,7 @@ from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Template, Topic
 from quizbank.bank.versions import publish
 from quizbank.courses.models import Course, Membership
-from quizbank.exchange.models import Invitation
-from quizbank.exchange.questions.printing import draw_set
+from quizbank.lms_files.printing import draw_set
 from quizbank.quizzes import starting
 from quizbank.quizzes.models import Item, Release
 from quizbank.quizzes.papers import plan_of
@@ -21,6 +20,7 @@ from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.regrading import reports
 from quizbank.regrading.models import Repair
+from quizbank.rosters.models import Invitation
 from tests.quizzes.sitting import change, make_quiz, sit
 from tests.regrading.repairing import repair
 from tests.support.bank import CHAIN, PRODUCT, Practising

@@ -1,8 +1,6 @@
 import re
 
 from django import template
-from django.utils.html import escape
-from django.utils.safestring import SafeString, mark_safe
 
 from quizbank.authoring.drafting import KINDS, is_starter_id, title_in
 from quizbank.authoring.forms import DIFFICULTIES
@@ -11,12 +9,6 @@ from quizbank.engine.check.report import Bar
 register = template.Library()
 register.filter("draft_title", title_in)
 register.filter(is_starter_id)
-
-
-@register.filter
-def with_code(text: str) -> SafeString:
-    """Plain text, with what stands in `backticks` set as code."""
-    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 @register.filter

@@ -1,1 +1,0 @@
-"""Questions to Moodle and Canvas, from Moodle, and on to paper."""

@@ -5,9 +5,11 @@ from datetime import UTC, datetime
 from fractions import Fraction
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString
 
 from quizbank.site.paths import path_to
+from quizbank.site.slots import filled
 
 register = template.Library()
 register.simple_tag(path_to, name="url")  # in place of Django's own, which is slower
@@ -45,3 +47,14 @@ def nav_link(label: str, current: str, name: str, view: str, *args: object) -> s
     """A link in a row of tabs, marked as the present one when `current` equals `name`."""
     link = '<a href="{}" aria-current="page">{}</a>' if current == name else '<a href="{}">{}</a>'
     return format_html(link, path_to(view, *args), label)
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    """Plain text, with what stands in `backticks` set as code."""
+    return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: template.Context, name: str, **arguments: object) -> SafeString:
+    return filled(name, context.get("request"), **arguments)

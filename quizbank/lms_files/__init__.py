@@ -1,0 +1,1 @@
+"""Questions to Moodle and Canvas, from Moodle, and on to paper."""

@@ -1,0 +1,252 @@
+"""The one reader of rosters, for uploads, pasted text and the command. It needs no database."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from quizbank.decoding import text_of
+from quizbank.rosters.addresses import (
+    BadAddress,
+    checked_address,
+    is_mistyped_address,
+    mailboxes,
+)
+from quizbank.rosters.headings import Columns, choose_columns, find_headings
+from quizbank.rosters.names import NameGuess
+from quizbank.rosters.roster import (
+    LONGEST_ROLL_NUMBER,
+    MOST_BYTES,
+    MOST_ROWS,
+    TOO_LARGE,
+    TOO_LONG,
+    Ambiguous,
+    Line,
+    Outcome,
+    Roster,
+    RosterError,
+    Row,
+    shortened,
+)
+from quizbank.rosters.text_files import LINES_SAMPLED, lines_of_text
+from quizbank.rosters.workbooks import SAVE_AGAIN, sheets_of
+
+LONGEST_NAME = 100
+NO_ADDRESSES = "No email address was found. Add a column with each student's address."
+
+_ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF"
+_AS_A_QUANTITY = re.compile(r"(\d+|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.00?)?")  # 24,017 or 24017.0
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_REMARK = re.compile(
+    r"#|```|[-=_*: ]{3,}$|(?:grand |sub)?totals?\b|(?:count|average|mean|sum|notes?|source)(?::|$)"
+    r"|(?:generated|exported|printed|downloaded|end of)\b|\d+ (?:students|rows|records)\b",
+    re.IGNORECASE,
+)
+
+
+def read_file(data: bytes, *, sheet: str = "", column: str = "") -> Roster:
+    """Raises RosterError. `sheet` and `column` answer an earlier `Ambiguous`."""
+    if len(data) > MOST_BYTES:
+        raise RosterError(TOO_LARGE)
+    if data.startswith(_ZIP):
+        return _read_workbook(sheets_of(data), sheet, column)
+    text = None if data.startswith((_OLD_OFFICE, _PDF)) else text_of(data)
+    if text is None:
+        raise RosterError(f"This kind of file cannot be read. {SAVE_AGAIN}")
+    return read_text(text, column=column)
+
+
+def read_text(text: str, *, column: str = "") -> Roster:
+    if len(text) > MOST_BYTES:
+        raise RosterError(TOO_LARGE)
+    return _read(lines_of_text(text), column)
+
+
+def _read_workbook(sheets: dict[str, list[Line]], chosen: str, column: str) -> Roster:
+    """Other sheets may list staff or last year's class, so they are never merged unasked."""
+    names = [name for name, lines in sheets.items() if any(line.has_address for line in lines)]
+    if not names:
+        raise RosterError(NO_ADDRESSES)
+    if not chosen and len(names) == 1:
+        chosen = names[0]
+    if chosen not in names:
+        listed = ", ".join(f"“{name}”" for name in names)
+        message = f"The sheets with addresses are {listed}. Choose the one to import."
+        raise Ambiguous(message, "sheet", {name: name for name in names})
+    roster = _read(sheets[chosen], column)
+    if len(sheets) == 1:
+        return roster
+    return replace(roster, notes=[f"Only the sheet “{chosen}” is read.", *roster.notes])
+
+
+def _read(lines: Sequence[Line], column: str) -> Roster:
+    if not any(line.has_address for line in lines):
+        raise RosterError(NO_ADDRESSES)
+    notes: Sequence[str] = ()
+    if headings := find_headings(lines):
+        body = [line for line in lines if line.number > headings.number]
+        columns = choose_columns(headings, body, column)
+        notes = columns.notes
+        found = _rows_under(headings, columns, lines)
+    else:
+        found = _rows_without_headings(lines, column)
+    rows = list(islice(found, MOST_ROWS + LINES_SAMPLED + 1))
+    if len(rows) > MOST_ROWS + LINES_SAMPLED or sum(bool(row.email) for row in rows) > MOST_ROWS:
+        raise RosterError(TOO_LONG)
+    return Roster(_with_shared_numbers_marked(_with_repeats_marked(rows)), notes)
+
+
+def _rows_under(headings: Line, columns: Columns, lines: Sequence[Line]) -> Iterator[Row]:
+    guess = None if columns.names else NameGuess(lines, headings)
+    for line in lines:
+        cell = line.cell(columns.email)
+        if line.filled == headings.filled:
+            yield _skipped(line, "These are the headings.")
+        elif line.number < headings.number:
+            yield _above_headings(line, cell)
+        elif columns.from_canvas and "@" not in cell and _is_canvas_own(line):
+            yield _skipped(line, "Canvas adds this row itself.")
+        elif not line.has_address:
+            yield _without_address(line, cell)
+        elif "@" not in cell:
+            yield _fault(line, f"Its address is not in column {columns.email + 1}, with the rest.")
+        else:
+            name = guess.name_in(line) if guess else columns.name_in(line)
+            for row in _students_in(line, cell, name):
+                yield _numbered(row, line.cell(columns.roll_number)) if row.email else row
+
+
+def _numbered(row: Row, cell: str) -> Row:
+    """A spoilt roll number is left out, but keeps nobody from being invited."""
+    number = cell.removeprefix("'")  # as our own CSV files, and many people, keep 007 as text
+    if formatted := _AS_A_QUANTITY.fullmatch(number):
+        number = formatted[1].replace(",", "")
+    if _ROUNDED.fullmatch(number):
+        return row.remarking(f"Its roll number is left out: a spreadsheet rounded it to {number}.")
+    if len(number) > LONGEST_ROLL_NUMBER:
+        return row.remarking(f"Its roll number is left out: over {LONGEST_ROLL_NUMBER} characters.")
+    return replace(row, roll_number=number) if any(map(str.isalnum, number)) else row
+
+
+def _above_headings(line: Line, cell: str) -> Row:
+    boxes, rest = mailboxes(cell)
+    labelled = line.filled[0].endswith(":")
+    if boxes and not (rest or boxes[0].name or labelled):
+        return _fault(line, "It is above the headings. If it is a student, move it below them.")
+    return _skipped(line, "It is above the headings.")
+
+
+def _is_canvas_own(line: Line) -> bool:
+    return line.cell(0) in ("", "Points Possible", "Student, Test", "Test Student")
+
+
+def _rows_without_headings(lines: Sequence[Line], column: str) -> Iterator[Row]:
+    addressed = [line for line in lines if line.has_address]
+    guess = NameGuess(addressed)
+    only = None
+    if any(_has_two_columns(line, addressed) for line in addressed):
+        only = choose_columns(Line(0, []), addressed, column).email
+    for line in lines:
+        cells = [c for n, c in enumerate(line.cells) if "@" in c and only in (None, n)]
+        if line.number < addressed[0].number and not any(map(is_mistyped_address, line.cells)):
+            yield _skipped(line, "It comes before the first address, as a title would.")
+        elif not cells:
+            yield _without_address(line, "")
+        else:
+            name = guess.name_in(line)
+            for cell in cells:
+                yield from _students_in(line, cell, name)
+
+
+def _has_two_columns(line: Line, addressed: Sequence[Line]) -> bool:
+    """Several addresses on a line are a list, unless a name or a column says they are one's."""
+    count = sum("@" in cell for cell in line.cells)
+    if count < 2:
+        return False
+    if count < len(line.filled):
+        return True
+    return (
+        count == 2
+        and len(addressed) > 1
+        and line is addressed[0]
+        and all(len(other.filled) == 2 for other in addressed)
+    )
+
+
+def _students_in(line: Line, cell: str, name: str) -> Iterator[Row]:
+    """`name` is from the line's other cells."""
+    boxes, rest = mailboxes(cell)
+    if "@" in name:
+        name = ""
+    if not boxes or (name and rest) or (len(boxes) == 1 and "@" in rest):
+        yield _fault(line, f"“{shortened(cell)}” is not an email address.")
+        return
+    if name and len(boxes) > 1:
+        yield _fault(line, "It has more than one address for one name. Keep one.")
+        return
+    if len(boxes) == 1 and not boxes[0].name and not rest.islower():
+        name, rest = name or rest, ""
+    for box in boxes:
+        if box.stray:
+            yield _fault(line, f"“{shortened(box.stray)}” has no email address.")
+        try:
+            # `asha rao@example.org` could be a name and an address, or one mistyped address.
+            if box.name and not box.bracketed and (name or re.fullmatch(r"[a-z\d._]+", box.name)):
+                raise BadAddress("Its address has a space in it. Mend it, or write Name <address>.")
+            if re.search("[@<]", box.name):
+                raise BadAddress(f"“{shortened(box.name)} {shortened(box.address)}” is mistyped.")
+            if len(name or box.name) > LONGEST_NAME:
+                raise BadAddress(f"Its name is longer than {LONGEST_NAME} characters.")
+            yield Row(line.number, Outcome.NEW, checked_address(box), name or box.name)
+        except BadAddress as error:
+            yield _fault(line, str(error))
+    if rest:
+        yield _fault(line, f"“{shortened(rest)}” has no email address.")
+
+
+def _without_address(line: Line, cell: str) -> Row:
+    if _REMARK.match(line.filled[0]):
+        return _skipped(line, "It is a total, a remark or a rule.")
+    if cell:
+        return _fault(line, f"“{shortened(cell)}” is not an email address.")
+    return _fault(line, "It has no email address.")
+
+
+def _with_repeats_marked(rows: list[Row]) -> list[Row]:
+    places: dict[str, int] = {}
+    for place, row in enumerate(rows):
+        if not row.email or places.setdefault(row.email, place) == place:
+            continue
+        first = rows[places[row.email]]
+        earlier, later = (set(re.findall(r"\w+", each.name.casefold())) for each in (first, row))
+        if earlier <= later or later <= earlier:
+            rows[place] = replace(row, outcome=Outcome.REPEAT, reason=f"As in row {first.number}.")
+            number = first.roll_number or row.roll_number
+            if row.roll_number not in ("", number):
+                rows[place] = rows[place].remarking(f"That row's roll number, {number}, is kept.")
+            rows[places[row.email]] = replace(
+                first, name=first.name or row.name, roll_number=number
+            )
+        else:
+            reason = f"Row {first.number} gives the same address to {first.name}, not {row.name}."
+            rows[place] = replace(row, outcome=Outcome.FAULT, reason=reason)
+    return rows
+
+
+def _with_shared_numbers_marked(rows: list[Row]) -> list[Row]:
+    """It is not a fault, since two sections may each count from 1."""
+    firsts: dict[str, Row] = {}
+    for place, row in enumerate(rows):
+        if row.outcome == Outcome.NEW and row.roll_number:
+            first = firsts.setdefault(row.roll_number, row)
+            if first is not row:
+                rows[place] = row.remarking(f"Row {first.number} has the same roll number.")
+    return rows
+
+
+def _skipped(line: Line, reason: str) -> Row:
+    return Row.without_student(line, Outcome.SKIPPED, reason)
+
+
+def _fault(line: Line, reason: str) -> Row:
+    return Row.without_student(line, Outcome.FAULT, reason)

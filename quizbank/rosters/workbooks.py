@@ -1,0 +1,120 @@
+"""Reading the sheets of an xlsx file, once it is known to be of a safe size."""
+
+import io
+import re
+import zipfile
+from xml.parsers import expat
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from quizbank.rosters.addresses import tidy
+from quizbank.rosters.roster import Line, RosterError
+from quizbank.rosters.text_files import MOST_CELLS, within_limit
+from quizbank.site.zips import ZIP_ERRORS, read_member
+
+MOST_UNZIPPED_MEGABYTES = 20
+MOST_MEMBERS = 200
+MOST_CHARACTERS = 300_000_000  # were every cell to hold the longest text
+
+SAVE_AGAIN = "Save it as .xlsx or CSV, with no password."
+DAMAGED = f"This file cannot be read as an Excel workbook. {SAVE_AGAIN}"
+TOO_WIDE = (
+    f"A workbook may span at most {MOST_CELLS:,} cells, from A1 to the last one filled. "
+    "Copy the names and addresses into a new one."
+)
+_REFERENCE = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
+
+
+def sheets_of(data: bytes) -> dict[str, list[Line]]:
+    """The lines of each sheet that is not hidden, by its name."""
+    try:
+        _check_size(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return {
+            sheet.name: _lines(book, sheet.name)
+            for sheet in book.sheets_metadata[:MOST_MEMBERS]
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        }
+    except (CalamineError, expat.ExpatError, *ZIP_ERRORS):
+        raise RosterError(DAMAGED) from None
+
+
+def _lines(book: CalamineWorkbook, name: str) -> list[Line]:
+    rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+    return within_limit(Line(n, [_text(cell) for cell in row]) for n, row in enumerate(rows, 1))
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    return "" if cell == "" else tidy(str(cell))
+
+
+def _check_size(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+        if "xl/workbook.xml" not in archive.namelist():
+            raise RosterError(DAMAGED)
+        unzipped = sum(member.file_size for member in members)
+        if unzipped > MOST_UNZIPPED_MEGABYTES * 2**20 or len(members) > MOST_MEMBERS:
+            raise RosterError(
+                f"A workbook may unzip to at most {MOST_UNZIPPED_MEGABYTES} MB in {MOST_MEMBERS} "
+                "parts. Copy the names and addresses into a new one."
+            )
+        extent = _Extent()
+        for member in members:
+            content = read_member(archive, member, member.file_size + 1)
+            if member.filename.endswith(".xml") or b"sheetData" in content:
+                extent.measure(content)
+
+
+class _Extent:
+    """Calamine fills in the whole rectangle, so one far-off cell could take all our memory."""
+
+    def __init__(self) -> None:
+        self.earlier_area = self.values = self.longest_text = 0
+
+    def measure(self, xml: bytes) -> None:
+        self.row = self.column = self.height = self.width = self.text = 0
+        parser = expat.ParserCreate()
+        parser.StartDoctypeDeclHandler = self._refuse_entities
+        parser.StartElementHandler = self._start
+        parser.CharacterDataHandler = self._characters
+        parser.EndElementHandler = self._end
+        parser.Parse(xml, True)
+        self.earlier_area += self.height * self.width
+        if self.values * self.longest_text > MOST_CHARACTERS:
+            raise RosterError("This workbook has too much text. Keep only names and addresses.")
+
+    def _refuse_entities(self, *_: object) -> None:
+        raise RosterError(DAMAGED)
+
+    def _characters(self, text: str) -> None:
+        self.text += len(text)
+
+    def _end(self, name: str) -> None:
+        if name.endswith("si"):  # a shared string, which is copied into every cell that uses it
+            self.longest_text, self.text = max(self.longest_text, self.text), 0
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        tag = name.rpartition(":")[2]
+        if tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+        elif tag == "c":
+            self._move_to(attributes.get("r"))
+        elif tag in ("v", "is"):
+            self.values += 1
+            self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+            if self.earlier_area + self.height * self.width > MOST_CELLS:
+                raise RosterError(TOO_WIDE)
+
+    def _move_to(self, reference: str | None) -> None:
+        if reference is None:
+            self.column += 1
+            return
+        match = _REFERENCE.fullmatch(reference.upper())
+        if match is None:
+            raise RosterError(DAMAGED)
+        self.row, self.column = int(match[2]), 0
+        for letter in match[1]:
+            self.column = 26 * self.column + ord(letter) - ord("A") + 1

@@ -1,0 +1,54 @@
+"""Sending a file as it is made."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.http import StreamingHttpResponse
+from django.utils.cache import add_never_cache_headers
+from django.utils.text import slugify
+
+from quizbank.site.spreadsheets.csv_file import csv_chunks
+from quizbank.site.spreadsheets.table import Table
+from quizbank.site.spreadsheets.xlsx_file import xlsx_chunks
+
+FORMATS = {"csv": csv_chunks, "xlsx": xlsx_chunks}
+ENDING = rf"\.(?P<ending>{'|'.join(FORMATS)})$"  # of a spreadsheet's URL
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "json": "application/json",
+}
+
+# A download keeps one of a process's few threads until it ends. The others are for quizzes.
+MOST_AT_ONCE = 2
+BUSY = "The site is busy with other downloads."
+
+_under_way: set[Iterator[bytes]] = set()
+
+
+def has_room() -> bool:
+    return len(_under_way) < MOST_AT_ONCE
+
+
+def _counted(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    _under_way.add(chunks)
+    try:
+        yield from chunks
+    finally:
+        _under_way.remove(chunks)
+
+
+def download(
+    chunks: Iterator[bytes], name: str, ending: str, now: datetime
+) -> StreamingHttpResponse:
+    filename = f"{slugify(name)[-80:].strip('-_')}-{now:%Y-%m-%d}.{ending}"
+    response = StreamingHttpResponse(_counted(chunks), CONTENT_TYPES[ending])
+    response["Content-Disposition"] = f'attachment; filename="{filename}"'
+    add_never_cache_headers(response)
+    return response
+
+
+def table_download(
+    table: Table, course_name: str, ending: str, now: datetime
+) -> StreamingHttpResponse:
+    return download(FORMATS[ending](table), f"{course_name[:60]} {table.title}", ending, now)

@@ -1,0 +1,40 @@
+from tests.support.routes.route import NOBODY, TEACHER, action, page
+
+
+# fmt: off
+def routes(s):
+    quiz, amounts = s.quiz, {"count": 1, "marks": 3}
+    settings = {
+        "title": "Renamed", "zone": "Asia/Kolkata", "minutes": 5, "opens_at": "2020-01-01T09:00",
+        "counting": "best", "scheme": "parts", "show_scores": "end", "show_solutions": "held",
+    }
+    return [
+        page("teaching:quizzes", TEACHER, s.course, post={"title": "Week 6"}),
+        page("teaching:quiz", TEACHER, s.held_quiz),
+        page("teaching:quiz", TEACHER, s.draft_quiz),
+        page("teaching:settings", TEACHER, quiz, post=settings),
+        action("teaching:publish", TEACHER, s.draft_quiz),
+        action("teaching:unpublish", TEACHER, quiz),
+        action("teaching:preview", TEACHER, quiz),
+        action("teaching:release", TEACHER, s.held_quiz, post={"what": "solutions"}),
+        action("teaching:duplicate", TEACHER, quiz, post={"course": s.course}),
+        action("teaching:delete", TEACHER, s.draft_quiz),
+        page("teaching:questions", TEACHER, s.draft_quiz),
+        page("teaching:sample", TEACHER, quiz, s.own),
+        action("teaching:add-template", TEACHER, quiz, post={"template": s.shared}),
+        action("teaching:add-pool", TEACHER, quiz, post={"topic": s.topic, **amounts}),
+        action("teaching:change-item", TEACHER, quiz, s.item, post={"part": "total", **amounts}),
+        action("teaching:move-item", TEACHER, quiz, s.item, post={"way": "down"}),
+        action("teaching:remove-item", TEACHER, quiz, s.item),
+        page("teaching:monitor", TEACHER, s.open_quiz),
+        page("teaching:attempt", TEACHER, s.running),
+        page("teaching:attempt", TEACHER, s.ended),
+        page("teaching:attempt", NOBODY, s.self_made),
+        action("teaching:extend", TEACHER, s.running, post={"minutes": 5}),
+        action("teaching:reopen", TEACHER, s.held, post={"minutes": 5}),
+        action("teaching:dismiss", TEACHER, s.ended, post={"late": s.late_save}),
+        action("teaching:keep-for-quizzes", TEACHER, s.held_quiz),
+        action("teaching:hold", TEACHER, s.held_quiz),
+        action("teaching:accept", TEACHER, s.ended, post={"late": s.late_save}),
+    ]
+# fmt: on
