@@ -9,3 +9,12 @@ def duration(seconds: int) -> str:
     if minutes >= 60:
         return f"{minutes // 60} h {minutes % 60} min"
     return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+
+
+@register.filter
+def when_released(setting: str) -> str:
+    return {
+        "end": "as soon as you finish",
+        "close": "once the quiz has closed and everyone has finished",
+        "held": "when your instructor releases them",
+    }[setting or "held"]
