@@ -83,12 +83,13 @@ MIDDLEWARE = [
 ROOT_URLCONF = "quizbank.urls"
 WSGI_APPLICATION = "quizbank.wsgi.application"
 
+_LOADERS = ["quizbank.site.html_loader.Loader", "django.template.loaders.app_directories.Loader"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS_DIR / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [("django.template.loaders.cached.Loader", _LOADERS)],
             "builtins": ["django.templatetags.static", "quizbank.site.templatetags.page"],
             "context_processors": [
                 "django.template.context_processors.request",

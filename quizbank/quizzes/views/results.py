@@ -56,7 +56,6 @@ def review(request: SignedInRequest, attempt_id: int) -> HttpResponse:
         context |= {
             "rows": rows,
             "solutions": solutions,
-            "regrades": [row.question.number for row in rows if row.question.variant.original],
             "seconds": sum(row.question.seconds for row in rows),
             "topics": by_topic(rows),
             "losses": marks_lost(rows),
