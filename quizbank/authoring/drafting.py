@@ -33,16 +33,16 @@ def is_starter_id(slug: str) -> bool:
     return _STARTER_ID.fullmatch(slug) is not None
 
 
-def draft_from(source: str, owner: User, *, id_suffix: str = "") -> Draft:
+def draft_from(source: str, owner: User, *, copy_of: int | None = None) -> Draft:
     """A draft of a new template, from a sound source, under an id that the owner has not used."""
     template = engine.load_template(source)
     taken = set(Template.objects.filter(owner=owner).values_list("slug", flat=True))
-    stem = (template.id + id_suffix)[:_LONGEST_STEM].rstrip("-")
+    stem = (f"{template.id}-copy" if copy_of else template.id)[:_LONGEST_STEM].rstrip("-")
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     free = next(slug for slug in candidates if slug not in taken)
     *before, rest = source.split("\n", template.id_line - 1)
     rest = re.sub(rf"(?<![\w-]){template.id}(?![\w:-])", free, rest, count=1)
-    return create_draft(owner, "\n".join([*before, rest]))
+    return create_draft(owner, "\n".join([*before, rest]), copy_of=copy_of)
 
 
 def draft_of(template: Template, editor: User) -> Draft:

@@ -59,6 +59,8 @@ def publish_draft(
         if not deleted:
             raise Refused(_CHANGED)
         version = store(draft.source, template, draft.owner, author, audience)
+        if draft.copy_of_id:
+            Template.objects.filter(pk=version.template_id).update(copy_of=draft.copy_of_id)
         if draft.origin:
             Template.objects.filter(pk=version.template_id).update(origin=draft.origin)
     memo.forget_all()

@@ -20,6 +20,7 @@ class Entry:
     slug: str
     title: str
     kinds: Sequence[str]  # of its parts
+    exam_types: Sequence[str]  # see Version
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,7 @@ def _shelf() -> _Shelf:
         .order_by("topic__position", "topic__title", "pk")
         .values_list(
             *("pk", "current", "topic__slug", "difficulty", "owner", "shared"),
-            *("slug", "title", "kinds"),
+            *("slug", "title", "kinds", "current__exam_types"),
         )
     )
     entries = {

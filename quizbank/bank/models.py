@@ -86,6 +86,7 @@ class Template(models.Model):
     quiz_only = models.BooleanField(default=False)
     retired = models.BooleanField(default=False)
     origin = models.CharField(max_length=64, default="")  # that of the draft which made it
+    copy_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
 
     title = models.TextField()
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="templates")
@@ -114,6 +115,8 @@ class Version(models.Model):
     title = models.TextField()
     source = models.TextField()
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="+")
+    # Of "MCQ", "MSQ" and "NAT", what its parts can be set alone as: known without compiling it.
+    exam_types = models.JSONField(default=list)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     published_at = models.DateTimeField(default=timezone.now)
 
@@ -135,6 +138,7 @@ class Draft(models.Model):
     base = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
     source = models.TextField()
     origin = models.CharField(max_length=64, default="")  # a hash of the imported question
+    copy_of = models.ForeignKey(Template, models.SET_NULL, null=True, related_name="+")
     revision = models.PositiveIntegerField(default=0)  # of two racing saves, one wins
     saved_at = models.DateTimeField(default=timezone.now)
     saved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

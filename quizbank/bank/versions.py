@@ -40,6 +40,10 @@ def published(version_id: int) -> Published:
     return Published(version.pk, version.template_id, version.topic, compiled)
 
 
+def exam_types_of(template: engine.Template) -> list[str]:
+    return sorted({p.exam_type for p in template.parts if p.exam_type and p.stands_alone})
+
+
 def lock_bank_of(owner: User) -> None:
     """Make all else that publishes or imports for this owner wait until the transaction ends."""
     User.objects.select_for_update(no_key=True).get(pk=owner.pk)
@@ -75,6 +79,7 @@ def publish(
                 title=compiled.title,
                 source=source,
                 topic=topic,
+                exam_types=exam_types_of(compiled),
                 author=author or owner,
             )
             template.save(update_fields=["current"])

@@ -74,7 +74,7 @@ def start(quiz: Quiz, student: User, now: datetime, rng: Random) -> Attempt:
 
 
 def start_practice(
-    student: User, title: str, plan: Plan, minutes: int, now: datetime, rng: Random
+    student: User, title: str, plan: Plan, minutes: int | None, now: datetime, rng: Random
 ) -> Attempt:
     """The student's running practice quiz, or else a new one: they have one at a time."""
     own = Attempt.objects.self_made().filter(student=student)
@@ -86,7 +86,7 @@ def start_practice(
         gate_mode=plan.gate_mode,
         scheme=Scheme.NEGATIVE if plan.gate_mode else Scheme.PARTS,
         started_at=now,
-        deadline=now + timedelta(minutes=minutes),
+        deadline=now + timedelta(minutes=minutes) if minutes else None,
     )
     try:
         return _store(attempt, plan.draw(rng))

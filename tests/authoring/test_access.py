@@ -74,6 +74,7 @@ def test_a_copy_gets_a_free_id_and_leaves_the_original_alone(author, template):
         send(author, draft, "publish", revision=0)
     assert sources(template) == [PRODUCT]
     assert Template.objects.count() == 3
+    assert {each.slug for each in template.copies.all()} == {"product-copy", "product-copy-2"}
 
 
 def test_checks_are_rationed_for_each_instructor(author, draft, co_teacher):

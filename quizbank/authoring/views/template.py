@@ -19,7 +19,7 @@ from quizbank.authoring.views.finding import editable_template, visible_template
 from quizbank.authoring.views.previews import preview_of
 from quizbank.bank.models import Draft, Template, Version
 from quizbank.courses.access import taught_course
-from quizbank.quizzes.course_bank import latest_versions
+from quizbank.quizzes.course_bank import versions_seen_by
 from quizbank.quizzes.teaching.readiness import retirement_warning
 from quizbank.site import memo
 from quizbank.site.http import page_of, whole_number
@@ -90,12 +90,10 @@ def revise(request: SignedInRequest, template_id: int) -> HttpResponse:
 def copy(request: SignedInRequest, template_id: int) -> HttpResponse:
     if "course" in request.POST:  # to correct what it was served, even if that is no longer shared
         course = taught_course(request.user, whole_number(request.POST["course"]))
-        current = get_object_or_404(
-            Version, pk__in=latest_versions(course.pk, [template_id]).values()
-        )
+        current = get_object_or_404(versions_seen_by(course.pk), template=template_id)
     else:
         current = cast(Version, visible_template(request, template_id).current)
-    draft = drafting.draft_from(current.source, request.user, id_suffix="-copy")
+    draft = drafting.draft_from(current.source, request.user, copy_of=template_id)
     return redirect("authoring:edit", draft.pk)
 
 
