@@ -57,10 +57,11 @@ class PartView:
 
 def typed_answers(variant: engine.Variant, form: QueryDict) -> dict[str, str]:
     """What was sent for each part. Ticked options arrive as their letters."""
-    return {
-        part.name: "".join(form.getlist(f"part-{part.name}")).replace("\0", "").strip()
-        for part in variant.parts
-    }
+    typed = {}
+    for part in variant.parts:
+        sent = (text for box in part.boxes for text in form.getlist(f"part-{part.name}{box}"))
+        typed[part.name] = "".join(sent).replace("\0", "").strip()
+    return typed
 
 
 def marked_views(

@@ -60,7 +60,7 @@ def showable(variant: engine.Variant) -> engine.Variant:
     """Raise `DrawError` now, before it is stored, if it cannot be shown. It keeps the HTML."""
     variant.question()
     for part in variant.parts:
-        _ = part.ask, [option.text for option in part.options]
+        _ = part.shown_texts
     return variant
 
 

@@ -19,6 +19,8 @@ KINDS = {
     "multiple": ("Several right options", "Statements to tick, drawn from a pool."),
     "vector": ("Vector", "A vector or a matrix, in which every entry must be right."),
     "formula": ("Formula", "Algebra. Any equivalent form is marked right."),
+    "text": ("Word or phrase", "A typed name or term, in any spelling that you accept."),
+    "match": ("Matching", "Two lists, to be paired up."),
 }
 _LONGEST_STEM = 70  # leaves room in an id for a number
 _STARTER_ID = re.compile(rf"my-(?:{'|'.join(KINDS)})-question(?:-\d+)?")

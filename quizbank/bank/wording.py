@@ -9,8 +9,5 @@ def worded_differently(before: Variant, after: Variant) -> bool:
 
 
 def _wording(variant: Variant) -> object:
-    parts = {
-        part.name: (part.ask, part.instruction, part.unit, [each.text for each in part.options])
-        for part in variant.parts
-    }
+    parts = {part.name: (part.shown_texts, part.instruction, part.unit) for part in variant.parts}
     return variant.question(), parts

@@ -2,9 +2,8 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
@@ -137,7 +136,7 @@ def _patterns(responses: Sequence[Response]) -> list[Group]:
     alike = defaultdict(list)
     for each in responses:
         if each.status == Status.INCORRECT and not each.diagnosis:
-            for label in _descriptions(each):
+            for label in each.reopen().ways_to_describe(each.value):
                 alike[label].append(each)
     groups: list[Group] = []
     while len(groups) < MOST_PATTERNS:
@@ -145,21 +144,8 @@ def _patterns(responses: Sequence[Response]) -> list[Group]:
         members = alike[label]
         if len(members) < FEWEST_ALIKE:
             break
-        groups.append(_group(f"pattern/{label}", label, members, len(responses)))
+        groups.append(_group(f"pattern/{label}", label, members, len(responses), is_html=True))
         taken = {member.id for member in members}
         for other, rows in alike.items():
             alike[other] = [each for each in rows if each.id not in taken]
     return groups
-
-
-def _descriptions(response: Response) -> Iterator[str]:
-    """Students have different numbers, so a shared wrong method often shows only beside the key."""
-    yield f"Answered {response.value}"
-    if response.state["kind"] == "number":
-        try:
-            value, key = float(Fraction(response.value)), float(response.state["key"])
-        except (ValueError, OverflowError):  # cut short in the log, or vast
-            return
-        yield f"{abs(value - key):.3g} {'above' if value > key else 'below'} the key"
-        if key and value:
-            yield f"About {float(f'{value / key:.2g}'):g} times the key".replace("-", "−")

@@ -8,7 +8,7 @@ from quizbank.engine.kinds.base import Mark, Part, PartTemplate
 from quizbank.engine.kinds.options import Option
 from quizbank.engine.marking import mark
 from quizbank.engine.template import Template, load_template
-from quizbank.engine.variant import Variant, rederive, reopen
+from quizbank.engine.variant import Steps, Variant, rederive, reopen
 
 __all__ = [
     "DrawError",
@@ -18,6 +18,7 @@ __all__ = [
     "Part",
     "PartTemplate",
     "Report",
+    "Steps",
     "Template",
     "TemplateError",
     "Variant",

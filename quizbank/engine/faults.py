@@ -51,3 +51,4 @@ class Rejection:
     line: int
     reason: str
     remedy: str
+    misleads: bool = True  # if not, the draw only tells less, and a step can put up with it

@@ -102,6 +102,19 @@ class Fields(Reader):
     def optional_passage(self, key: str, names: Collection[str]) -> Passage | None:
         return self.passage(key, names) if self.node(key) else None
 
+    def passages(
+        self, key: str, what: str, names: Collection[str], secrets: Collection[str], *, most: int
+    ) -> tuple[Passage, ...]:
+        nodes = self.items(key, most=most)
+        return tuple(self.as_passage(node, what, names, secrets) for node in nodes)
+
+    def one_or_more(self, key: str, *, most: int) -> list[Node]:
+        """A list, which may be written as its only entry."""
+        if isinstance(node := self._entries.values.get(key), Scalar):
+            self._known.append(key)
+            return [node]
+        return self.items(key, most=most, fewest=1)
+
     def items(self, key: str, *, most: int, fewest: int = 0) -> list[Node]:
         node = self.node(key, required=fewest > 0)
         if node is None or (not fewest and node == Scalar(node.line, "")):

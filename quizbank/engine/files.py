@@ -25,6 +25,8 @@ class FileReport:
     kinds: tuple[str, ...] = ()
     distinct_variants: int = 0
     mistakes: int = 0
+    difficulty: int | None = None
+    steps: int = 0
 
 
 def template_files(folder: Path) -> list[Path]:
@@ -56,6 +58,8 @@ def check_file(path: Path, *, draws: int, fixtures: Path) -> FileReport:
         kinds=tuple(part.kind for part in template.parts),
         distinct_variants=report.distinct_variants,
         mistakes=sum(part.mistake_count for part in template.parts),
+        difficulty=template.difficulty,
+        steps=template.step_count,
     )
 
 

@@ -16,6 +16,7 @@ from quizbank.engine.kinds.keyed import KeyedTemplate
 MAX_VARIABLES = 100
 MAX_CONDITIONS = 40
 MAX_PARTS = 12
+MAX_STEPS = 8
 MAX_HINTS = 10
 MAX_TAGS = 20
 MAX_TITLE_LENGTH = 120
@@ -52,6 +53,10 @@ class Template:
     def hint_count(self) -> int:
         return len(self.hints)
 
+    @property
+    def step_count(self) -> int:
+        return sum(len(part.steps) for part in self.parts)
+
     def solution_steps(self, only: str | None = None) -> list[Passage]:
         """The shared working, then each part's. A part served alone brings those it builds on."""
         wanted = {only} if only else {part.name for part in self.parts}
@@ -74,11 +79,8 @@ def load_template(source: str) -> Template:
     variables = _variables(fields)
     given = [variable.name for variable in variables]
     sections = fields.sections("parts", "a part", fewest=1, most=MAX_PARTS)
-    part_names = _part_names(sections, given)
-    parts = [
-        _part(section, Names(tuple(given), tuple(part_names), place))
-        for place, section in enumerate(sections)
-    ]
+    part_names = _new_names(sections, dict.fromkeys(given, "a variable"), "an earlier part")
+    parts = _parts(sections, given, part_names)
     template = Template(
         id=fields.slug("id"),
         title=fields.string("title", longest=MAX_TITLE_LENGTH, required=True),
@@ -92,11 +94,8 @@ def load_template(source: str) -> Template:
         variables=variables,
         conditions=_conditions(fields, given + part_names),
         question=fields.passage("question", given, part_names),
-        parts=tuple(part for part in parts if part),
-        hints=tuple(
-            fields.as_passage(hint, "A hint", given, part_names)
-            for hint in fields.items("hints", most=MAX_HINTS)
-        ),
+        parts=parts,
+        hints=fields.passages("hints", "A hint", given, part_names, most=MAX_HINTS),
         solution=fields.optional_passage("solution", given + part_names),
         topic_line=fields.line_of("topic"),
         id_line=fields.line_of("id"),
@@ -142,26 +141,43 @@ def _one_label_a_mistake(fields: Fields, parts: Iterable[PartTemplate]) -> None:
                 fields.fault(mistake.line, message)
 
 
-def _part_names(sections: list[Fields], variables: list[str]) -> list[str]:
-    names: list[str] = []
+def _new_names(sections: list[Fields], taken: dict[str, str], what: str) -> list[str]:
+    """The name of each section. `taken` says what each name so far belongs to, and gains these."""
+    names = []
     for section in sections:
         name = section.name("name")
-        if name and (name in variables or name in names):
-            owner = "a variable" if name in variables else "an earlier part"
-            section.fault(
-                section.line_of("name"), f"`{name}` is already the name of {owner}. Rename one."
-            )
+        if name and name in taken:
+            message = f"`{name}` is already the name of {taken[name]}. Rename one."
+            section.fault(section.line_of("name"), message)
+        taken.setdefault(name, what)
         names.append(name)
     return names
 
 
-def _part(fields: Fields, names: Names) -> PartTemplate | None:
+def _parts(sections: list[Fields], given: list[str], names: list[str]) -> tuple[PartTemplate, ...]:
+    taken = dict.fromkeys(given, "a variable") | dict.fromkeys(names, "a part")
+    parts = []
+    for place, section in enumerate(sections):
+        step_sections = section.sections("steps", "a step", most=MAX_STEPS)
+        # Steps are worked out after their part, so they may name it as they do an earlier one.
+        known = (*names[: place + 1], *_new_names(step_sections, taken, "an earlier step"))
+        steps = [
+            _part(step, Names(tuple(given), known, at), "step")
+            for at, step in enumerate(step_sections, start=place + 1)
+        ]
+        if part := _part(section, Names(tuple(given), tuple(names), place), "part"):
+            part.steps = tuple(step for step in steps if step)
+            parts.append(part)
+    return tuple(parts)
+
+
+def _part(fields: Fields, names: Names, what: str) -> PartTemplate | None:
     kind = fields.string("kind", longest=100) or "number"
     if kind not in KINDS:
         hint = did_you_mean(kind, KINDS) or f" The kinds are {', '.join(KINDS)}."
         fields.fault(fields.line_of("kind"), f"There is no kind `{kind}`.{hint}")
         return None
-    fields.what = f"a {kind} part"
+    fields.what = f"a {kind} {what}"
     part = KINDS[kind](fields, names)
     fields.finish()
     return part

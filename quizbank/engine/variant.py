@@ -1,14 +1,16 @@
 """A variant: one draw of a template, and the record from which it reopens."""
 
+import json
 import logging
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from random import Random
 from typing import Any
 
 from quizbank.engine.compiled import Passage
 from quizbank.engine.expressions import Replaying, Run
-from quizbank.engine.faults import DrawError
-from quizbank.engine.kinds.base import Part, State
+from quizbank.engine.faults import DrawError, Rejection
+from quizbank.engine.kinds.base import Part, PartTemplate, State
 from quizbank.engine.template import Template
 from quizbank.engine.values import Values
 
@@ -85,10 +87,31 @@ class Variant:
 
     def widened(self, name: str, tolerance: Fraction) -> "Variant":
         """This variant with a wider range on one part, for a regrade."""
-        parts = [part.widened(tolerance) if part.name == name else part for part in self._all_parts]
+        return self._with(self._part(name).widened(tolerance))
+
+    def accepting(self, name: str, spelling: str) -> "Variant":
+        """This variant with one more right spelling of one part, for a regrade."""
+        return self._with(self._part(name).accepting(spelling))
+
+    def _part(self, name: str) -> Part:
+        return next(part for part in self._all_parts if part.name == name)
+
+    def _with(self, changed: Part) -> "Variant":
+        parts = [changed if part.name == changed.name else part for part in self._all_parts]
         return Variant(
             self.template, self.samples, parts, self._values, only=self.only, plain=self.plain
         )
+
+    def steps(self, name: str) -> "Steps":
+        """The steps of one part, worked out now. A student gets none if that fails."""
+        part = self._part(name).template
+        try:
+            return Steps(self, part.steps)
+        except DrawError as error:
+            if self.strict:
+                raise
+            logger.warning("%s:%d: %s", self.template.id, error.line, error)
+            return Steps(self, ())
 
     def record(self) -> dict[str, Any]:
         """All that chance decided, and the keys, ready for JSON. Never send it to a student."""
@@ -102,6 +125,46 @@ class Variant:
         if self.plain:
             record["plain"] = True
         return record
+
+
+class Steps(Variant):
+    """A part's steps as a variant whose parts they are, so they are shown and marked as any are.
+
+    Nothing about them is stored: they follow from the samples, the order of any options included.
+    """
+
+    def __init__(self, whole: Variant, written: Iterable[PartTemplate]) -> None:
+        scope, run = dict(whole.scope), Run()
+        values = Values(lambda: scope)
+        rng = Random(json.dumps(whole.samples, sort_keys=True))
+        steps = []
+        for step in written:
+            state = step.draw(scope, run, rng)
+            if isinstance(state, Rejection):
+                raise _unfit_step(state)
+            scope[step.name] = step.value(state)
+            steps.append(step.open(state, values, plain=False))
+            if (flaw := steps[-1].flaw(run)) and flaw.misleads:
+                raise _unfit_step(flaw)
+        super().__init__(whole.template, whole.samples, [*whole._all_parts, *steps], values)
+        self.parts = tuple(steps)
+        self.strict = whole.strict
+
+    @property
+    def solution_steps(self) -> list[Passage]:
+        return [step.template.solution for step in self.parts if step.template.solution]
+
+    def working(self, step: Part) -> str:
+        """One step's own `solution`, or "" if it has none."""
+        return self._explanation(step.template.solution) if step.template.solution else ""
+
+
+def _unfit_step(rejection: Rejection) -> DrawError:
+    return DrawError(
+        f"In this step {rejection.reason}. A step never causes a redraw, so mend it or rule such "
+        "draws out under `require`.",
+        rejection.line,
+    )
 
 
 def reopen(template: Template, record: Record) -> Variant:

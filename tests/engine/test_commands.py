@@ -46,7 +46,7 @@ def test_preview_prints_a_variant_as_json():
     assert status == 0
     assert list(data) == ["question", "parts", "solution"]
     assert count["answer"] == classes - 1 + classes * features * (values - 1)
-    assert list(in_general) == ["name", "ask", "answer"]
+    assert list(in_general) == ["name", "kind", "ask", "answer", "steps"]
     assert growth["options"]["ABC".index(growth["answer"])] == "Exponentially"
 
 
@@ -83,6 +83,8 @@ def test_the_built_in_bank_is_checked_by_default(bank):
             "id": "information-gain-of-a-split",
             "topic": "entropy",
             "tags": ["entropy", "information-gain"],
+            "difficulty": 2,
+            "steps": 0,
             "kinds": ["number", "number"],
             "distinct_variants": 50,
             "mistakes": 2,

@@ -24,22 +24,35 @@ class Rehearsal:
         """The line of each mistake or option that no draw has used, with the first reason."""
         return {line: reason for line, reason in self._why_unused.items() if reason}
 
-    def key_failures(self, variant: Variant) -> Iterator[DrawError]:
+    def failures(self, variant: Variant, *, render: bool) -> Iterator[DrawError]:
+        """Try each key, of parts and steps alike, and each text too if `render` is set."""
+        variant.strict = True
+        groups = [variant]
+        for part in variant.parts:
+            try:
+                groups += [variant.steps(part.name)] if part.template.steps else []
+            except DrawError as error:
+                yield error
+        for group in groups:
+            yield from self._key_failures(group)
+        samples = repr(variant.samples)
+        if render and samples not in self._samples_rendered:
+            self._samples_rendered.add(samples)
+            run = Run()  # the texts share one work budget, however many there are
+            for passage in (variant.template.question, *variant.template.hints):
+                yield from _failure_of(partial(_render, variant, passage, run))
+            for group in groups:
+                yield from self._text_failures(group, run)
+
+    def _key_failures(self, variant: Variant) -> Iterator[DrawError]:
         for part in variant.parts:
             key = (part.name, str(part.state["key"]))
             if key not in self._keys_tried:
                 self._keys_tried.add(key)
                 yield from _failure_of(partial(_try_key, part))
 
-    def text_failures(self, variant: Variant) -> Iterator[DrawError]:
-        """Render every text. They share one work budget, however many there are."""
-        samples = repr(variant.samples)
-        if samples in self._samples_rendered:
-            return
-        self._samples_rendered.add(samples)
-        template, run = variant.template, Run()
-        asks = (part.ask for part in template.parts)
-        for passage in (template.question, *asks, *template.hints, *template.solution_steps()):
+    def _text_failures(self, variant: Variant, run: Run) -> Iterator[DrawError]:
+        for passage in (*(part.template.ask for part in variant.parts), *variant.solution_steps):
             yield from _failure_of(partial(_render, variant, passage, run))
         for part in variant.parts:
             yield from _failure_of(partial(self._rehearse, part, run))

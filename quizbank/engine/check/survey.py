@@ -4,7 +4,6 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable
-from itertools import chain
 
 from quizbank.engine.check.guessing import Box, Guess, best_guess
 from quizbank.engine.check.rehearsal import Rehearsal
@@ -124,10 +123,8 @@ class _Survey:
         for part in variant.parts:
             self.keys[part.name].append(part.plain_key)
         self.samples_seen.add(repr(variant.samples))
-        failures = self.rehearsal.key_failures(variant)
-        if self.seeds <= _DRAWS_ALL_RENDERED or self.seeds % _THEN_RENDER_EVERY == 0:
-            failures = chain(failures, self.rehearsal.text_failures(variant))
-        for error in failures:
+        render = self.seeds <= _DRAWS_ALL_RENDERED or self.seeds % _THEN_RENDER_EVERY == 0
+        for error in self.rehearsal.failures(variant, render=render):
             self.fail(error)
             if self.stopped:
                 break

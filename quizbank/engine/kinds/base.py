@@ -1,12 +1,14 @@
 """What every answer kind provides: a part as written, and that part in one variant."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from html import escape
 from random import Random
 from typing import Any, ClassVar, Literal
 
-from quizbank.engine.compiled import Scope
+from quizbank.engine.compiled import Passage, Scope
 from quizbank.engine.expressions import Run
 from quizbank.engine.faults import Rejection
 from quizbank.engine.fields import Fields
@@ -62,6 +64,7 @@ class PartTemplate(ABC):
     fragment: ClassVar[str] = "typed"  # the HTML in templates/parts/ that takes its answer
     exam_type: ClassVar[str | None] = None
     mistake_count = 0
+    steps: tuple["PartTemplate", ...] = ()  # smaller parts, for a student who is stuck
     can_be_guessed = False  # whether the check should look for a fixed number that is often right
     follows: frozenset[str] = frozenset()  # earlier parts whose typed values it is marked against
 
@@ -94,6 +97,10 @@ class PartTemplate(ABC):
         """What this part's name stands for in later expressions and in the solution."""
 
     @abstractmethod
+    def key_depends_on(self, names: Collection[str]) -> bool:
+        """Whether what a student must know to answer changes with the values of `names`."""
+
+    @abstractmethod
     def open(self, state: State, values: Values, *, plain: bool) -> "Part":
         """This part in one variant."""
 
@@ -109,6 +116,8 @@ class Part(ABC):
     unit = ""
     plain = False  # whether only a plain decimal may be typed
     guess_chance = 0.0
+    takes_spellings = False  # whether `accepting` applies
+    boxes: tuple[str, ...] = ("",)  # the endings of its inputs' names; joined, they are its answer
 
     def __init__(self, template: PartTemplate, state: State, values: Values) -> None:
         self.template = template
@@ -122,6 +131,16 @@ class Part(ABC):
     @property
     def ask(self) -> str:
         return self.values.inline(self.template.ask)
+
+    @property
+    def shown_texts(self) -> list[str]:
+        """The HTML of all that the author wrote and a student reads before answering."""
+        return [self.ask]
+
+    @property
+    def listed(self) -> dict[str, list[tuple[str, Passage]]]:
+        """Each list that is shown under the `ask`, by name, as labels and texts."""
+        return {}
 
     @property
     @abstractmethod
@@ -177,6 +196,18 @@ class Part(ABC):
     def widened(self, tolerance: Fraction) -> "Part":
         """The same part, accepting anything within `tolerance` of the key as well."""
         raise ValueError(f"A {self.kind} part has no range to widen.")
+
+    def accepting(self, spelling: str) -> "Part":
+        """The same part, accepting one more spelling."""
+        raise ValueError(f"A {self.kind} part has no spellings to add to.")
+
+    def in_words(self, typed: str) -> str:
+        """An answer as Markdown that makes sense without the page, so with no bare letters."""
+        return typed
+
+    def ways_to_describe(self, value: str) -> Iterator[str]:
+        """Safe HTML for a wrong `Mark.value`. Answers that share a description are alike."""
+        yield f"Answered {escape(value)}"
 
     def own_value(self, typed: str) -> Any:
         """The student's value, for later parts to follow through from; None if it is unfit."""

@@ -52,7 +52,7 @@ class FormulaTemplate(KeyedTemplate):
                     fields.line_of("symbols"),
                     f"`{symbol}` is both a symbol and the name of a variable or part. Rename one.",
                 )
-        super().__init__(fields, names, partial(_Algebra, self.symbols))
+        super().__init__(fields, names)
         self.ranges: dict[str, tuple[float, float]] = {}
         for key, node in fields.pairs("ranges", most=MAX_SYMBOLS):
             interval = fields.as_interval(node, f"the range of `{key.text}`")
@@ -62,6 +62,11 @@ class FormulaTemplate(KeyedTemplate):
                 fields.fault(key.line, f"Both ends of the range of `{key.text}` must be finite.")
             elif interval:
                 self.ranges[key.text] = interval
+
+    def read_value(
+        self, fields: Fields, key: str, names: Collection[str], later: Collection[str]
+    ) -> Calculation:
+        return fields.calculation(key, names, later, partial(_Algebra, self.symbols))
 
     def compute(self, calculation: Calculation, scope: Scope, run: Run) -> str:
         source = calculation.value(scope, run)

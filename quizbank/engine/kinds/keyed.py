@@ -1,14 +1,14 @@
 """What the kinds with a typed answer share: a computed key, named mistakes and follow-through."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar
 
 from grading import DIAGNOSES
-from quizbank.engine.compiled import Calculation, Compiler, Passage, Scope, spend
-from quizbank.engine.expressions import Expression, ExpressionError, Run
+from quizbank.engine.compiled import Calculation, Passage, Scope, spend
+from quizbank.engine.expressions import ExpressionError, Run
 from quizbank.engine.faults import DrawError, OverBudgetError, Rejection
 from quizbank.engine.fields import Fields
 from quizbank.engine.kinds.base import MAX_VALUE_LENGTH, Mark, Names, Part, PartTemplate, State
@@ -33,17 +33,25 @@ class Mistake:
 
 
 class KeyedTemplate(PartTemplate):
-    def __init__(self, fields: Fields, names: Names, compiler: Compiler = Expression) -> None:
-        self.answer = fields.calculation("answer", names.before, names.later_parts, compiler)
+    answer_key: ClassVar[str] = "answer"
+
+    def __init__(self, fields: Fields, names: Names) -> None:
+        self.answer = self.read_value(fields, self.answer_key, names.before, names.later_parts)
         super().__init__(fields, names, self.answer.names)
         if fields.flag("follow_through", default=True):
             self.follows = self.answer.names.intersection(names.earlier_parts)
         self.mistakes: tuple[Mistake, ...] = ()
         for section in fields.sections("mistakes", "a mistake", most=MAX_MISTAKES):
-            self.mistakes += (self._load_mistake(section, names, compiler),)
+            self.mistakes += (self._load_mistake(section, names),)
         self.mistake_count = len(self.mistakes)
 
-    def _load_mistake(self, fields: Fields, names: Names, compiler: Compiler) -> Mistake:
+    def read_value(
+        self, fields: Fields, key: str, names: Collection[str], later: Collection[str]
+    ) -> Calculation:
+        """The answer or a mistake's value, as this kind has it written."""
+        return fields.calculation(key, names, later)
+
+    def _load_mistake(self, fields: Fields, names: Names) -> Mistake:
         name = fields.slug("name")
         if name and any(name == other.name for other in self.mistakes):
             fields.fault(fields.line, f"This part already has a mistake `{name}`. Rename one.")
@@ -53,7 +61,7 @@ class KeyedTemplate(PartTemplate):
             name=name,
             label=fields.string("label", longest=MAX_LABEL_LENGTH),
             line=fields.line,
-            value=fields.calculation("value", known, names.later_parts, compiler),
+            value=self.read_value(fields, "value", known, names.later_parts),
             when=fields.optional_calculation("when", known),
             feedback=feedback,
             may_coincide=fields.flag("may_coincide"),
@@ -74,6 +82,9 @@ class KeyedTemplate(PartTemplate):
 
     def rederive(self, stored: State, scope: Scope, run: Run) -> State:
         return self.derive(scope, run)
+
+    def key_depends_on(self, names: Collection[str]) -> bool:
+        return not self.answer.names.isdisjoint(names)
 
     def describe(self, diagnosis: str) -> str:
         for mistake in self.mistakes:
@@ -167,6 +178,7 @@ class KeyedPart(Part):
                     f"the mistake `{mistake.name}` would be marked right",
                     "Change the numbers or the precision so that it differs from the key, or set "
                     "`may_coincide: true`.",
+                    misleads=False,
                 )
         return None
 

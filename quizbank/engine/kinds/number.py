@@ -1,5 +1,6 @@
 """A part answered with one number."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from html import escape
@@ -162,6 +163,17 @@ class NumberPart(NumericPart):
             return super().diagnose(reading, value)
         feedback = escape(found.message)
         return Mark(self.name, "incorrect", value, found.name, feedback, found.reveals_key)
+
+    def ways_to_describe(self, value: str) -> Iterator[str]:
+        """Students have different numbers, so a shared method often shows only beside the key."""
+        yield from super().ways_to_describe(value)
+        try:
+            number, key = float(Fraction(value)), float(self.state["key"])
+        except (ValueError, OverflowError):  # cut short in the log, or vast
+            return
+        yield f"{abs(number - key):.3g} {'above' if number > key else 'below'} the key"
+        if key and number:
+            yield f"About {float(f'{number / key:.2g}'):g} times the key".replace("-", "−")
 
     def own_value(self, typed: str) -> int | float | None:
         number = self.parse(typed).value

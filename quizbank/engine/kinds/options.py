@@ -1,27 +1,31 @@
 """What the two kinds with options share: a pool, the options shown from it, and their letters."""
 
 import re
-import zlib
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from string import ascii_uppercase
 from typing import ClassVar
 
+from grading import Unreadable
 from grading.choices import guess_chance, read_choice
 from quizbank.engine.compiled import Calculation, Passage, Scope
 from quizbank.engine.expressions import Run
 from quizbank.engine.faults import DrawError, Rejection
 from quizbank.engine.fields import Fields
 from quizbank.engine.kinds.base import Mark, Names, Part, PartTemplate, State
+from quizbank.engine.kinds.pools import (
+    MAX_POOL,
+    MAX_SHOWN,
+    TELL_APART,
+    find_again,
+    look_alike,
+    showing,
+)
 from quizbank.engine.values import Values
 
-MAX_POOL = 40
-MAX_SHOWN = 10
-
 _PLACEHOLDER = re.compile(r"\{\{ .*? \}\}", re.DOTALL)
-_TELL_APART = "Reword one of them, or widen the ranges that they draw on."
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,6 @@ class PoolEntry:
     when: Calculation | None
     feedback: Passage | None
     reveals_key: bool
-
-    @property
-    def fingerprint(self) -> int:
-        """Finds this entry again in a corrected version whose pool has been rearranged."""
-        return zlib.crc32(self.text.source.encode())
 
     def is_right(self, scope: Scope, run: Run) -> bool:
         return self.correct is not None and self.correct.holds(scope, run)
@@ -74,6 +73,7 @@ class OptionsTemplate(PartTemplate):
     def __init__(self, fields: Fields, names: Names) -> None:
         sections = fields.sections("options", "an option", fewest=2, most=MAX_POOL)
         self.pool = tuple(_load_entry(section, names) for section in sections)
+        self.texts = [entry.text for entry in self.pool]
         needs = frozenset(
             name for entry in self.pool if entry.correct for name in entry.correct.names
         )
@@ -119,7 +119,13 @@ class OptionsTemplate(PartTemplate):
         return self._state(shown, right)
 
     def rederive(self, stored: State, scope: Scope, run: Run) -> State:
-        shown = self._find_again(stored)
+        shown = find_again(self.texts, stored)
+        if shown is None:
+            raise DrawError(
+                f"An option that was shown for `{self.name}` cannot be found in the corrected "
+                "version. Keep the options' number and order when you reword one.",
+                self.options_line,
+            )
         right = [index for index in shown if self.pool[index].is_right(scope, run)]
         if not right:
             raise DrawError(
@@ -129,31 +135,14 @@ class OptionsTemplate(PartTemplate):
         return self._state(shown, right)
 
     def _state(self, shown: list[int], right: list[int]) -> State:
-        return {
-            "shown": shown,
-            "key": "".join(ascii_uppercase[at] for at, index in enumerate(shown) if index in right),
-            "texts": [self.pool[index].fingerprint for index in shown],
-            "unshown": [each.fingerprint for at, each in enumerate(self.pool) if at not in shown],
-        }
+        key = "".join(ascii_uppercase[at] for at, index in enumerate(shown) if index in right)
+        return {"key": key, **showing(self.texts, shown)}
 
-    def _find_again(self, stored: State) -> list[int]:
-        """Each shown option's place in this pool: by its text, or if reworded by its old place."""
-        texts = [entry.fingerprint for entry in self.pool]
-        places: list[int | None] = []
-        for old, text in zip(stored["shown"], stored["texts"], strict=True):
-            same = [index for index, each in enumerate(texts) if each == text]
-            places.append(old if old in same else same[0] if len(same) == 1 else None)
-        if None not in places and len(set(places)) == len(places):
-            return [place for place in places if place is not None]
-        unmoved = all(new in (old, None) for old, new in zip(stored["shown"], places, strict=True))
-        same_size = len(self.pool) == len(stored["texts"]) + len(stored["unshown"])
-        reworded = (old for old, new in zip(stored["shown"], places, strict=True) if new is None)
-        if unmoved and same_size and all(texts[old] not in stored["unshown"] for old in reworded):
-            return list(stored["shown"])
-        raise DrawError(
-            f"An option that was shown for `{self.name}` cannot be found in the corrected "
-            "version. Keep the options' number and order when you reword one.",
-            self.options_line,
+    def key_depends_on(self, names: Collection[str]) -> bool:
+        return all(
+            any(each.names.intersection(names) for each in (it.text, it.correct, it.when) if each)
+            for it in self.pool
+            if it.correct and it.correct.source != "false"
         )
 
     def value(self, state: State) -> str:
@@ -199,6 +188,14 @@ class OptionsPart(Part):
         return self.template.instruction
 
     @property
+    def shown_texts(self) -> list[str]:
+        return [self.ask, *(option.text for option in self.options)]
+
+    @property
+    def listed(self) -> dict[str, list[tuple[str, Passage]]]:
+        return {"options": [(option.letter, option.entry.text) for option in self.options]}
+
+    @property
     def right_answer(self) -> str:
         return self.state["key"] if self.template.several else self.state["key"][0]
 
@@ -229,18 +226,16 @@ class OptionsPart(Part):
         reveals = self.template.gives_away([option.entry for option in wrong], len(self.options))
         return Mark(self.name, "incorrect", value, feedback=feedback, reveals_key=reveals)
 
+    def in_words(self, typed: str) -> str:
+        try:
+            chosen = self._chosen(typed)
+        except Unreadable:
+            return typed
+        return "; ".join(option.entry.text.markdown(self.values.scope) for option in chosen)
+
     def flaw(self, run: Run) -> Rejection | None:
-        seen: dict[str, int] = {}
-        for entry in (self.template.pool[index] for index in sorted(self.state["shown"])):
-            text = self.values.inline(entry.text, run)
-            if text in seen:
-                return Rejection(
-                    entry.line,
-                    f"this option looks the same as the one on line {seen[text]}",
-                    _TELL_APART,
-                )
-            seen[text] = entry.line
-        return self._unshown_twin(run)
+        texts = (self.template.texts[index] for index in sorted(self.state["shown"]))
+        return look_alike(texts, "option", self.values, run) or self._unshown_twin(run)
 
     def _unshown_twin(self, run: Run) -> Rejection | None:
         """On some numbers, a false statement reads just as a true one of the pool does."""
@@ -255,7 +250,7 @@ class OptionsPart(Part):
                     return Rejection(
                         option.entry.line,
                         f"this option looks the same as the one on line {twin.line}",
-                        _TELL_APART,
+                        TELL_APART,
                     )
         return None
 

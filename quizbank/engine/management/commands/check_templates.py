@@ -87,6 +87,8 @@ def _as_json(report: FileReport) -> dict[str, Any]:
         "id": report.id,
         "topic": report.topic,
         "tags": report.tags,
+        "difficulty": report.difficulty,
+        "steps": report.steps,
         "kinds": report.kinds,
         "distinct_variants": report.distinct_variants,
         "mistakes": report.mistakes,

@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from quizbank.engine import DrawError, Fault, TemplateError, draw
+from quizbank.engine import DrawError, Fault, Template, TemplateError, draw
 from quizbank.engine.expressions import did_you_mean
 from quizbank.engine.files import load_file, template_files
 from quizbank.engine.preview import as_data, as_markdown
@@ -24,15 +24,23 @@ class Command(BaseCommand):
         parser.add_argument("--seed", type=int, default=0, help="which variant (default: 0)")
         parser.add_argument("--json", action="store_true", help="print JSON, not Markdown")
         parser.add_argument("--blind", action="store_true", help="leave out answers and solution")
+        parser.add_argument(
+            "--try",
+            action="append",
+            default=[],
+            metavar="NAME=TEXT",
+            help="mark TEXT as the answer to a part or step; may be repeated",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         path = _find(options["template"])
         try:
             variant = draw(load_file(path), options["seed"], strict=True)
+            shown = {"blind": options["blind"], "typed": _typed(options["try"], variant.template)}
             if options["json"]:
-                self.stdout.write(json.dumps(as_data(variant, blind=options["blind"]), indent=2))
+                self.stdout.write(json.dumps(as_data(variant, **shown), indent=2))
             else:
-                self.stdout.write(as_markdown(variant, blind=options["blind"]))
+                self.stdout.write(as_markdown(variant, **shown))
             return
         except TemplateError as error:
             faults = error.faults
@@ -43,6 +51,16 @@ class Command(BaseCommand):
         if options["json"]:
             self.stdout.write(json.dumps({"faults": lines}, indent=2))
         sys.exit(1)
+
+
+def _typed(tries: list[str], template: Template) -> dict[str, str]:
+    names = [each.name for part in template.parts for each in (part, *part.steps)]
+    typed = {}
+    for name, equals, text in (each.partition("=") for each in tries):
+        if not equals or name not in names:
+            raise CommandError(f"--try takes NAME=TEXT, where NAME is one of {', '.join(names)}.")
+        typed[name] = text
+    return typed
 
 
 def _find(file_or_id: str) -> Path:
