@@ -40,7 +40,7 @@ def copy_class(copies: int) -> None:
 
     models: list[Any] = [User, Membership, Mastery, ServedVariant, Attempt, Question, Answer]
     last = {model: model.objects.aggregate(last=Max("pk"))["last"] for model in models}
-    only = {User: "WHERE role = 'student'", Membership: "WHERE NOT teaches"}
+    only = {User: "WHERE role = 'student'", Membership: "WHERE role = 'student'"}
 
     def copied(field: Any) -> str:
         column, target = f'"{field.column}"', field.related_model or field.model

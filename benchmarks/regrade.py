@@ -99,7 +99,7 @@ def build(students: int, history: int) -> tuple[Any, str, list[Any]]:
     pool = [(pk, draw_variant(published(pk), rng)) for pk in versions]
     instructor = User.objects.create(email="i@example.org", name="I", role=Role.INSTRUCTOR)
     course = Course.objects.create(name="Benchmark")
-    course.memberships.create(user=instructor, teaches=True)
+    course.memberships.create(user=instructor, role="owner")
     template = publish(FAULTY, owner=instructor).template
     faulty, running = (course.quizzes.create(title=title, published=True) for title in "AB")
     faulty.items.create(template=template, count=QUESTIONS)

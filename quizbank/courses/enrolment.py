@@ -4,15 +4,16 @@ from datetime import datetime
 
 from django.db import transaction
 
-from quizbank.accounts.models import Role, User
+from quizbank.accounts.models import User
 from quizbank.courses.models import Course, Membership
+from quizbank.courses.roles import CourseRole
 from quizbank.site.refusal import Refused
 
 
 @transaction.atomic
 def create_course(name: str, instructor: User) -> Course:
     course = Course.objects.create(name=name)
-    Membership.objects.create(course=course, user=instructor, teaches=True)
+    Membership.objects.create(course=course, user=instructor, role=CourseRole.OWNER)
     return course
 
 
@@ -24,12 +25,14 @@ def course_with_code(typed: str) -> Course | None:
 
 
 def check_may_join(course: Course, user: User) -> None:
+    if course.archived_at:
+        raise Refused("This course has ended. Ask your instructor for this term's code.")
     place = course.memberships.filter(user=user).first()
     if place is None:
         return
-    if place.teaches and place.removed_at is None:
+    if place.is_staff and place.removed_at is None:
         raise Refused("You teach this course. To open it, ask to be made an instructor again.")
-    if place.removed_at and not place.left and not place.teaches:
+    if place.removed_at and not place.left and not place.is_staff:
         raise Refused("You were removed from this course. Only its instructors can restore you.")
 
 
@@ -38,7 +41,8 @@ def join(course: Course, user: User) -> None:
     place, created = Membership.objects.get_or_create(course=course, user=user)
     if not created:
         gone = Membership.objects.filter(pk=place.pk).exclude(removed_at=None)
-        gone.exclude(teaches=False, left=False).update(removed_at=None, left=False, teaches=False)
+        free = gone.exclude(role=CourseRole.STUDENT, left=False)
+        free.update(removed_at=None, left=False, role=CourseRole.STUDENT)
 
 
 def leave(course: Course, user: User, now: datetime) -> None:
@@ -50,34 +54,7 @@ def remove_student(course: Course, user: User, now: datetime) -> None:
 
 
 def restore_student(course: Course, user: User) -> None:
-    place = course.memberships.filter(user=user, teaches=False, left=False)
+    place = course.memberships.filter(user=user, role=CourseRole.STUDENT, left=False)
     if not place.update(removed_at=None):
         # Being in a course shares one's mastery, so only the student can undo leaving.
         raise Refused(f"{user.name} chose to leave, and can rejoin with the course's code.")
-
-
-def add_instructor(course: Course, email: str) -> User:
-    user = User.objects.exclude(role=Role.STUDENT).filter(email=email).first()
-    if user is None:
-        raise Refused(
-            "No instructor has that address. They must sign up, "
-            "and the site's administrator must make them an instructor."
-        )
-    if not course.memberships.instructors().filter(user=user).exists():
-        # Nobody has asked them, so being added must not open their templates to the others.
-        teaching = {"teaches": True, "removed_at": None, "left": False, "shares_templates": False}
-        Membership.objects.update_or_create(course=course, user=user, defaults=teaching)
-    return user
-
-
-def share_templates(course: Course, user: User) -> None:
-    course.memberships.instructors().filter(user=user).update(shares_templates=True)
-
-
-@transaction.atomic
-def remove_instructor(course: Course, user: User, now: datetime) -> None:
-    # The lock stops two instructors from removing each other at the same moment.
-    Course.objects.select_for_update().get(pk=course.pk)
-    if not course.memberships.teaching().exclude(user=user).exists():
-        raise Refused("A course needs an instructor. Add another one first.")
-    course.memberships.instructors().filter(user=user).update(removed_at=now)

@@ -6,6 +6,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from quizbank.accounts.models import Role, User
+from quizbank.courses.roles import GRANTED, INSTRUCTING, WHILE_ARCHIVED, Can, CourseRole
 from quizbank.site.fields import FractionField
 
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like 0 or 1
@@ -17,11 +18,17 @@ def new_join_code() -> str:
 
 class CourseQuerySet(models.QuerySet["Course"]):
     def taught_by(self, user: User) -> "CourseQuerySet":
-        if not user.can_teach:
-            return self.none()
-        return self.filter(
-            pk__in=Membership.objects.instructors().filter(user=user).values("course")
-        )
+        """Those that this person owns or instructs in, archived or not."""
+        return self.allowing(user, Can.SEE_KEYS)
+
+    def allowing(self, user: User, can: Can) -> "CourseQuerySet":
+        roles = [role for role, granted in GRANTED.items() if can in granted]
+        places = Membership.objects.held_by(user).filter(role__in=roles)
+        courses = self if can in WHILE_ARCHIVED else self.current()
+        return courses.filter(pk__in=places.values("course"))
+
+    def current(self) -> "CourseQuerySet":
+        return self.filter(archived_at=None)
 
     def taken_by(self, user: User) -> "CourseQuerySet":
         return self.filter(pk__in=Membership.objects.students().filter(user=user).values("course"))
@@ -31,8 +38,11 @@ class Course(models.Model):
     name = models.CharField(max_length=120)
     join_code = models.CharField(max_length=10, unique=True, default=new_join_code)
     created_at = models.DateTimeField(default=timezone.now)
+    archived_at = models.DateTimeField(null=True)
 
     objects = CourseQuerySet.as_manager()
+
+    may: frozenset[Can] = frozenset()  # what the person who asked may do: see `access`
 
     @property
     def shown_code(self) -> str:
@@ -44,10 +54,19 @@ class Course(models.Model):
 
 class MembershipQuerySet(models.QuerySet["Membership"]):
     def students(self) -> "MembershipQuerySet":
-        return self.filter(teaches=False, removed_at=None)
+        return self.filter(role=CourseRole.STUDENT, removed_at=None)
+
+    def staff(self) -> "MembershipQuerySet":
+        return self.filter(removed_at=None).exclude(role=CourseRole.STUDENT)
+
+    def held_by(self, user: User) -> "MembershipQuerySet":
+        """An instructor whom the administrator makes a student loses their courses meanwhile."""
+        places = self.filter(user=user, removed_at=None)
+        return places if user.can_teach else places.exclude(role__in=INSTRUCTING)
 
     def instructors(self) -> "MembershipQuerySet":
-        return self.filter(teaches=True, removed_at=None)
+        """The owner is one of them."""
+        return self.filter(role__in=INSTRUCTING, removed_at=None)
 
     def teaching(self) -> "MembershipQuerySet":
         """The instructors, less those whom the administrator has since made students."""
@@ -58,7 +77,7 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
         return self.instructors().filter(shares_templates=True)
 
     def former_students(self) -> "MembershipQuerySet":
-        return self.filter(teaches=False).exclude(removed_at=None)
+        return self.filter(role=CourseRole.STUDENT).exclude(removed_at=None)
 
     def by_name(self) -> "MembershipQuerySet":
         return self.select_related("user").order_by(Lower("user__name"), "pk")
@@ -69,7 +88,7 @@ class Membership(models.Model):
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
-    teaches = models.BooleanField(default=False)
+    role = models.CharField(max_length=10, choices=CourseRole, default=CourseRole.STUDENT)
     shares_templates = models.BooleanField(default=True)  # False until an added instructor agrees
     time_factor = FractionField(default=1)
     joined_at = models.DateTimeField(default=timezone.now)
@@ -79,7 +98,21 @@ class Membership(models.Model):
     objects = MembershipQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_membership")]
+        constraints = [
+            models.UniqueConstraint(fields=["course", "user"], name="one_membership"),
+            models.UniqueConstraint(
+                fields=["course"], condition=models.Q(role=CourseRole.OWNER), name="one_owner"
+            ),
+        ]
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != CourseRole.STUDENT
+
+    @property
+    def abilities(self) -> frozenset[Can]:
+        granted = GRANTED[self.role]
+        return granted & WHILE_ARCHIVED if self.course.archived_at else granted
 
     @property
     def shown_time_factor(self) -> str:

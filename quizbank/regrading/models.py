@@ -7,15 +7,16 @@ from quizbank.accounts.models import Role, User
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template, Version
 from quizbank.courses.models import Course
+from quizbank.courses.roles import Can
 from quizbank.quizzes.models import Quiz
 from quizbank.site.fields import FractionField, QuickJSONField
 
 
 class ReportQuerySet(models.QuerySet["Report"]):
     def handled_by(self, user: User) -> "ReportQuerySet":
-        if not user.can_teach:
-            return self.none()
-        theirs = Q(course__in=Course.objects.taught_by(user)) | Q(owner=user)
+        theirs = Q(course__in=Course.objects.allowing(user, Can.VIEW))
+        if user.can_teach:
+            theirs |= Q(owner=user)
         if user.is_administrator:
             theirs |= Q(course=None) & (Q(owner=None) | Q(owner__role=Role.STUDENT))
         return self.filter(theirs)

@@ -31,7 +31,7 @@ def author(topics, instructor):
 
 @pytest.fixture
 def co_teacher(course, colleague):
-    Membership.objects.create(course=course, user=colleague, teaches=True)
+    Membership.objects.create(course=course, user=colleague, role="instructor")
     return colleague
 
 

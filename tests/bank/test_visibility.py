@@ -8,6 +8,7 @@ from quizbank.bank.models import Draft, Template
 from quizbank.bank.versions import publish
 from quizbank.courses import enrolment
 from quizbank.own_data.erasure import erase
+from quizbank.courses import staff
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.regrading.reach import is_written_for
 from tests.support.bank import PRODUCT
@@ -37,7 +38,7 @@ def test_an_added_instructors_templates_stay_shut_until_they_share_them(
     ways_in, course, instructor, colleague
 ):
     share = reverse("courses:share-templates", args=[course.pk])
-    enrolment.add_instructor(course, colleague.email)
+    staff.add_instructor(course, colleague.email)
     signed_in(instructor).post(share)
     assert ways_in() == {False}
 
@@ -45,24 +46,24 @@ def test_an_added_instructors_templates_stay_shut_until_they_share_them(
     assert share in client.get(overview).text
     assert share not in client.post(share, follow=True).text
     assert ways_in() == {True}
-    enrolment.add_instructor(course, colleague.email)
+    staff.add_instructor(course, colleague.email)
     assert ways_in() == {True}
 
 
 def test_an_instructor_who_leaves_takes_their_templates_though_added_again(
     ways_in, course, colleague
 ):
-    enrolment.add_instructor(course, colleague.email)
-    enrolment.share_templates(course, colleague)
-    enrolment.remove_instructor(course, colleague, timezone.now())
+    staff.add_instructor(course, colleague.email)
+    staff.share_templates(course, colleague)
+    staff.remove(course, colleague, timezone.now())
     assert ways_in() == {False}
-    enrolment.add_instructor(course, colleague.email)
+    staff.add_instructor(course, colleague.email)
     assert ways_in() == {False}
 
 
 def test_deleting_an_account_opens_no_template_that_was_not_shared(
     theirs, course, instructor, colleague
 ):
-    enrolment.add_instructor(course, colleague.email)
+    staff.add_instructor(course, colleague.email)
     erase(colleague, timezone.now())
     assert not Template.objects.visible_to(instructor).exists()

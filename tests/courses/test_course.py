@@ -3,9 +3,8 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
 
 from quizbank.accounts.models import Role, User
-from quizbank.courses import enrolment
+from quizbank.courses import enrolment, staff
 from quizbank.courses.models import Course, Membership
-from quizbank.site.refusal import Refused
 from tests.accounts.racing import race
 from tests.courses.test_students import url
 from tests.support.cast import signed_in
@@ -48,16 +47,15 @@ def test_an_instructor_cannot_open_someone_outside_the_course(course, instructor
     assert signed_in(instructor).get(url("student", course, outsider)).status_code == 404
 
 
-def test_a_co_instructor_is_added_and_may_remove_the_founder(course, instructor, colleague):
+def test_a_co_instructor_is_added_and_cannot_remove_the_owner(course, instructor, colleague):
     signed_in(instructor).post(url("add-instructor", course), {"email": colleague.email.upper()})
     assert teachers(course) == {instructor, colleague}
     signed_in(colleague).post(url("remove-instructor", course, instructor))
-    assert teachers(course) == {colleague}
-    assert signed_in(instructor).get(url("detail", course)).status_code == 404
+    assert teachers(course) == {instructor, colleague}
 
 
 def test_an_instructor_who_steps_down_may_join_as_a_student(course, instructor, colleague):
-    enrolment.add_instructor(course, colleague.email)
+    staff.add_instructor(course, colleague.email)
     client = signed_in(colleague)
     assertRedirects(client.post(url("remove-instructor", course, colleague)), "/courses/")
     client.post(reverse("courses:join", args=[course.join_code]))
@@ -73,34 +71,23 @@ def test_only_an_instructor_can_be_a_co_instructor(course, instructor, email):
 
 
 def test_the_last_instructor_who_can_teach_stays(course, instructor, colleague):
-    enrolment.add_instructor(course, colleague.email)
+    staff.add_instructor(course, colleague.email)
     User.objects.filter(pk=colleague.pk).update(role=Role.STUDENT)
     page = signed_in(instructor).post(url("remove-instructor", course, instructor), follow=True)
-    assertContains(page, "A course needs an instructor")
+    assertContains(page, "Nobody can remove the course")
     assert instructor in teachers(course)
 
 
 def test_taught_by_leaves_out_someone_who_was_made_a_student(
     course, instructor, colleague, student, outsider
 ):
-    enrolment.add_instructor(course, colleague.email)
+    staff.add_instructor(course, colleague.email)
     assertContains(signed_in(student).get(url("detail", course)), "by Colleague and Instructor")
     User.objects.filter(pk=colleague.pk).update(role=Role.STUDENT)
     for person in (student, instructor, outsider):
         page = signed_in(person).get(reverse("courses:join", args=[course.join_code]), follow=True)
         assertContains(page, "Taught by Instructor")
         assertNotContains(page, "Colleague")
-
-
-@pytest.mark.django_db(transaction=True)
-def test_two_instructors_cannot_remove_each_other_at_once(course, instructor, colleague):
-    enrolment.add_instructor(course, colleague.email)
-    outcomes = race(
-        lambda user: enrolment.remove_instructor(course, user, course.created_at),
-        [instructor, colleague],
-    )
-    assert {type(outcome) for outcome in outcomes} == {type(None), Refused}
-    assert len(teachers(course)) == 1
 
 
 @pytest.mark.django_db(transaction=True)

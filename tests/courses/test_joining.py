@@ -74,7 +74,7 @@ def test_the_link_says_what_is_shared_and_joins_only_when_confirmed(course, outs
 
 def test_an_instructor_who_follows_their_own_link_still_teaches(course, instructor):
     signed_in(instructor).post(link(course))
-    assert Membership.objects.get(user=instructor).teaches
+    assert Membership.objects.get(user=instructor).is_staff
 
 
 def test_a_demoted_instructor_can_neither_open_the_course_nor_lose_it(course, instructor):
@@ -83,7 +83,7 @@ def test_a_demoted_instructor_can_neither_open_the_course_nor_lose_it(course, in
     client = signed_in(instructor)
     assert client.get(reverse("courses:detail", args=[course.pk])).status_code == 404
     assert client.post(link(course)).status_code == 403
-    assert Membership.objects.get(user=instructor).teaches
+    assert Membership.objects.get(user=instructor).is_staff
 
 
 def test_renewing_the_code_ends_the_old_link_and_keeps_the_students(

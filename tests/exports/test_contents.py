@@ -10,6 +10,7 @@ from quizbank.accounts.roles import set_role
 from quizbank.answers.mastery import learner_of
 from quizbank.courses import enrolment
 from quizbank.exports import contents
+from quizbank.courses import enrolment, staff
 from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.releasing import release
 from quizbank.rosters import importing, invitations
@@ -172,7 +173,7 @@ def test_exports_are_for_the_courses_instructors_alone(
 def test_a_student_who_becomes_an_instructor_keeps_their_marks(export, course, student, small_bank):
     sit(make_quiz(course, [small_bank["product"]]), student, right=[0])
     set_role(student, Role.INSTRUCTOR)
-    enrolment.add_instructor(course, student.email)
+    staff.add_instructor(course, student.email)
     row = export("gradebook")[-1]
     assert (row["Status"], row["Total marks"], len(export("answers"))) == ("Instructor", 2, 1)
 

@@ -36,7 +36,7 @@ def keep_making_courses(instructor, wrote, stop):
         while not stop.is_set():
             with transaction.atomic():
                 course = Course.objects.create(name="Under way")
-                Membership.objects.create(course=course, user=instructor, teaches=True)
+                Membership.objects.create(course=course, user=instructor, role="instructor")
             wrote.set()
 
 

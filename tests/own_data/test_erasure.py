@@ -14,7 +14,7 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Draft, Template, Topic
 from quizbank.bank.versions import publish
-from quizbank.courses import enrolment
+from quizbank.courses import enrolment, staff
 from quizbank.courses.models import Course
 from quizbank.quizzes.teaching import building
 from quizbank.rosters import importing, invitations
@@ -113,7 +113,7 @@ def test_the_last_administrator_stays(administrator):
 def test_colleagues_and_students_keep_the_templates(
     course, instructor, colleague, student, outsider, topics
 ):
-    enrolment.add_instructor(course, colleague.email)
+    staff.add_instructor(course, colleague.email)
     template = publish(PRODUCT, owner=instructor).template
     sit(make_quiz(course, [template]), student, right=[0])
     delete(instructor)
@@ -168,7 +168,7 @@ def test_a_template_that_others_answered_outlives_its_course(course, instructor,
 
 
 def test_a_draft_that_a_colleague_saved_last_stays_with_them(course, instructor, colleague, topics):
-    course.memberships.create(user=colleague, teaches=True)
+    course.memberships.create(user=colleague, role="instructor")
     _, shared = create_draft(instructor, CHAIN), create_draft(instructor, PRODUCT)
     Draft.objects.filter(pk=shared.pk).update(saved_by=colleague)
     delete(instructor)
@@ -176,19 +176,19 @@ def test_a_draft_that_a_colleague_saved_last_stays_with_them(course, instructor,
 
 
 def test_a_published_pool_outlives_an_author_who_has_left(course, colleague, student, topics):
-    course.memberships.create(user=colleague, teaches=True)
+    course.memberships.create(user=colleague, role="instructor")
     publish(PRODUCT, owner=colleague)
     quiz = make_quiz(course, [], published=False)
     quiz.items.create(marks=2)
     building.publish(quiz, timezone.now(), Random(1))
-    enrolment.remove_instructor(course, colleague, timezone.now())
+    staff.remove(course, colleague, timezone.now())
     delete(colleague)
     assert (exists(colleague), sit(quiz, student, right=[0]).score) == (False, 2)
 
 
 def test_a_demoted_instructors_course_is_kept_for_them(instructor, colleague):
     course = enrolment.create_course("Next term", instructor)
-    enrolment.add_instructor(course, colleague.email)
+    staff.add_instructor(course, colleague.email)
     set_role(instructor, Role.STUDENT)
     delete(colleague, close_courses="on")
     set_role(instructor, Role.INSTRUCTOR)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from quizbank.accounts.models import Role
 from quizbank.bank.models import Draft, Template
 from quizbank.bank.versions import publish
-from quizbank.courses import enrolment
+from quizbank.courses import enrolment, staff
 from quizbank.quizzes.models import Item
 from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.teaching import building
@@ -23,7 +23,7 @@ SECRET = PRODUCT.replace("Multiplying gives", "My final exam gives")
 @pytest.fixture
 def theirs(course, colleague, topics):
     """The private template of a co-instructor."""
-    course.memberships.create(user=colleague, teaches=True)
+    course.memberships.create(user=colleague, role="instructor")
     return publish(PRODUCT, owner=colleague).template
 
 
@@ -36,7 +36,7 @@ def withdraw(request, course, colleague, theirs):
 
     def withdraw():
         Template.objects.update(shared=False)
-        enrolment.remove_instructor(course, colleague, NOON)
+        staff.remove(course, colleague, NOON)
         publish(SECRET, owner=colleague)
 
     return withdraw
@@ -47,7 +47,7 @@ def test_a_template_does_not_pass_through_a_colleague_to_their_other_course(inst
         enrolment.create_course("Other", instructor),
         make_user("Tam", Role.INSTRUCTOR),
     )
-    enrolment.add_instructor(other, stranger.email)
+    staff.add_instructor(other, stranger.email)
     quiz, client = make_quiz(other, [], published=False), signed_in(stranger)
     assert theirs.title not in client.get(reverse("teaching:questions", args=[quiz.pk])).text
     assert client.get(reverse("teaching:sample", args=[quiz.pk, theirs.pk])).status_code == 404

@@ -27,6 +27,6 @@ def quiz(course, faulty):
 def other_course(colleague, student):
     """The colleague's, which the student takes too."""
     course = Course.objects.create(name="Statistics")
-    Membership.objects.create(course=course, user=colleague, teaches=True)
+    Membership.objects.create(course=course, user=colleague, role="instructor")
     Membership.objects.create(course=course, user=student)
     return course

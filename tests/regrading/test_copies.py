@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
-from quizbank.courses import enrolment
+from quizbank.courses import enrolment, staff
 from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.settling import questions_of
@@ -187,7 +187,7 @@ def test_another_question_of_the_same_quiz_is_refused_as_a_copy(
 def test_a_pool_serves_the_copy_of_someone_who_shares_nothing_else(
     course, colleague, original, pooled, student
 ):
-    enrolment.add_instructor(course, colleague.email)
+    staff.add_instructor(course, colleague.email)
     answer(pooled, student, true_answers)
     for source in (MINE.replace("answer: a + b", "answer: a + b + 1"), MINE):
         copy = publish(source, owner=colleague)
@@ -199,7 +199,7 @@ def test_a_pool_serves_the_copy_of_someone_who_shares_nothing_else(
 def test_a_colleagues_template_from_another_course_is_not_offered(
     instructor, course, colleague, original
 ):
-    enrolment.add_instructor(enrolment.create_course("Elsewhere", colleague), instructor.email)
+    staff.add_instructor(enrolment.create_course("Elsewhere", colleague), instructor.email)
     publish(MINE, owner=colleague)
     publish(MINE.replace("id: mine", "id: own"), owner=instructor)
     page = preview(instructor, course, original, edit=1).page

@@ -56,7 +56,7 @@ def administrator(db):
 @pytest.fixture
 def course(instructor, student, classmate):
     course = Course.objects.create(name="Machine Learning")
-    Membership.objects.create(course=course, user=instructor, teaches=True)
+    Membership.objects.create(course=course, user=instructor, role="owner")
     Membership.objects.create(course=course, user=student)
     Membership.objects.create(course=course, user=classmate)
     return course

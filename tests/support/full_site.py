@@ -63,9 +63,11 @@ def _people(site):
     site.removed, site.demoted = make_user("Removed"), make_user("Demoted")
     site.forgetful = make_user("Forgetful")  # never signs in, which would end a reset link
     Membership.objects.create(course=site.course, user=site.removed, removed_at=site.now)
-    Membership.objects.create(course=site.course, user=site.demoted, teaches=True)
+    Membership.objects.create(course=site.course, user=site.demoted, role="instructor")
     site.added_to = Course.objects.create(name="Deep Learning")
-    site.added_to.memberships.create(user=site.instructor, teaches=True, shares_templates=False)
+    site.added_to.memberships.create(
+        user=site.instructor, role="instructor", shares_templates=False
+    )
     site.course.memberships.filter(user=site.student).update(time_factor=2)
     for named in (site.course, site.student, site.instructor, site.removed):
         named.name = awkward(named.name)
@@ -157,7 +159,9 @@ def elsewhere(site):
     course = Course.objects.create(name=ELSEWHERE)
     teacher, stranger = make_user(ELSEWHERE, Role.INSTRUCTOR), make_user(f"{ELSEWHERE} Too")
     for person in (teacher, stranger, site.student):
-        Membership.objects.create(course=course, user=person, teaches=person == teacher)
+        Membership.objects.create(
+            course=course, user=person, role="owner" if person == teacher else "student"
+        )
     version = publish(renamed(PRODUCT, "product", ELSEWHERE, "gini"), owner=teacher)
     Template.objects.filter(pk=version.template_id).update(quiz_only=True)
     quiz = make_quiz(course, [version.template], title=ELSEWHERE)

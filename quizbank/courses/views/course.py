@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest
-from quizbank.courses import enrolment
+from quizbank.courses import staff
 from quizbank.courses.access import own_membership, taught_course
 from quizbank.courses.forms import CourseForm, InstructorForm
 from quizbank.courses.models import Course, new_join_code
@@ -20,7 +20,7 @@ def detail(request: SignedInRequest, course_id: int) -> HttpResponse:
     place = own_membership(request.user, course_id)
     course = place.course
     context = {"course": course, "tab": "overview", "membership": place}
-    if not place.teaches:
+    if not place.is_staff:
         return render(request, "courses/student_overview.html", context)
     context["size"] = course.memberships.students().count()
     context["join_link"] = absolute_url(request, reverse("courses:join", args=[course.shown_code]))
@@ -43,7 +43,7 @@ def add_instructor(request: SignedInRequest, course_id: int) -> HttpResponse:
     form = InstructorForm(request.POST)
     if form.is_valid():
         try:
-            added = enrolment.add_instructor(course, form.cleaned_data["email"])
+            added = staff.add_instructor(course, form.cleaned_data["email"])
         except Refused as refusal:
             form.add_error("email", str(refusal))
         else:
@@ -55,7 +55,7 @@ def add_instructor(request: SignedInRequest, course_id: int) -> HttpResponse:
 @require_POST
 def share_templates(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
-    enrolment.share_templates(course, request.user)
+    staff.share_templates(course, request.user)
     messages.success(request, "Your templates are shared with this course.")
     return redirect("courses:detail", course.pk)
 
@@ -63,9 +63,9 @@ def share_templates(request: SignedInRequest, course_id: int) -> HttpResponse:
 @require_POST
 def remove_instructor(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
-    person = get_object_or_404(course.memberships.instructors(), user__pk=user_id).user
+    person = get_object_or_404(course.memberships.staff(), user__pk=user_id).user
     try:
-        enrolment.remove_instructor(course, person, timezone.now())
+        staff.remove(course, person, timezone.now())
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:

@@ -11,6 +11,7 @@ from quizbank.accounts.access import SignedInRequest, require_instructor
 from quizbank.courses import enrolment
 from quizbank.courses.forms import CodeForm, CourseForm
 from quizbank.courses.models import Course
+from quizbank.courses.roles import Can, CourseRole
 from quizbank.site.http import error_page
 from quizbank.site.refusal import Refused
 from quizbank.site.throttle import RateLimit, too_many
@@ -34,8 +35,8 @@ def course_list(request: SignedInRequest) -> HttpResponse:
             return redirect("courses:join", course.shown_code)
         form.add_error("code", NO_SUCH_CODE)
     newest_first = Course.objects.order_by("-created_at", "-pk")
-    enrolled = Q(memberships__teaches=False, memberships__removed_at=None)
-    taught = newest_first.taught_by(request.user).annotate(
+    enrolled = Q(memberships__role=CourseRole.STUDENT, memberships__removed_at=None)
+    taught = newest_first.allowing(request.user, Can.VIEW).annotate(
         size=Count("memberships", filter=enrolled)
     )
     context = {
@@ -61,8 +62,7 @@ def join(request: SignedInRequest, code: str) -> HttpResponse:
     course = enrolment.course_with_code(code)
     if course is None:
         return error_page(request, "That link does not lead to a course", NO_SUCH_CODE, 404)
-    own = Course.objects.taken_by(request.user) | Course.objects.taught_by(request.user)
-    if own.filter(pk=course.pk).exists():
+    if course.memberships.held_by(request.user).exists():
         return redirect("courses:detail", course.pk)
     try:
         if request.method == "POST":

@@ -8,9 +8,10 @@ from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.courses import enrolment, roster
-from quizbank.courses.access import taught_course
+from quizbank.courses.access import on_post, taught_course
 from quizbank.courses.forms import ExtraTimeForm, StudentSearchForm
 from quizbank.courses.models import Membership
+from quizbank.courses.roles import Can, CourseRole
 from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 
@@ -18,7 +19,7 @@ PAGE_SIZE = 50
 
 
 def students(request: SignedInRequest, course_id: int) -> HttpResponse:
-    course = taught_course(request.user, course_id)
+    course = taught_course(request.user, course_id, Can.VIEW)
     search = StudentSearchForm(request.GET)
     show = search.chosen("show")
     places = roster.places_on_roster(course)
@@ -38,7 +39,7 @@ def students(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 
 def student(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
-    place = _student_place(request, course_id, user_id)
+    place = _student_place(request, course_id, user_id, on_post(request, Can.ASSIST))
     form = ExtraTimeForm(request.POST or None, initial={"time_factor": place.shown_time_factor})
     if form.is_valid():
         place.time_factor = form.cleaned_data["time_factor"]
@@ -70,6 +71,10 @@ def restore(request: SignedInRequest, course_id: int, user_id: int) -> HttpRespo
     return redirect("courses:student", course_id, user_id)
 
 
-def _student_place(request: SignedInRequest, course_id: int, user_id: int) -> Membership:
-    places = roster.places_on_roster(taught_course(request.user, course_id)).select_related("user")
-    return get_object_or_404(places, user__pk=user_id, teaches=False)
+def _student_place(
+    request: SignedInRequest, course_id: int, user_id: int, can: Can = Can.EDIT
+) -> Membership:
+    places = roster.places_on_roster(taught_course(request.user, course_id, can)).select_related(
+        "user"
+    )
+    return get_object_or_404(places, user__pk=user_id, role=CourseRole.STUDENT)

@@ -16,6 +16,7 @@ from quizbank.answers.terms import rebuild_terms
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
 from quizbank.courses.models import Course, Membership
+from quizbank.courses.roles import CourseRole
 from quizbank.dashboards.demo.stock import MISKEYED, Specimen, Stock
 from quizbank.dashboards.demo.student import Simulated
 from quizbank.quizzes.models import Attempt, Item, Question, Quiz
@@ -53,7 +54,12 @@ def simulate_term(
         for number in range(1, size + 1)
     )
     Membership.objects.bulk_create(
-        Membership(course=course, user=user, teaches=user == instructor, joined_at=start)
+        Membership(
+            course=course,
+            user=user,
+            role=CourseRole.OWNER if user == instructor else CourseRole.STUDENT,
+            joined_at=start,
+        )
         for user in (instructor, *users)
     )
     term = _Term(start, rng)

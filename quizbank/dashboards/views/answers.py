@@ -16,6 +16,7 @@ from quizbank.answers.display import PartView, Verdict, logged_views
 from quizbank.answers.models import Answer, Status
 from quizbank.bank.models import Template
 from quizbank.courses.access import taught_course
+from quizbank.courses.roles import Can
 from quizbank.dashboards.cohort import variants_open_to
 from quizbank.dashboards.facts import RIGHT, Column
 from quizbank.dashboards.mistakes import describe
@@ -79,7 +80,7 @@ def answers(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 @require_GET
 def variant(request: SignedInRequest, course_id: int, variant_id: int) -> HttpResponse:
-    course = taught_course(request.user, course_id)
+    course = taught_course(request.user, course_id, Can.VIEW)
     served = get_object_or_404(variants_open_to(course).select_related("student"), pk=variant_id)
     tries = list(served.answers.order_by("try_number", "pk"))
     firsts = {each.part: each for each in tries if each.try_number == 1 and not each.replaced}

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_GET
 from quizbank.accounts.access import SignedInRequest
 from quizbank.accounts.models import User
 from quizbank.courses.access import taught_course
+from quizbank.courses.roles import Can
 from quizbank.dashboards import statistics
 from quizbank.dashboards.attention import attention
 from quizbank.dashboards.cohort import Cohort, enrolled, periods_for
@@ -35,7 +36,7 @@ MOST_MISTAKES = 8
 
 
 def cohort_for(request: SignedInRequest, course_id: int, only: int | None = None) -> Cohort:
-    course = taught_course(request.user, course_id)
+    course = taught_course(request.user, course_id, Can.VIEW)
     cohort = Cohort.load(course, request.user, request.GET, timezone.now().date(), only)
     if only is not None and not cohort.students:
         raise Http404
@@ -130,7 +131,7 @@ def trends(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 @require_GET
 def quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
-    course = taught_course(request.user, course_id)
+    course = taught_course(request.user, course_id, Can.VIEW)
     settle_course(course.pk, timezone.now())
     published = course.quizzes.filter(published=True).order_by("-pk")
     page = page_of(request, published, QUIZZES_A_PAGE)
@@ -151,7 +152,7 @@ def quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 @require_GET
 def one_student(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
-    settle_course(taught_course(request.user, course_id).pk, timezone.now())
+    settle_course(taught_course(request.user, course_id, Can.VIEW).pk, timezone.now())
     cohort = cohort_for(request, course_id, only=user_id)
     attempts = Attempt.objects.graded().filter(student=user_id, quiz__course=course_id)
     attempts = attempts.defer("sheet").order_by("-ended_at", "-pk")

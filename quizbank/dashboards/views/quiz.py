@@ -10,6 +10,7 @@ from django.views.decorators.http import require_GET
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.bank.models import Template
+from quizbank.courses.roles import Can
 from quizbank.dashboards import analysis, statistics
 from quizbank.dashboards.papers import Papers, first_attempts
 from quizbank.dashboards.responses import responses_to
@@ -24,7 +25,7 @@ ATTEMPTS_A_PAGE = 50
 
 def _settled_quiz(request: SignedInRequest, quiz_id: int) -> tuple[Quiz, dict[str, Any]]:
     """The quiz, with what each of its pages needs."""
-    quiz = taught_quiz(request.user, quiz_id)
+    quiz = taught_quiz(request.user, quiz_id, Can.VIEW)
     return quiz, {
         "quiz": quiz,
         "course": quiz.course,

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from django.db.models import Count, Q
 
 from quizbank.courses.models import Membership, MembershipQuerySet
+from quizbank.courses.roles import CourseRole
 from quizbank.quizzes.models import Attempt, LateSave, Quiz
 from quizbank.quizzes.scoring import counted_attempt
 from quizbank.quizzes.sheet import Sheet, answered_count, moment_of
@@ -45,7 +46,7 @@ class Row:
 
 def roll(quiz: Quiz) -> MembershipQuerySet:
     """The course's students, and anyone who sat the quiz before leaving it."""
-    present = Q(teaches=False, removed_at=None)
+    present = Q(role=CourseRole.STUDENT, removed_at=None)
     sat = Q(user__in=quiz.attempts.values("student"))
     return Membership.objects.filter(present | sat, course=quiz.course_id)
 

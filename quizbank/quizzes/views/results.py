@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET, require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.bank.catalogue import catalogue_for
 from quizbank.courses.access import taught_course
+from quizbank.courses.roles import Can
 from quizbank.quizzes.interventions import accept_late_saves
 from quizbank.quizzes.models import GRACE, Attempt
 from quizbank.quizzes.review import by_topic, folded_numbers, marks_lost, reviewed_questions
@@ -32,7 +33,7 @@ def review(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     if not own:
         if attempt.quiz is None:
             raise Http404
-        taught_course(request.user, attempt.quiz.course_id)
+        taught_course(request.user, attempt.quiz.course_id, Can.VIEW)
     settle(attempt, now)
     if own and attempt.ended_at is None:
         return redirect("quizzes:attempt", attempt.pk)

@@ -14,6 +14,7 @@ from quizbank.bank.models import Template
 from quizbank.bank.versions import published
 from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
+from quizbank.courses.roles import Can
 from quizbank.quizzes.course_bank import authors_of, retitle_withdrawn
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.regrading.models import Repair, Repaired
@@ -48,7 +49,7 @@ def _overview(
 
 @require_GET
 def in_course(request: SignedInRequest, course_id: int) -> HttpResponse:
-    course = taught_course(request.user, course_id)
+    course = taught_course(request.user, course_id, Can.SEE_KEYS)
     own = Q(version__template__owner__in=authors_of(course.pk))
     variants = ServedVariant.objects.filter(Q(course=course) | practice_in([course]) & own)
     context = _overview(request, variants, course.repairs.all(), course.pk)
@@ -59,7 +60,7 @@ def in_course(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 @require_GET
 def in_quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    quiz = taught_quiz(request.user, quiz_id)
+    quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
     variants = ServedVariant.objects.filter(question__attempt__quiz=quiz)
     touched = Repaired.objects.filter(variant__in=variants).values("repair")
     context = _overview(request, variants, Repair.objects.filter(pk__in=touched), quiz.course_id)
@@ -82,7 +83,7 @@ def of_template(request: SignedInRequest, template_id: int) -> HttpResponse:
     template = get_object_or_404(Template.objects.visible_to(request.user), pk=template_id)
     context = {
         "template": template,
-        "courses": Course.objects.taught_by(request.user).order_by("name"),
+        "courses": Course.objects.allowing(request.user, Can.EDIT).order_by("name"),
     }
     return render(request, "regrading/template.html", context)
 

@@ -12,7 +12,8 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from quizbank.accounts.access import SignedInRequest, require_instructor
 from quizbank.bank.models import Template
-from quizbank.courses.access import taught_course
+from quizbank.courses.access import on_post, taught_course
+from quizbank.courses.roles import Can
 from quizbank.regrading import reports
 from quizbank.regrading.exhibit import exhibit_of
 from quizbank.regrading.forms import ReplyForm
@@ -37,7 +38,7 @@ def inbox(request: SignedInRequest) -> HttpResponse:
 
 @require_GET
 def course_reports(request: SignedInRequest, course_id: int) -> HttpResponse:
-    course = taught_course(request.user, course_id)
+    course = taught_course(request.user, course_id, Can.VIEW)
     context = _listing(request, Report.objects.filter(course=course).for_lists())
     return render(request, "regrading/course.html", context | {"course": course, "tab": "reports"})
 
@@ -47,6 +48,8 @@ def course_reports(request: SignedInRequest, course_id: int) -> HttpResponse:
 def handle(request: SignedInRequest, report_id: int) -> HttpResponse:
     handled = Report.objects.handled_by(request.user)
     report = get_object_or_404(handled, pk=report_id)
+    if report.course_id:
+        report.course = taught_course(request.user, report.course_id, on_post(request, Can.ASSIST))
     served = report.variant
     template = served.version.template
     others = handled.waiting().filter(course=report.course, variant__version__template=template)

@@ -16,6 +16,7 @@ from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
 from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
+from quizbank.courses.roles import Can
 from quizbank.quizzes.course_bank import course_templates, retitle_withdrawn
 from quizbank.quizzes.models import Question
 from quizbank.regrading.applying import Approval, ChangedError, apply
@@ -57,7 +58,7 @@ def in_practice(request: SignedInRequest, template_id: int) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def override(request: SignedInRequest, question_id: int) -> HttpResponse:
     taught = Question.objects.filter(
-        attempt__quiz__course__in=Course.objects.taught_by(request.user)
+        attempt__quiz__course__in=Course.objects.allowing(request.user, Can.EDIT)
     )
     question = get_object_or_404(taught, pk=question_id)
     retitle_withdrawn(cast(int, question.variant.course_id), [question.variant.version.template])

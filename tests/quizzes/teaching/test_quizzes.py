@@ -17,7 +17,7 @@ LEAK = "early finishers can pass them on"
 @pytest.fixture
 def next_term(instructor):
     course = Course.objects.create(name="Next term")
-    Membership.objects.create(course=course, user=instructor, teaches=True)
+    Membership.objects.create(course=course, user=instructor, role="instructor")
     return course
 
 

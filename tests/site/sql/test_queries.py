@@ -25,7 +25,7 @@ def test_a_query_compiled_once_gives_what_the_orm_gives(course, student, django_
 def test_it_reads_afresh_for_each_call_and_each_id(course, student):
     assert len(places(course.pk, student.pk)) == 1
     assert places(course.pk + 1, student.pk) == places(course.pk, 10**30) == []
-    Membership.objects.filter(user=student).update(teaches=True)
+    Membership.objects.filter(user=student).update(role="instructor")
     assert places(course.pk, student.pk) == []
 
 

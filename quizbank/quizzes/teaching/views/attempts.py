@@ -10,6 +10,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.accounts.models import User
+from quizbank.courses.roles import Can
 from quizbank.quizzes import interventions
 from quizbank.quizzes.settling import settle, settle_quiz
 from quizbank.quizzes.teaching import monitoring
@@ -27,7 +28,7 @@ GRADING_SECONDS = 0.25  # the monitor asks again soon, so it need not wait for e
 @never_cache
 @require_GET
 def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    quiz, now = taught_quiz(request.user, quiz_id), timezone.now()
+    quiz, now = taught_quiz(request.user, quiz_id, Can.VIEW), timezone.now()
     ungraded = settle_quiz(quiz, now, seconds=GRADING_SECONDS)
     search = MonitorForm(request.GET)
     places = monitoring.roll(quiz)
@@ -56,7 +57,7 @@ def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 @require_GET
 def detail(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     now = timezone.now()
-    attempt = settle(taught_attempt(request.user, attempt_id), now)
+    attempt = settle(taught_attempt(request.user, attempt_id, Can.VIEW), now)
     siblings = attempt.student.attempts.filter(quiz=attempt.quiz_id)
     late = comparisons(attempt)
     context = {
@@ -76,7 +77,7 @@ def detail(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 
 @require_POST
 def extend(request: SignedInRequest, attempt_id: int) -> HttpResponse:
-    attempt = taught_attempt(request.user, attempt_id)
+    attempt = taught_attempt(request.user, attempt_id, Can.ASSIST)
     with reporting_refusal(request):
         minutes = _minutes(request)
         interventions.extend(attempt, minutes, timezone.now())
@@ -86,7 +87,7 @@ def extend(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 
 @require_POST
 def reopen(request: SignedInRequest, attempt_id: int) -> HttpResponse:
-    attempt = taught_attempt(request.user, attempt_id)
+    attempt = taught_attempt(request.user, attempt_id, Can.ASSIST)
     with reporting_refusal(request):
         minutes, knowingly = _minutes(request), "despite_results" in request.POST
         interventions.reopen(attempt, minutes, timezone.now(), despite_results=knowingly)
@@ -97,7 +98,7 @@ def reopen(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 @require_POST
 def accept(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     """Only those ticked, so a save that arrived after the page was drawn is not accepted unseen."""
-    attempt = taught_attempt(request.user, attempt_id)
+    attempt = taught_attempt(request.user, attempt_id, Can.ASSIST)
     if count := interventions.accept_late_saves(attempt, timezone.now(), only=_ticked(request)):
         messages.success(request, f"Accepted {count} late save{pluralize(count)}.")
     else:
@@ -107,7 +108,7 @@ def accept(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 
 @require_POST
 def dismiss(request: SignedInRequest, attempt_id: int) -> HttpResponse:
-    attempt = taught_attempt(request.user, attempt_id)
+    attempt = taught_attempt(request.user, attempt_id, Can.ASSIST)
     if count := interventions.dismiss_late_saves(attempt, _ticked(request)):
         messages.success(request, f"Dismissed {count} late save{pluralize(count)}.")
     else:

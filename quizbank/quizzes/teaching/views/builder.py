@@ -15,6 +15,7 @@ from django.views.decorators.http import require_GET, require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import PartView
 from quizbank.bank.models import Template
+from quizbank.courses.roles import Can
 from quizbank.quizzes.course_bank import course_templates, latest_versions
 from quizbank.quizzes.models import Item, Quiz
 from quizbank.quizzes.papers import Plan, Slot
@@ -32,7 +33,7 @@ PAGE_SIZE = 12
 @never_cache
 @require_GET
 def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    quiz = taught_quiz(request.user, quiz_id)
+    quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
     finder = Finder(quiz, request.GET)
     page = page_of(request, finder.found.template_ids, PAGE_SIZE)
     context = {
@@ -53,7 +54,7 @@ def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 @require_GET
 def sample(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpResponse:
     """One variant as this quiz would serve it, with its keys. Nothing is stored."""
-    quiz = taught_quiz(request.user, quiz_id)
+    quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
     offered = Q(pk__in=course_templates(quiz.course_id)) | Q(pk__in=quiz.items.values("template"))
     template = get_object_or_404(Template.objects.filter(offered), pk=template_id)
     latest = latest_versions(quiz.course_id, [template.pk])

@@ -10,8 +10,9 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
-from quizbank.courses.access import taught_course
+from quizbank.courses.access import on_post, taught_course
 from quizbank.courses.models import Course
+from quizbank.courses.roles import Can
 from quizbank.quizzes import releasing
 from quizbank.quizzes.settling import settle_quiz
 from quizbank.quizzes.starting import start_preview
@@ -29,7 +30,7 @@ PAGE_SIZE = 25
 
 
 def course_quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
-    course = taught_course(request.user, course_id)
+    course = taught_course(request.user, course_id, on_post(request, Can.EDIT))
     form = TitleForm(request.POST or None)
     if form.is_valid():
         quiz = building.create(course, form.cleaned_data["title"])
@@ -47,10 +48,10 @@ def course_quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 @require_GET
 def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    quiz, now = taught_quiz(request.user, quiz_id), timezone.now()
+    quiz, now = taught_quiz(request.user, quiz_id, Can.VIEW), timezone.now()
     settle_quiz(quiz, now)
     lines = lines_of(quiz)
-    courses = Course.objects.taught_by(request.user)
+    courses = Course.objects.allowing(request.user, Can.EDIT)
     context = {
         "quiz": quiz,
         "tab": "overview",
@@ -115,7 +116,7 @@ def unpublish(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 
 @require_POST
 def preview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    quiz = taught_quiz(request.user, quiz_id)
+    quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
     with reporting_refusal(request):
         attempt = start_preview(quiz, request.user, timezone.now(), SystemRandom())
         return redirect("quizzes:attempt", attempt.pk)
@@ -140,8 +141,8 @@ def hold(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 
 @require_POST
 def duplicate(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    quiz = taught_quiz(request.user, quiz_id)
-    form = DuplicateForm(Course.objects.taught_by(request.user), request.POST)
+    quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
+    form = DuplicateForm(Course.objects.allowing(request.user, Can.EDIT), request.POST)
     with reporting_refusal(request):
         if not form.is_valid():
             raise Refused(first_error(form))
