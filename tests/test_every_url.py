@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
+from quizbank.courses.models import Course
 from quizbank.quizzes.models import Release
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
@@ -32,6 +33,7 @@ from tests.support.routes.route import (
     ANYONE,
     OWNER,
     SIGNED_IN,
+    STAFF,
     STUDENTS,
     TEACHER,
     action,
@@ -51,6 +53,7 @@ QUERY_NAMES = [
     *("group", "part", "typed", "quiz", "since", "until", "student", "template", "mistake"),
     *("measure", "remedy", "version", "tolerance", "marks"),
 ]
+LEAVE_AN_ARCHIVE_ALONE = ("teaching:preview",)  # though they store something
 PRIVATE = re.compile(r"Week \d|Tripled|Drafted")  # the course's quizzes and unshared templates
 
 
@@ -135,14 +138,14 @@ def faults_in(reply, who, method, route):
     if method not in methods_of(route):
         if reply.writes or not (who in route.who or reply.refused or reply.status == 405):
             yield "the wrong method had an effect"
-    elif who not in route.who:
+    elif who not in route.open_to(method):
         if not reply.refused or reply.writes:
             yield "was not refused"
     elif reply.refused or reply.status >= 400:
         yield "was refused"
     elif reply.writes and (method == "GET" or not route.stores):
         yield "changed something"
-    if who not in STUDENTS + TEACHER and PRIVATE.search(reply.text):
+    if who not in STUDENTS + STAFF and PRIVATE.search(reply.text):
         yield "shows what is private to the course"
     if reply.is_html and MARKUP in reply.text:
         yield "shows someone's text as markup"
@@ -169,6 +172,21 @@ def test_every_url_opens_to_its_own_people_and_changes_nothing_for_others(site, 
     assert not faults, "\n".join(faults)
 
 
+def test_no_form_changes_an_archived_course_and_its_pages_still_open(site, walker):
+    of_the_course = [
+        route
+        for route in routes_of(site)
+        if route.who in (TEACHER, STAFF)
+        and not route.name.startswith("authoring:")
+        and route.name not in LEAVE_AN_ARCHIVE_ALONE
+    ]
+    Course.objects.update(archived_at=site.now)
+    changed = [r.name for r in of_the_course if walker.send("instructor", "POST", r).writes]
+    assert changed == []
+    to_read = [route for route in of_the_course if route.get and route.who == STAFF]
+    assert [r.name for r in to_read if walker.send("assistant", "GET", r).refused] == []
+
+
 def each_replaced(route, replacements):
     """The route with one argument, query value or form field changed at a time."""
     for place, value in enumerate(route.args):
@@ -185,7 +203,7 @@ def test_another_courses_ids_reach_nothing_even_beside_ones_own(site, elsewhere,
     def foreign(_, value):
         return [elsewhere[type(value)]] if type(value) in elsewhere else []
 
-    taught = [route for route in routes_of(site) if route.who == TEACHER]
+    taught = [route for route in routes_of(site) if route.who in (TEACHER, STAFF)]
     mixed = [each for route in taught for each in each_replaced(route, foreign)]
     assert len(mixed) > 80
     faults = [

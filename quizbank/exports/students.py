@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from quizbank.courses.models import Course
+from quizbank.courses.roles import CourseRole
 from quizbank.courses.roster import places_on_roster
 from quizbank.quizzes.models import Attempt
 from quizbank.rosters import lines
@@ -50,16 +51,16 @@ def class_list(course: Course) -> tuple[list[Student], list[Student]]:
     joined = []
     sat = set(Attempt.objects.filter(quiz__course=course).values_list("student", flat=True))
     places = places_on_roster(course).by_name()
-    fields = ("user", "user__name", "user__email", "roster_email", "teaches", "removed_at", "left")
-    for pk, name, email, listed, teaches, removed_at, left in places.values_list(*fields):
+    fields = ("user", "user__name", "user__email", "roster_email", "role", "removed_at", "left")
+    for pk, name, email, listed, role, removed_at, left in places.values_list(*fields):
         if removed_at and pk not in sat and listed in waiting:
             continue  # it may be an impostor's account, and the invited student is still to come
         listing = Listing()
         if listed in free:
             matched_by = "Invitation" if listed in taken else "Address only"
             listing = Listing(free.pop(listed), listed, numbers.get(listed, ""), matched_by)
-        if not teaches or pk in sat:
-            present = "Instructor" if teaches else "Enrolled"
+        if role == CourseRole.STUDENT or pk in sat:
+            present = "Enrolled" if role == CourseRole.STUDENT else CourseRole(role).label
             status = "Left" if left else "Removed" if removed_at else present
             joined.append(Student(pk, name, email, status, listing))
 

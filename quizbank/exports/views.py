@@ -7,6 +7,7 @@ from django.views.decorators.http import require_GET
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.courses.access import taught_course
+from quizbank.courses.roles import Can
 from quizbank.exports import contents
 from quizbank.site.downloads import BUSY, has_room, table_download
 from quizbank.site.throttle import RateLimit, too_many
@@ -18,7 +19,7 @@ _downloads = RateLimit(per_minute=12)
 
 @require_GET
 def exports(request: SignedInRequest, course_id: int) -> HttpResponse:
-    context = {"course": taught_course(request.user, course_id), "tab": "exports"}
+    context = {"course": taught_course(request.user, course_id, Can.VIEW), "tab": "exports"}
     return render(request, "exports/exports.html", context)
 
 
@@ -26,7 +27,7 @@ def exports(request: SignedInRequest, course_id: int) -> HttpResponse:
 def spreadsheet(
     request: SignedInRequest, course_id: int, what: str, ending: str
 ) -> HttpResponseBase:
-    course, now = taught_course(request.user, course_id), timezone.now()
+    course, now = taught_course(request.user, course_id, Can.VIEW), timezone.now()
     if not has_room():
         return too_many(request, BUSY)
     if not _downloads.allows(request.user.pk):

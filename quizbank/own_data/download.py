@@ -70,7 +70,8 @@ def _courses(user: User) -> Iterator[Record]:
     for place in user.memberships.select_related("course").order_by("pk"):
         yield {
             "course": place.course.name,
-            "teaches": place.teaches,
+            "teaches": place.is_staff,
+            "role": place.role,
             "time_factor": place.shown_time_factor,
             "joined_at": place.joined_at,
             "left_at" if place.left else "removed_at": place.removed_at,

@@ -16,6 +16,8 @@ from quizbank.accounts.models import User
 from quizbank.accounts.roles import keep_an_administrator
 from quizbank.bank.models import Draft, Template, Topic
 from quizbank.courses.models import Course, Membership, new_join_code
+from quizbank.courses.roles import CourseRole
+from quizbank.courses.staff import find_an_owner
 from quizbank.quizzes.models import Attempt, Item
 from quizbank.rosters import lines
 from quizbank.rosters.models import Invitation
@@ -72,6 +74,8 @@ def erase(user: User, now: datetime, *, close_courses: bool = False) -> None:
             raise CoursesNeedClosing
         user.attempts.all().delete()
         user.variants.all().delete()
+        for course in courses.passed_on:
+            find_an_owner(course, without=user)
         for course in courses.closed:
             _close(course, now)
         for course in courses.deleted:
@@ -134,7 +138,7 @@ def _stand_in(courses: list[Course]) -> User:
     email = f"{secrets.token_hex(4)}@deleted.invalid"
     stand_in = User.objects.create(name=STAND_IN, email=email, password=make_password(None))
     Membership.objects.bulk_create(
-        Membership(course=course, user=stand_in, teaches=True) for course in courses
+        Membership(course=course, user=stand_in, role=CourseRole.INSTRUCTOR) for course in courses
     )
     return stand_in
 

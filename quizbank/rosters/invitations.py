@@ -24,7 +24,7 @@ ALREADY_TAKEN_ONE = (
 
 def check_may_take(invitation: Invitation, user: User) -> None:
     course = invitation.course
-    if course.memberships.instructors().filter(user=user).exists():
+    if course.memberships.staff().filter(user=user).exists():
         raise Refused("You teach this course. The link is unused, so pass it on.")
     enrolment.check_may_join(course, user)
     if course.invitations.filter(taken_by=user).exists():

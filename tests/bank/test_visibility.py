@@ -6,9 +6,8 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Draft, Template
 from quizbank.bank.versions import publish
-from quizbank.courses import enrolment
-from quizbank.own_data.erasure import erase
 from quizbank.courses import staff
+from quizbank.own_data.erasure import erase
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.regrading.reach import is_written_for
 from tests.support.bank import PRODUCT

@@ -8,9 +8,8 @@ from django.utils import timezone
 from quizbank.accounts.models import Role
 from quizbank.accounts.roles import set_role
 from quizbank.answers.mastery import learner_of
-from quizbank.courses import enrolment
-from quizbank.exports import contents
 from quizbank.courses import enrolment, staff
+from quizbank.exports import contents
 from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.releasing import release
 from quizbank.rosters import importing, invitations

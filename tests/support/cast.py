@@ -54,6 +54,12 @@ def administrator(db):
 
 
 @pytest.fixture
+def assistant(course):
+    """Assists in `course`, and is a student to the rest of the site."""
+    return course.memberships.create(user=make_user("Assistant"), role="assistant").user
+
+
+@pytest.fixture
 def course(instructor, student, classmate):
     course = Course.objects.create(name="Machine Learning")
     Membership.objects.create(course=course, user=instructor, role="owner")

@@ -41,7 +41,17 @@ def renamed(source, slug, title, topic):
 
 
 @pytest.fixture
-def site(small_bank, course, student, classmate, outsider, instructor, colleague, administrator):
+def site(
+    small_bank,
+    course,
+    student,
+    classmate,
+    outsider,
+    instructor,
+    colleague,
+    administrator,
+    assistant,
+):
     site = SimpleNamespace(
         now=timezone.now(),
         course=course,
@@ -50,6 +60,7 @@ def site(small_bank, course, student, classmate, outsider, instructor, colleague
         outsider=outsider,
         instructor=instructor,
         colleague=colleague,
+        assistant=assistant,
         administrator=administrator,
         built_in=small_bank["product"],
         choice=small_bank["pick"],

@@ -1,7 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def give_roles(apps, schema_editor):
+def give_roles(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Each course's longest-serving instructor becomes its owner."""
     places = apps.get_model("courses", "Membership").objects.using(schema_editor.connection.alias)
     places.filter(teaches=True).update(role="instructor")

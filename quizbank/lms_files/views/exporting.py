@@ -12,6 +12,7 @@ from django.utils.text import slugify
 from quizbank.accounts.access import SignedInRequest, require_instructor
 from quizbank.bank.models import Template, Topic
 from quizbank.courses.models import Course
+from quizbank.courses.roles import Can
 from quizbank.lms_files.forms import ExportForm
 from quizbank.lms_files.outgoing.selection import MOST_IN_A_FILE, Selection
 from quizbank.lms_files.outgoing.targets import TARGETS, left_out
@@ -53,7 +54,7 @@ def topic(request: SignedInRequest, topic_id: int) -> HttpResponse:
 
 
 def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    found = taught_quiz(request.user, quiz_id)
+    found = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
     context = {"quiz": found, "tab": "export"}
     return _export(request, Selection.of_quiz(found), "export_quiz.html", context)
 

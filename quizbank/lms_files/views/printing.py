@@ -6,7 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from quizbank.accounts.access import SignedInRequest
+from quizbank.courses.access import on_post
 from quizbank.courses.models import Course
+from quizbank.courses.roles import Can
 from quizbank.lms_files import correcting
 from quizbank.lms_files.forms import PapersForm
 from quizbank.lms_files.models import PaperSet
@@ -19,7 +21,7 @@ SETS_A_PAGE = 20
 
 
 def paper_sets(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    quiz = taught_quiz(request.user, quiz_id)
+    quiz = taught_quiz(request.user, quiz_id, on_post(request, Can.EDIT, otherwise=Can.SEE_KEYS))
     form = PapersForm(request.POST or None)
     if form.is_valid():
         try:

@@ -1,11 +1,11 @@
-from tests.support.routes.route import TEACHER, fetch, page
+from tests.support.routes.route import STAFF, fetch, page
 
 
 # fmt: off
 def routes(s):
     return [
-        page("exports:exports", TEACHER, s.course),
-        fetch("exports:spreadsheet", TEACHER, s.course, "gradebook", "csv"),
-        fetch("exports:spreadsheet", TEACHER, s.course, "answers", "xlsx"),
+        page("exports:exports", STAFF, s.course),
+        fetch("exports:spreadsheet", STAFF, s.course, "gradebook", "csv"),
+        fetch("exports:spreadsheet", STAFF, s.course, "answers", "xlsx"),
     ]
 # fmt: on

@@ -1,7 +1,7 @@
 from quizbank.rosters.forms import sealed
 from quizbank.rosters.reading import read_text
 from quizbank.rosters.roster import Outcome
-from tests.support.routes.route import ANYONE, TEACHER, action, but, fetch, page
+from tests.support.routes.route import ANYONE, STAFF, TEACHER, action, but, fetch, page
 
 
 # fmt: off
@@ -17,7 +17,7 @@ def routes(s):
         action("rosters:revoke", TEACHER, course),
         action("rosters:revoke", TEACHER, course, s.invitation),
         action("rosters:renew", TEACHER, course, s.invitation),
-        page("rosters:invitation", but(ANYONE, "removed", "demoted", "instructor"),
+        page("rosters:invitation", but(ANYONE, "removed", "demoted", *STAFF),
              s.invitation.token, post={}),
     ]
 # fmt: on

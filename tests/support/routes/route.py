@@ -9,9 +9,10 @@ from django.urls import URLResolver, reverse
 OWNER = ("student",)
 STUDENTS = (*OWNER, "classmate")
 TEACHER = ("instructor",)
+STAFF = (*TEACHER, "assistant")
 ADMINISTRATOR = ("administrator",)
 INSTRUCTORS = (*TEACHER, "colleague", *ADMINISTRATOR)
-SIGNED_IN = (*STUDENTS, "outsider", "removed", "demoted", *INSTRUCTORS)
+SIGNED_IN = (*STUDENTS, "outsider", "removed", "demoted", "assistant", *INSTRUCTORS)
 ANYONE = ("signed out", *SIGNED_IN)
 NOBODY = ()
 
@@ -39,6 +40,10 @@ class Route:
     post: dict | str | None = None  # a sound form or JSON body, or None for no POST
     query: dict = field(default_factory=dict)
     stores: bool = True  # whether that POST changes anything
+    posters: tuple[str, ...] | None = None  # who may POST, if not all who may GET
+
+    def open_to(self, method):
+        return self.posters if method == "POST" and self.posters is not None else self.who
 
     @property
     def url(self):

@@ -1,4 +1,4 @@
-from tests.support.routes.route import NOBODY, TEACHER, action, page
+from tests.support.routes.route import NOBODY, STAFF, TEACHER, action, page
 
 
 # fmt: off
@@ -9,9 +9,9 @@ def routes(s):
         "counting": "best", "scheme": "parts", "show_scores": "end", "show_solutions": "held",
     }
     return [
-        page("teaching:quizzes", TEACHER, s.course, post={"title": "Week 6"}),
-        page("teaching:quiz", TEACHER, s.held_quiz),
-        page("teaching:quiz", TEACHER, s.draft_quiz),
+        page("teaching:quizzes", STAFF, s.course, post={"title": "Week 6"}, posters=TEACHER),
+        page("teaching:quiz", STAFF, s.held_quiz),
+        page("teaching:quiz", STAFF, s.draft_quiz),
         page("teaching:settings", TEACHER, quiz, post=settings),
         action("teaching:publish", TEACHER, s.draft_quiz),
         action("teaching:unpublish", TEACHER, quiz),
@@ -26,15 +26,15 @@ def routes(s):
         action("teaching:change-item", TEACHER, quiz, s.item, post={"part": "total", **amounts}),
         action("teaching:move-item", TEACHER, quiz, s.item, post={"way": "down"}),
         action("teaching:remove-item", TEACHER, quiz, s.item),
-        page("teaching:monitor", TEACHER, s.open_quiz),
-        page("teaching:attempt", TEACHER, s.running),
-        page("teaching:attempt", TEACHER, s.ended),
+        page("teaching:monitor", STAFF, s.open_quiz),
+        page("teaching:attempt", STAFF, s.running),
+        page("teaching:attempt", STAFF, s.ended),
         page("teaching:attempt", NOBODY, s.self_made),
-        action("teaching:extend", TEACHER, s.running, post={"minutes": 5}),
-        action("teaching:reopen", TEACHER, s.held, post={"minutes": 5}),
-        action("teaching:dismiss", TEACHER, s.ended, post={"late": s.late_save}),
+        action("teaching:extend", STAFF, s.running, post={"minutes": 5}),
+        action("teaching:reopen", STAFF, s.held, post={"minutes": 5}),
+        action("teaching:dismiss", STAFF, s.ended, post={"late": s.late_save}),
         action("teaching:keep-for-quizzes", TEACHER, s.held_quiz),
         action("teaching:hold", TEACHER, s.held_quiz),
-        action("teaching:accept", TEACHER, s.ended, post={"late": s.late_save}),
+        action("teaching:accept", STAFF, s.ended, post={"late": s.late_save}),
     ]
 # fmt: on
