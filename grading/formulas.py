@@ -47,9 +47,7 @@ def formulas_agree(
 def _read_side(text: str, vocabulary: Vocabulary) -> Node:
     tree = parse(text.removesuffix(" bits"), vocabulary)
     if sum(map(is_costly, walk(tree))) > MAX_FUNCTIONS:
-        raise Unreadable(
-            f"That has more than {MAX_FUNCTIONS} logarithms, roots and exponentials. Simplify it."
-        )
+        raise Unreadable(f"That has more than {MAX_FUNCTIONS} functions and roots. Simplify it.")
     if _check_constants(tree):
         evaluate(tree)
     return tree

@@ -5,7 +5,7 @@ MAX_TOKENS = 250  # numbers, names, signs and brackets
 MAX_DEPTH = 25  # brackets, powers, signs, functions and divisions inside one another
 MAX_EXPONENT = 300  # every step of the working is 0, or between 1e-300 and 1e300 in size
 MAX_SYMBOL_POWER = 300  # the n of x^n in a formula
-MAX_FUNCTIONS = 20  # logarithms, roots and exponentials in a formula
+MAX_FUNCTIONS = 20  # logarithms, roots, exponentials, sines and counts in a formula
 MAX_ENTRIES = 36  # of a vector or matrix
 
 

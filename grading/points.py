@@ -6,24 +6,30 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 
-from grading.reader.tree import Node
+from grading.reader.counting import COUNTS
+from grading.reader.tree import Node, walk
 
 Point = Mapping[str, Decimal]
 Range = tuple[float | Fraction, float | Fraction]
 
 _CANDIDATES = 270
 _NEIGHBOURS = 100
+_SOME_WHOLE = 16  # how many values a symbol takes where it counts things
 
 
 def scattered(nodes: list[Node], ranges: Mapping[str, Range]) -> Iterator[Point]:
     """Candidates for formulas made of these nodes. The same formulas always get the same ones."""
     symbols = sorted({node.text for node in nodes if node.kind == "symbol"})
     landmarks = sorted({abs(float(node.value)) for node in nodes if node.kind == "number"} | {1.0})
+    counts = [node for node in nodes if node.kind in COUNTS]
+    counted = {node.text for count in counts for node in walk(count) if node.kind == "symbol"}
     rng = random.Random(0)
     for turn in range(_CANDIDATES):
         yield {
             symbol: _short(
-                _within(rng, turn, *map(float, ranges[symbol]))
+                _whole(rng, *ranges.get(symbol, (0, 1.5 * min(landmarks[-1], 100) + _SOME_WHOLE)))
+                if symbol in counted
+                else _within(rng, turn, *map(float, ranges[symbol]))
                 if symbol in ranges
                 else _anywhere(rng, turn, _sign(place, turn), landmarks, len(symbols))
             )
@@ -45,6 +51,12 @@ def neighbours(found: list[Point], ranges: Mapping[str, Range]) -> Iterator[Poin
 
 def _short(value: float) -> Decimal:
     return Decimal(f"{value:.9g}")
+
+
+def _whole(rng: random.Random, low: float | Fraction, high: float | Fraction) -> int:
+    """A symbol under a factorial has only whole values, and large ones would be out of range."""
+    first = max(math.ceil(low), 0)
+    return rng.randint(first, max(first, min(math.floor(high), first + 4 * _SOME_WHOLE)))
 
 
 def _within(rng: random.Random, turn: int, low: float, high: float) -> float:

@@ -1,10 +1,12 @@
 """The value of a formula at one point, to any number of digits, within a budget of work."""
 
 from collections.abc import Callable
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal, DecimalException
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal, DecimalException, localcontext
 from functools import lru_cache
 
+from grading.limits import Unreadable
 from grading.points import Point
+from grading.reader.counting import COUNTS
 from grading.reader.tree import Node, is_integer, unsigned
 
 _MAX_POWER_OF_TEN = 1000
@@ -14,6 +16,7 @@ _ONE = Decimal(1)
 # Work is counted in steps of about a microsecond, not timed, so that a verdict is repeatable.
 _BUDGET = 60_000
 _SERIES_COST = {"exp": 15, "e": 15, "tanh": 20, "ln": 40, "log": 80, "^": 80, "root": 80, "sqrt": 5}
+_SERIES_COST |= {"sin": 40, "cos": 40, "tan": 80} | dict.fromkeys(COUNTS, 20)
 
 
 def is_costly(node: Node) -> bool:
@@ -55,7 +58,7 @@ class Probe:
         """None where the formula is undefined, or out of all range."""
         try:
             return self._value(tree)
-        except DecimalException:
+        except (DecimalException, Unreadable):
             return None
 
     def _value(self, node: Node) -> Decimal:
@@ -115,6 +118,24 @@ def _tanh(context: Context, value: Decimal) -> Decimal:
     return context.divide(context.subtract(growth, 1), context.add(growth, 1))
 
 
+def _wave(context: Context, angle: Decimal, power: int) -> Decimal:
+    """The Taylor series of the sine, which starts at the first power, or of the cosine."""
+    if angle.adjusted() > 6:
+        raise DecimalException
+    with localcontext(context, prec=context.prec + 10):
+        angle = angle.remainder_near(2 * _PI)
+        total, term = Decimal(0), angle if power else _ONE
+        while total + term != total:
+            total += term
+            term *= -angle * angle / ((power + 1) * (power + 2))
+            power += 2
+    return context.plus(total)
+
+
+def _count(function: Callable[..., int]) -> Callable[..., Decimal]:
+    return lambda context, *values: context.create_decimal(function(*values))
+
+
 def _rounded(rounding: str) -> Callable[[Context, Decimal], Decimal]:
     def to_integer(context: Context, value: Decimal) -> Decimal:
         # 3 * (1/3) is a hair under 1, and must not be floored to 0.
@@ -144,4 +165,9 @@ _OPERATIONS: dict[str, Callable[..., Decimal]] = {
     "min": lambda _, *values: min(values),
     "floor": _rounded(ROUND_FLOOR),
     "ceil": _rounded(ROUND_CEILING),
+    "degrees": lambda context, angle: context.divide(context.multiply(angle, _PI), 180),
+    "sin": lambda context, angle: _wave(context, angle, 1),
+    "cos": lambda context, angle: _wave(context, angle, 0),
+    "tan": lambda context, x: context.divide(_wave(context, x, 1), _wave(context, x, 0)),
+    **{name: _count(function) for name, function in COUNTS.items()},
 }

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from grading.decimals import without_noise
 from grading.limits import MAX_EXPONENT, Unreadable, out_of_range
+from grading.reader.counting import COUNTS
 from grading.reader.numerals import SAFE_BITS, in_range
 from grading.reader.tree import ZERO, Node
 
@@ -16,6 +17,7 @@ DIVISION_BY_ZERO = "That divides by zero, so it has no value."
 _MAX_EXACT_BITS = 4096  # past this, exact arithmetic is slow and a float is as good
 _LARGEST = 10.0**MAX_EXPONENT
 _CANCELLED = 1e-14  # what is left of a sum of floats, relative to its terms, when it is really 0
+_LARGEST_ANGLE = 10**6  # past this, a float keeps too few digits of the last turn
 _HALF = Fraction(1, 2)
 
 
@@ -114,8 +116,16 @@ def _ln(value: Value) -> float:
     return math.log(rounded)
 
 
-def _rounded(towards: Callable[[Value], int]) -> Callable[[Value], Fraction]:
-    return lambda x: Fraction(towards(without_noise(x) if isinstance(x, float) else x))
+def _whole_valued(function: Callable[..., int]) -> Callable[..., Fraction]:
+    return lambda *values: Fraction(
+        function(*(without_noise(x) if isinstance(x, float) else x for x in values))
+    )
+
+
+def _wave(function: Callable[[float], float], angle: Value) -> Value:
+    if abs(angle) > _LARGEST_ANGLE:
+        raise Unreadable(f"That angle is too large: the limit is {_LARGEST_ANGLE:,}.")
+    return _unless_cancelled(function(float(angle)), angle)
 
 
 _OPERATIONS: dict[str, Callable[..., Value]] = {
@@ -137,6 +147,11 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "tanh": math.tanh,
     "max": max,
     "min": min,
-    "floor": _rounded(math.floor),
-    "ceil": _rounded(math.ceil),
+    "floor": _whole_valued(math.floor),
+    "ceil": _whole_valued(math.ceil),
+    "degrees": math.radians,
+    "sin": lambda angle: _wave(math.sin, angle),
+    "cos": lambda angle: _wave(math.cos, angle),
+    "tan": lambda angle: _wave(math.sin, angle) / _wave(math.cos, angle),
+    **{name: _whole_valued(count) for name, count in COUNTS.items()},
 }

@@ -18,6 +18,12 @@ GREEK = {
 _FUNCTIONS = {name: name for name in ["sqrt", "cbrt", "ln", "log", "exp", "abs"]} | {"root": "sqrt"}
 # A number part asks for the value of these, so only a formula may leave them unworked.
 _FORMULA_FUNCTIONS = {name: name for name in ["tanh", "max", "min", "floor", "ceil"]}
+# Products of a part's own symbols come first: with t, a and n, `tan` is t times a times n.
+_UNLESS_SYMBOLS = {
+    **{name: name for name in ["sin", "cos", "tan", "factorial"]},
+    **dict.fromkeys(["binomial", "binom", "comb", "choose", "ncr"], "binomial"),
+    **dict.fromkeys(["permutations", "perm", "npr"], "permutations"),
+}
 _CONSTANTS = {"e": "e", "pi": "pi", "π": "pi"}
 
 _SUBSCRIPTED = re.compile(r"([^\W\d_]+)(?:_(\w+)|(\d+))?")
@@ -32,6 +38,8 @@ class Vocabulary:
     def __init__(self, symbols: tuple[str, ...]) -> None:
         self.symbols = symbols
         functions = _FUNCTIONS | (_FORMULA_FUNCTIONS if symbols else {})
+        letters = {symbol.lower() for symbol in symbols}
+        functions |= {word: name for word, name in _UNLESS_SYMBOLS.items() if set(word) - letters}
         self._any_case: dict[str, Meaning] = {
             **{word: ("function", name) for word, name in functions.items()},
             **{word: ("constant", name) for word, name in _CONSTANTS.items()},

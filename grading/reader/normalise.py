@@ -54,6 +54,8 @@ _COMMANDS = {
     **dict.fromkeys(["bigg", "Bigg", "displaystyle", "textstyle", "boxed", "!"], ""),
     **dict.fromkeys([",", ";", ":", " ", "quad", "qquad"], " "),
     **{name: f" {name}" for name in ["ln", "log", "exp", "tanh", "max", "min"]},
+    **{name: f" {name}" for name in ["sin", "cos", "tan"]},
+    **dict.fromkeys(["dbinom", "tbinom"], r"\binom"),
     **{"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "lt": "<", "gt": ">", "ne": "≠", "neq": "≠"},
     **{"lfloor": " floor(", "rfloor": ")", "lceil": " ceil(", "rceil": ")"},
     **{"div": "/", "%": "%", "pm": "±", "mp": "±", "infty": "∞", "sqrt": "√", "top": "T"},
@@ -62,6 +64,10 @@ _COMMANDS = {
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)")
 _FONT = re.compile(r"\\(?:text(?:rm|bf|it)?|math(?:rm|bf|it)|operatorname|mbox) ?\{([^{}]*)\}")
 _SHORT_FRACTION = re.compile(r"\\frac ?(\w|\{[^{}]*\}) ?(\w)?")
+_CHOOSE = re.compile(r"\{([^{}]*)\\choose\b([^{}]*)\}")
+# ⁵C₂ and ^5C_2, where the ^ has nothing before it to raise.
+_SCRIPT = r"(\{[^{}]+\}|[0-9]+|[^\W\d_])"
+_RAISED_TOTAL = re.compile(rf"(?:\{{\}}|(?<![\w)\]}}!]))\^{_SCRIPT} ?([CP])_{_SCRIPT}")
 _DELIMITERS = [("$$", "$$"), ("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"), ("`", "`")]
 _MAY_BE_DELIMITED = re.compile(r"[$`\\]")
 _BOXED = re.compile(r"\\boxed ?\{(.*)\}")
@@ -91,6 +97,8 @@ def normalise(typed: str) -> str:
         text = _unwrap(_without_closing_stop(text))
     if "\\" in text or "{" in text:
         text = _plain_latex(text)
+    if "_" in text:
+        text = _RAISED_TOTAL.sub(_as_a_count, text)
     if "(" in text:
         text = _WRAPPER.sub("", _REPR_DETAIL.sub("", _QUOTED_ARGUMENT.sub(r"(\2)", text)))
     text = _OTHER_EQUALS.sub("=", text)
@@ -156,8 +164,14 @@ def _plain_latex(text: str) -> str:
     text = (
         _FONT.sub(r"\1", text.replace(r"~\text", r" \text")).replace("{,}", ",").replace("{.}", ".")
     )
+    text = _CHOOSE.sub(r"\\binom{\1}{\2}", text)
     text = _COMMAND.sub(lambda command: _COMMANDS.get(command[1], command[0]), text)
     return _SHORT_FRACTION.sub(_with_braces, text)
+
+
+def _as_a_count(found: re.Match[str]) -> str:
+    name = "binomial" if found[2] == "C" else "permutations"
+    return f"{name}({found[1].strip('{}')}, {found[3].strip('{}')})"
 
 
 def _is_balanced(text: str) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Container
 from grading.limits import MAX_DEPTH, Unreadable, too_deep
 from grading.reader.names import Vocabulary
 from grading.reader.python import PYTHON_FUNCTIONS
-from grading.reader.tokens import ONE_ANSWER, PLUS_OR_MINUS, Token, tokenise
+from grading.reader.tokens import INEQUALITY, ONE_ANSWER, PLUS_OR_MINUS, Token, tokenise
 from grading.reader.tree import Node, has_percent, integer, is_integer, unsigned
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _LEAVES = {"number", "constant", "symbol"}
 _OPERAND_STARTS = {*_LEAVES, *_CLOSERS, "function", "python", "frac"}
 _BIND_TIGHTLY = {"^", "/", "function"}  # so what follows them is never a mixed number
+_TRIGONOMETRY = {"sin", "cos", "tan"}
 _LOGARITHMS = {"ln", "log"}
 
 
@@ -39,6 +40,7 @@ class _Parser:
         self.next = tokens[0]
         self.depth = 0
         self.in_bars = False
+        self.in_angle = False
 
     def take(self) -> Token:
         token = self.next
@@ -119,7 +121,7 @@ class _Parser:
                 f"{before.text} and {self.next.text} are two numbers side by side. "
                 "Give one, or put a sign between them."
             )
-        is_clear = before.kind in (")", "]") or self.ahead(1).kind == "^"
+        is_clear = before.kind in (")", "]", "!") or self.ahead(1).kind == "^"
         if not (is_clear and self.next.text[0].isdigit()):
             raise Unreadable(f"Put a sign before {self.next.text}: * to multiply or ^ for a power.")
 
@@ -138,7 +140,7 @@ class _Parser:
         return node
 
     def power(self) -> Node:
-        node = self.atom()
+        node = self.counted()
         if self.next.kind == "^":
             if node.kind == "mixed" and self.tokens[self.at - 1].kind == "number":
                 raise _ambiguous("1 1/2^2", "(1 1/2)^2", "1+1/(2^2)")
@@ -147,7 +149,40 @@ class _Parser:
         if self.next.kind == "%":
             self.take()
             node = Node("percent", (node,))
+        elif self.next.kind == "°" and self.in_angle:
+            self.take()
+            node = Node("degrees", (node,))
         return node
+
+    def counted(self) -> Node:
+        """An atom, or one that counts: 5! or 5C2."""
+        start = self.at
+        node = self.atom()
+        if self.next.kind == "infix":
+            node = Node(self.take().text, (node, self.atom()))
+            self.check_count_is_set_apart(start)
+        elif self.next.kind == "!":
+            if self.take().spaced:
+                raise Unreadable(f"{INEQUALITY} A factorial has no space before its !.")
+            if self.next.kind == "!":
+                raise Unreadable("A double factorial is not read. Multiply it out, as in 5*3*1.")
+            node = Node("factorial", (node,))
+        return node
+
+    def check_count_is_set_apart(self, start: int) -> None:
+        """People write 2nCn and n-1Ck-1 for counts of 2n and of n - 1."""
+        count = self.tokens[start : self.at]
+        before, after = self.tokens[start - 1], self.next
+        joins = {"^", *_LEAVES}
+        if any(token.kind == "symbol" for token in self.tokens):
+            joins |= {"+", "-"} if start > 1 else set()
+        is_spaced_out = any(token.kind == "infix" and token.spaced for token in count)
+        if (before.kind in joins and (is_spaced_out or not count[0].spaced)) or (
+            after.kind in _LEAVES | {"+", "-"}
+            and (is_spaced_out or not after.spaced)
+            and (after.kind in _LEAVES or any(token.kind == "symbol" for token in count))
+        ):
+            raise _ambiguous("2nCk-1", "C(2n, k-1)", "2*C(n, k) - 1")
 
     def exponent(self, base: Node) -> Node:
         first = self.next
@@ -176,8 +211,8 @@ class _Parser:
             args = self.arguments(self.take().text, builders)
             return builders[len(args)](*args)
         if kind == "frac":
-            self.take()
-            return Node("/", (self.braced(), self.braced()))
+            operation = "/" if self.take().text == r"\frac" else "binomial"
+            return Node(operation, (self.braced(), self.braced()))
         if kind == "|":
             return Node("abs", self.bracketed())
         raise self.unexpected()
@@ -187,7 +222,7 @@ class _Parser:
         whole = self.take().node
         if self.next.kind == "number" and self.next.spaced:
             pattern, places = ["number", "/", "number"], (0, 2)
-        elif self.next.kind == "frac":
+        elif self.next.text == r"\frac":
             pattern, places = ["frac", "{", "number", "}", "{", "number", "}"], (2, 5)
         else:
             return whole
@@ -222,7 +257,7 @@ class _Parser:
 
     def braced(self) -> Node:
         if self.next.kind != "{":
-            raise Unreadable(r"\frac needs a top and a bottom, as in \frac{8}{11}.")
+            raise Unreadable(r"A top and a bottom are needed, as in \frac{8}{11} or \binom{5}{2}.")
         return self.bracketed()[0]
 
     def arguments(self, name: str, counts: Container[int]) -> tuple[Node, ...]:
@@ -236,6 +271,10 @@ class _Parser:
         name = function.text
         if name in ("max", "min"):
             return Node(name, self.arguments(name, range(2, 10)))
+        if name in ("binomial", "permutations"):
+            return Node(name, self.arguments(name, (2,)))
+        if name in _TRIGONOMETRY:
+            return self.trigonometric(name)
         if self.next.kind in _CLOSERS:
             is_square = self.next.kind == "["
             (argument,) = self.bracketed()
@@ -246,6 +285,19 @@ class _Parser:
         if name == "cbrt":
             return Node("root", (argument, integer(3)))
         return Node(name, (argument, function.node) if name == "log" else (argument,))
+
+    def trigonometric(self, name: str) -> Node:
+        """By custom sin^2 x is the square of sin x, but sin^-1 x is its inverse."""
+        power = None
+        if self.next.kind == "^":
+            self.take()
+            if not is_integer(power := self.atom() if self.at_operand() else Node("")):
+                raise Unreadable(f"Inverse functions are not read. For a power, type {name}(x)^2.")
+        outer, self.in_angle = self.in_angle, True
+        angle = self.bracketed()[0] if self.next.kind in _CLOSERS else self.bare_argument(name)
+        self.in_angle = outer
+        node = Node(name, (angle,))
+        return Node("^", (node, power)) if power else node
 
     def bare_argument(self, name: str) -> Node:
         """The 2 of `ln 2`, provided that it is clear where the argument stops."""

@@ -12,7 +12,7 @@ from grading.reader.tree import Node
 
 
 class Token(NamedTuple):
-    kind: str  # number, constant, symbol, function, python, frac, end, or the sign itself
+    kind: str  # number, constant, symbol, function, python, frac, infix, end, or the sign itself
     text: str  # as typed; for a function, its name
     spaced: bool = False  # a space comes before it
     node: Node = Node("")  # a leaf's own, or the base of a logarithm
@@ -33,10 +33,16 @@ _BROKEN_EXPONENT = re.compile(
 )
 _SPACED_SUM = re.compile(r" ?e [+-] ")
 
-_MODULE = r"(?:math|np|numpy|torch|fractions|sympy)\."
+_MODULE = r"(?:math|np|numpy|torch|fractions|sympy|scipy\.special)\."
 _PYTHON_CALL = r"(?:pow|fraction|rational)(?=\()"
+_COUNT_CALL = r"(?:binom(?:ial)?|comb|choose|perm(?:utations)?|n[cp]r|(?<![^\W\d])[cp]) ?\("
+_COUNTS = {"c": "binomial", "p": "permutations"}
+_COUNT_LETTER = re.compile(r"[CcPp](?= ?\((?:[^(),]|\([^()]*\))*,)")  # C(5, 2)
+_COUNT_INFIX = re.compile(r"choose\b(?!\([^()]*,)|[CcPp]_?(?= ?[0-9]|[({])|[CP]_?(?=[a-z])")  # 5C2
+_TRIGONOMETRY = re.compile(r"(?i)sin|cos|tan")
+_DEGREES = re.compile(r"[°º]|\^\\circ|\^\{\\circ\}|deg(?:rees?)?\b")
 _PYTHON_NAME = re.compile(rf"(?i){_MODULE}(\w+)|({_PYTHON_CALL})")
-_TAKES_ARGUMENTS = re.compile(rf"(?i){_MODULE}|{_PYTHON_CALL}|max|min")
+_TAKES_ARGUMENTS = re.compile(rf"(?i){_MODULE}|{_PYTHON_CALL}|max|min|{_COUNT_CALL}")
 _LOG_BASE = re.compile(
     r" ?_ ?\{ ?([0-9]+|e) ?\}|_\(([0-9]+|e)\)"
     r"|(?: ?_ ?| base )([0-9]+)(?= [\w.]| ?(?:[^\W\d]|[(\[{√\\|]))"
@@ -50,10 +56,10 @@ _DOT_PRODUCT = re.compile(r"\. ?(?:[^\W\d_]|\()")  # w1.x1, as it is written by 
 _ROOTS = {"√": "sqrt", "∛": "cbrt"}
 _SIGNS = {
     (sign, spaced): Token(sign, sign, spaced)
-    for sign in "+-*/^%()[]{}|,"
+    for sign in "+-*/^%()[]{}|,!"
     for spaced in (False, True)
 }
-_OPERAND_ENDS = {"number", "constant", "symbol", ")", "]", "}", "%"}
+_OPERAND_ENDS = {"number", "constant", "symbol", ")", "]", "}", "%", "!"}
 _DIGIT_FOR = {**dict.fromkeys("OoОоΟο", "a zero (0)"), **dict.fromkeys("lI", "a one (1)")}
 _IN_NUMERAL = "0123456789.," + "".join(_DIGIT_FOR)
 _MULTIPLIER = re.compile(r"(?i)k|(?-i:M)|(?:hundred|thousand|lakh|lac|crore|[mb]illion)s?")
@@ -70,7 +76,6 @@ _EXPLANATIONS = {
     **dict.fromkeys(["∞", "inf", "infinity", "nan"], _NOT_FINITE),
     **dict.fromkeys([";", "&"], ONE_ANSWER),
     ":": RATIO,
-    "!": "Factorials are not read. Multiply it out, as in 5*4*3*2.",
     ".": "A dot is out of place. Write decimals like 0.5, and use * to multiply.",
     "=": "An equals sign is inside brackets. Check that every bracket is closed.",
 }
@@ -81,6 +86,7 @@ def tokenise(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> list[
     numeral = _WITH_COMMAS
     if "," in text and _TAKES_ARGUMENTS.search(text):
         numeral = _WITHOUT_COMMAS  # math.log(8,2) is not the logarithm of 8.2
+    has_angles = _TRIGONOMETRY.search(text)
     tokens: list[Token] = []
     at, spaced = 0, False
     while at < len(text):
@@ -92,6 +98,8 @@ def tokenise(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> list[
             token, at = _simple_number(match, spaced), match.end()
         elif char in "0123456789.," and (match := numeral.match(text, at)):
             token, at = _number(match, vocabulary, spaced, whole=whole)
+        elif has_angles and (match := _DEGREES.match(text, at)):
+            token, at = Token("°", "°", spaced), match.end()
         elif char == "*" and text.startswith("**", at):
             token, at = _SIGNS["^", spaced], at + 2
         elif sign := _SIGNS.get((char, spaced)):
@@ -156,13 +164,20 @@ def _name(
     char = text[at]
     if char in _ROOTS:
         return Token("function", _ROOTS[char], spaced), at + 1
-    if text.startswith(r"\frac", at):
-        return Token("frac", r"\frac", spaced), at + len(r"\frac")
+    for command in (r"\frac", r"\binom"):
+        if text.startswith(command, at):
+            return Token("frac", command, spaced), at + len(command)
     if python := _PYTHON_NAME.match(text, at):
         return _python_name(python, vocabulary, spaced), python.end()
     if spaced and (hedge := HEDGE.match(text, at)) and hedge[0] not in vocabulary.symbols:
         raise Unreadable(ONE_ANSWER)
-    if found := vocabulary.match(text, at):
+    found = vocabulary.match(text, at)
+    if not found and _COUNT_LETTER.match(text, at):
+        return Token("function", _COUNTS[char.lower()], spaced), at + 1
+    infix = after_operand and _COUNT_INFIX.match(text, at)
+    if infix and (not found or infix[0] == "choose") and _has_operand(text, infix, vocabulary):
+        return Token("infix", _COUNTS[char.lower()], spaced), infix.end()
+    if found:
         (kind, name), end = found
         if kind != "function":
             leaf = Node("symbol", (), name) if kind == "symbol" else Node(name)
@@ -175,6 +190,13 @@ def _name(
     raise _unknown(text, at, vocabulary)
 
 
+def _has_operand(text: str, infix: re.Match[str], vocabulary: Vocabulary) -> bool:
+    """nCk counts, but 2 Cats and 5 Pens are words."""
+    following = vocabulary.match(text, infix.end())
+    is_word = text[infix.end() : infix.end() + 1].isalpha()
+    return not is_word or (following is not None and following[0][0] == "symbol")
+
+
 def _python_name(match: re.Match[str], vocabulary: Vocabulary, spaced: bool) -> Token:
     name = (match[1] or match[2]).lower()
     if name in ("e", "pi"):
@@ -182,8 +204,9 @@ def _python_name(match: re.Match[str], vocabulary: Vocabulary, spaced: bool) -> 
     if name in PYTHON_FUNCTIONS:
         return Token("python", name, spaced)
     name = {"maximum": "max", "minimum": "min"}.get(name, name)
-    if vocabulary.match(name, 0) == (("function", name), len(name)):
-        return Token("function", name, spaced)
+    (kind, meaning), end = vocabulary.match(name, 0) or (("", ""), 0)
+    if kind == "function" and end == len(name) and name != "root":
+        return Token("function", meaning, spaced)
     raise UnknownName(f"“{match[0][:30]}” is not read here. Work it out first.")
 
 

@@ -7,12 +7,15 @@ _SUM, _NEGATIVE, _PRODUCT, _POWER, _ATOM = range(5)
 _BINDING = {
     **{"+": _SUM, "-": _SUM, "negate": _NEGATIVE, "*": _PRODUCT},
     **dict.fromkeys(["/", "mixed", "percent", "^", "ln", "log", "exp", "tanh"], _POWER),
+    **dict.fromkeys(["sin", "cos", "tan", "degrees", "factorial", "permutations"], _POWER),
 }
 _PATTERNS = {
     "e": r"\mathrm{e}",
     "pi": r"\pi",
     "/": r"\frac{%s}{%s}",
     "mixed": r"%s\tfrac{%s}{%s}",
+    "binomial": r"\binom{%s}{%s}",
+    "permutations": r"{}^{%s}\mathrm{P}_{%s}",
     "sqrt": r"\sqrt{%s}",
     "abs": r"\left|%s\right|",
     "floor": r"\left\lfloor %s\right\rfloor",
@@ -37,6 +40,10 @@ def typeset(node: Node) -> str:
             return f"-{_at_least(_PRODUCT, args[0])}"
         case "percent":
             return rf"{_at_least(_ATOM, args[0])}\%"
+        case "degrees":
+            return rf"{_at_least(_ATOM, args[0])}^{{\circ}}"
+        case "factorial":
+            return f"{_at_least(_ATOM, args[0])}!"
         case "^":
             return f"{_at_least(_ATOM, args[0])}^{{{typeset(args[1])}}}"
         case "root":
@@ -65,7 +72,7 @@ def _is_algebra(factor: Node) -> bool:
         factor = factor.args[0]
     if factor.kind in ("+", "-"):
         return any(node.kind == "symbol" for node in walk(factor))
-    return factor.kind in ("symbol", "pi", "sqrt", "ln", "log")
+    return factor.kind in ("symbol", "pi", "sqrt", "ln", "log", "sin", "cos", "tan")
 
 
 def _bracketed(latex: str) -> str:
