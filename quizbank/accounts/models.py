@@ -2,8 +2,9 @@ from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
+
+from quizbank.accounts.search import matching
 
 
 class Role(models.TextChoices):
@@ -25,10 +26,7 @@ class UserManager(BaseUserManager["User"]):
 
     def matching(self, search: str) -> models.QuerySet["User"]:
         """Those with every word of the search in their name or address."""
-        people = self.all()
-        for word in search.split():
-            people = people.filter(Q(name__icontains=word) | Q(email__icontains=word))
-        return people
+        return matching(self.all(), search, "name", "email")
 
 
 class User(AbstractBaseUser):
