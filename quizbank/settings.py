@@ -19,6 +19,7 @@ DATA_DIR = environment.data_dir(DEFAULT_DATA_DIR)
 
 DEBUG = environment.flag("QUIZBANK_DEBUG")
 SECRET_KEY = environment.secret_key(DATA_DIR)
+PERIODIC_WORK = True  # the tests run each job when they choose
 
 # The address that people use, when they are not on this machine.
 SITE_URL = environment.site_url()

@@ -1,17 +1,22 @@
+"""The site for `runserver` and any WSGI server. `quizbank serve` uses operations/server.py."""
+
 import os
 from collections.abc import Iterable
-from typing import Any
 from wsgiref.types import InputStream, StartResponse, WSGIEnvironment
 
 from django.core.exceptions import BadRequest
 from django.core.wsgi import get_wsgi_application
 
+from quizbank.site import periodic
+from quizbank.site.traffic import traffic
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "quizbank.settings")
 _django = get_wsgi_application()
+periodic.start()
 
 
 class _WholeBody:
-    """When a connection drops, granian just ends the body, and Django would take 12 for 125."""
+    """When a connection drops, a server may just end the body, and Django would take 12 for 125."""
 
     def __init__(self, stream: InputStream) -> None:
         self._read, self.readline = stream.read, stream.readline
@@ -25,9 +30,10 @@ class _WholeBody:
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    periodic.start()  # the server may have forked since it loaded this module
     environ["wsgi.input"] = _WholeBody(environ["wsgi.input"])
-    response: Any = _django(environ, start_response)
-    if response.streaming:
-        return response
-    response.close()
-    return [response.content]  # granian sends a list in one piece, which is cheaper than a stream
+    traffic.enter()
+    try:
+        return _django(environ, start_response)
+    finally:
+        traffic.leave()

@@ -12,6 +12,7 @@ from quizbank.settings import DATA_DIR, DATABASES, STORAGES  # noqa: E402
 
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 STATIC_ROOT = None
+PERIODIC_WORK = False
 WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = True
 WHITENOISE_MAX_AGE = 3600  # as on a real site, a browser fetches each file once
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

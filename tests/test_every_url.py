@@ -22,7 +22,7 @@ from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.regrading import reports
 from quizbank.regrading.models import Repair
-from quizbank.site import chores, memo, throttle
+from quizbank.site import memo, throttle
 from tests.quizzes.sitting import change, make_quiz, right_answers, sit
 from tests.regrading.repairing import preview, repair
 from tests.support.bank import CHAIN, PRODUCT
@@ -119,9 +119,8 @@ class Walker:
 
 
 @pytest.fixture
-def walker(site, monkeypatch, caplog):
+def walker(site, caplog):
     caplog.set_level("ERROR", "django.request")  # or each refusal is logged
-    monkeypatch.setattr(chores, "_due", {})
     return Walker(site)
 
 

@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from quizbank.site import chores
+from quizbank.site import periodic
 
 
 class AccountsConfig(AppConfig):
@@ -9,4 +9,4 @@ class AccountsConfig(AppConfig):
     def ready(self) -> None:
         from quizbank.accounts.pruning import prune
 
-        chores.schedule(prune, seconds=3600)
+        periodic.schedule(prune, seconds=3600)

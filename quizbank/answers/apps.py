@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from quizbank.site import chores
+from quizbank.site import periodic
 
 
 class AnswersConfig(AppConfig):
@@ -9,4 +9,4 @@ class AnswersConfig(AppConfig):
     def ready(self) -> None:
         from quizbank.answers.terms import fold_waiting
 
-        chores.schedule(fold_waiting, seconds=10)
+        periodic.schedule(fold_waiting, seconds=10)

@@ -1,6 +1,6 @@
 """The item and topic terms that all students share.
 
-Requests read a recent copy and never write them. A chore folds the logged evidence in.
+Requests read a recent copy and never write them. Periodic work folds the logged evidence in.
 """
 
 from collections import defaultdict

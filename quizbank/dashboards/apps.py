@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from quizbank.site import chores
+from quizbank.site import periodic
 
 
 class DashboardsConfig(AppConfig):
@@ -9,4 +9,4 @@ class DashboardsConfig(AppConfig):
     def ready(self) -> None:
         from quizbank.dashboards.digests import refresh_some
 
-        chores.schedule(refresh_some, seconds=120)
+        periodic.schedule(refresh_some, seconds=120)

@@ -24,6 +24,7 @@ from quizbank.bank.versions import published
 from quizbank.practice.page import question_context
 from quizbank.practice.question import OvertakenError, Question
 from quizbank.practice.series import Ask, Series, find_series, series_or_404
+from quizbank.site.costs import Cost, cost
 from quizbank.site.fragments import fragment
 from quizbank.site.http import from_htmx, go_to, whole_number
 from quizbank.site.paths import path_to
@@ -31,6 +32,7 @@ from quizbank.site.refusal import Refused
 from quizbank.site.sql import rows
 
 
+@cost(Cost.PRACTICE)
 @require_POST
 def next_question(request: SignedInRequest) -> HttpResponse:
     """Serve the `template` asked for, or else pick one: within `topic`, and not `after` again."""
@@ -96,6 +98,7 @@ def _go_to_question(
     return response
 
 
+@cost(Cost.PRACTICE)
 @never_cache
 @require_http_methods(["GET", "POST"])
 def question(request: SignedInRequest, variant_id: int) -> HttpResponse:

@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from quizbank.site import chores
+from quizbank.site import periodic
 
 
 class QuizzesConfig(AppConfig):
@@ -9,4 +9,4 @@ class QuizzesConfig(AppConfig):
     def ready(self) -> None:
         from quizbank.quizzes.settling import settle_some
 
-        chores.schedule(settle_some, seconds=2)
+        periodic.schedule(settle_some, seconds=2)

@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from quizbank.site import chores
+from quizbank.site import periodic
 
 
 class RostersConfig(AppConfig):
@@ -9,6 +9,6 @@ class RostersConfig(AppConfig):
     def ready(self) -> None:
         from quizbank.rosters import invitations, mailing
 
-        chores.schedule(mailing.send_in_background, seconds=60)
-        chores.schedule(mailing.forget_sent, seconds=3600)
-        chores.schedule(invitations.prune, seconds=3600)
+        periodic.schedule(mailing.send_in_background, seconds=60)
+        periodic.schedule(mailing.forget_sent, seconds=3600)
+        periodic.schedule(invitations.prune, seconds=3600)

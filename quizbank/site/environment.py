@@ -5,6 +5,9 @@ import re
 import sqlite3
 import warnings
 from collections.abc import Callable
+from email.errors import HeaderParseError
+from email.headerregistry import Address
+from email.utils import parseaddr, unquote
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
@@ -108,12 +111,14 @@ def _postgresql(chosen: dict[str, Any]) -> dict[str, Any]:
     defaults = {
         "connect_timeout": 5,
         "tcp_user_timeout": 1000 * LOCK_SECONDS,  # for a host that vanishes without a word
-        "options": f"-c lock_timeout={LOCK_SECONDS}s",
     }
     # By default a request waits 30 s for a connection, and the pause between tries to reconnect
     # doubles for five minutes. Giving up early lets the next request try at once.
-    pool = {"min_size": 1, "max_size": 12, "timeout": 5, "reconnect_timeout": 4}
-    options = defaults | chosen.get("OPTIONS", {}) | {"pool": pool}
+    pool = {"min_size": 1, "max_size": 16, "timeout": 5, "reconnect_timeout": 4}
+    given = chosen.get("OPTIONS", {})
+    # Of two values for one parameter the last holds, so the operator can still choose another.
+    parameters = f"-c lock_timeout={LOCK_SECONDS}s {given.get('options', '')}".strip()
+    options = defaults | given | {"options": parameters, "pool": pool}
     return chosen | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
@@ -122,10 +127,21 @@ def email() -> dict[str, Any]:
     chosen = _url("EMAIL_URL", environ.Env.email_url_config, "smtp+tls://USER:PASSWORD@HOST:587")
     if not chosen:
         return {}
-    sender = text("QUIZBANK_FROM_EMAIL")
-    if "@" not in sender:
-        raise SettingError("EMAIL_URL needs QUIZBANK_FROM_EMAIL, the address that mail comes from.")
-    return chosen | {"DEFAULT_FROM_EMAIL": sender, "EMAIL_TIMEOUT": 10}
+    return chosen | {"DEFAULT_FROM_EMAIL": _sender(), "EMAIL_TIMEOUT": 20}
+
+
+def _sender() -> str:
+    """As a mail's header needs it: people do not quote a name that has a comma in it."""
+    given = text("QUIZBANK_FROM_EMAIL")
+    named = re.fullmatch(r"(.*?)\s*<(.*)>", given)
+    name, address = named.groups() if named else parseaddr(given) if "(" in given else ("", given)
+    try:
+        return str(Address(unquote(name), addr_spec=address.strip()))
+    except (ValueError, IndexError, HeaderParseError):
+        raise SettingError(
+            "EMAIL_URL needs QUIZBANK_FROM_EMAIL, the one address that mail comes from, "
+            "like quiz@example.org or Quizbank <quiz@example.org>."
+        ) from None
 
 
 def _url(name: str, read: Callable[[str], dict[str, Any]], shape: str) -> dict[str, Any]:

@@ -1,76 +1,101 @@
-"""Keeps costly requests in lines of their own, so that a save never waits behind a hall of them.
+"""Requests wait in a lane for their cost, so that no crowd of one kind holds up another kind.
 
 A request that waits holds no thread and no database connection, so a long line costs little.
 """
 
-import io
 import logging
-import re
 import threading
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from wsgiref.types import WSGIEnvironment
 
-from quizbank.site import chores
-from quizbank.site.http import whole_number
+from quizbank.site.costs import Cost
+from quizbank.site.traffic import traffic
+
+Request = tuple[Callable[[], None], Future[None]]
 
 log = logging.getLogger(__name__)
 
-# What a whole class asks for at once, at several times the cost of a save.
-COSTLY = [
-    r"POST /quizzes/\d+/start/",
-    r"GET /quizzes/results/\d+/",
-    r"POST /account/sign-(in|up)/",
-    r"POST /practice/.*",  # several at once would only fight over the interpreter
-]
-MAIN_THREADS = 6
-SMALL_BODY = 64 * 1024
-LONGEST_GIVING_WAY = 1  # seconds, so that a main lane which is stuck does not stop the others
+# More threads would only fight over the interpreter. A second lets others pass one that is slow.
+THREADS = {
+    Cost.SAVE: 2,
+    Cost.HALL: 2,
+    Cost.PASSWORD: 1,
+    Cost.PRACTICE: 1,
+    Cost.PAGE: 3,
+    Cost.SLOW: 3,
+}
+MOST_WAITING = 4096  # in each lane
+# Seconds for which a request gives way. With no limit, one stuck lane would stop them all.
+FOR_SAVES = 1
+FOR_THE_HALL = 0.05
+
+
+class LaneFull(Exception):
+    pass
+
+
+class _Waiting:
+    """One lane's requests, in lines that take turns."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._lines: dict[str, deque[Request]] = {}
+
+    def add(self, line: str, request: Request) -> None:
+        self._lines.setdefault(line, deque()).append(request)
+        self.count += 1
+
+    def take(self) -> Request:
+        name = next(iter(self._lines))
+        line = self._lines.pop(name)
+        if len(line) > 1:
+            self._lines[name] = line  # now the last
+        self.count -= 1
+        return line.popleft()
 
 
 class Lanes:
-    """Each kind of costly request is served one at a time, when no other request is waiting."""
-
     def __init__(self) -> None:
-        self._main = ThreadPoolExecutor(MAIN_THREADS, "main lane")
-        self._costly = [
-            (re.compile(pattern), ThreadPoolExecutor(1, "costly lane")) for pattern in COSTLY
-        ]
-        self._chores = ThreadPoolExecutor(1, "chores")
-        self._in_main_line = 0
-        self._line_moved = threading.Condition()
+        self._threads = {
+            cost: ThreadPoolExecutor(count, f"{cost.name.lower()} lane")
+            for cost, count in THREADS.items()
+        }
+        self._waiting = {cost: _Waiting() for cost in Cost}
+        self._lane_cleared = threading.Condition()
 
-    def queue(self, environ: WSGIEnvironment, respond: Callable[[], None]) -> Future[None]:
+    def queue(self, cost: Cost, respond: Callable[[], None], line: str = "") -> Future[None]:
         """Have `respond` called when this request's turn comes."""
-        size = whole_number(environ.get("CONTENT_LENGTH"))
-        if size <= SMALL_BODY:
-            # Read here, so that a phone on a poor line does not hold up a lane.
-            environ["wsgi.input"] = io.BytesIO(environ["wsgi.input"].read(size) if size else b"")
-            request = f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']}"
-            for pattern, lane in self._costly:
-                if pattern.fullmatch(request):
-                    return lane.submit(self._serve_costly, respond)
-        with self._line_moved:
-            self._in_main_line += 1
-        return self._main.submit(self._serve_main, respond)
+        answered: Future[None] = Future()
+        answered.set_running_or_notify_cancel()  # a save is made even if its sender has gone
+        with self._lane_cleared:
+            if self._waiting[cost].count >= MOST_WAITING:
+                raise LaneFull
+            if cost is not Cost.SLOW:  # or one long download would stop all the work done ahead
+                traffic.enter()
+            self._waiting[cost].add(line, (respond, answered))
+        self._threads[cost].submit(self._serve_next, cost)
+        return answered
 
-    def _serve_main(self, respond: Callable[[], None]) -> None:
-        with self._line_moved:
-            self._in_main_line -= 1
-            if not self._in_main_line:
-                self._line_moved.notify_all()
-        self._serve(respond)
-
-    def _serve_costly(self, respond: Callable[[], None]) -> None:
-        """Threads share the interpreter evenly, so on a full machine saves would fall behind."""
-        with self._line_moved:
-            self._line_moved.wait_for(lambda: not self._in_main_line, LONGEST_GIVING_WAY)
-        self._serve(respond)
-
-    def _serve(self, respond: Callable[[], None]) -> None:
+    def _serve_next(self, cost: Cost) -> None:
+        respond, answered = self._take_next(cost)
         try:
             respond()
         except Exception:
             log.exception("A response could not be sent")
-        if due := chores.take_due():
-            self._chores.submit(chores.run, due)
+        answered.set_result(None)
+        if cost is not Cost.SLOW:
+            traffic.leave()
+
+    def _take_next(self, cost: Cost) -> Request:
+        """Threads share the interpreter evenly, so on a full machine saves would fall behind."""
+        saves, hall = self._waiting[Cost.SAVE], self._waiting[Cost.HALL]
+        own = self._waiting[cost]
+        with self._lane_cleared:
+            if own not in (saves, hall):
+                self._lane_cleared.wait_for(lambda: not hall.count, FOR_THE_HALL)
+            if own is not saves:
+                self._lane_cleared.wait_for(lambda: not saves.count, FOR_SAVES)
+            if own in (saves, hall) and own.count == 1:
+                self._lane_cleared.notify_all()
+            return own.take()

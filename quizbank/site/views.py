@@ -8,6 +8,7 @@ from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from quizbank.site.costs import Cost, cost
 from quizbank.site.http import error_page, from_script, plain_text
 from quizbank.site.outages import database_outage
 
@@ -18,6 +19,7 @@ WRONG_ADDRESS = (
 NOT_SAVED = "The site cannot store anything just now, so that may not have been saved."
 
 
+@cost(Cost.HALL)  # or a load balancer would drop a server whose pages are merely waiting
 @login_not_required
 def healthz(request: HttpRequest) -> HttpResponse:
     try:

@@ -3,8 +3,10 @@
 import http.client
 import json
 import os
+import select
 import signal
 import socket
+import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager, suppress
@@ -21,9 +23,26 @@ def small_site(*options):
     return Server(command, env={"PYTHONPATH": str(ROOT)})
 
 
-def ask(server, method, path, body=None):
+def ask(server, method, path, body=None, headers=None):
     with closing(Client(server.port)) as client:
-        return json.loads(client.send(method, path, body).text)
+        return json.loads(client.send(method, path, body, headers).text)
+
+
+def sending(server, request):
+    line = socket.create_connection(("127.0.0.1", server.port), timeout=60)
+    line.sendall(request.replace("\n", "\r\n").encode())
+    return line
+
+
+def status_on(line):
+    with line:
+        return int(line.recv(12)[9:])
+
+
+@pytest.fixture(scope="module")
+def impatient():
+    with small_site("--impatient") as server:
+        yield server
 
 
 @contextmanager
@@ -51,10 +70,10 @@ def test_a_forked_worker_answers_in_lanes_and_hides_no_failure(capfd):
             pass  # a phone loses its signal
 
         page = ask(server, "GET", "/")
-        start = ask(server, "POST", "/quizzes/1/start/", "a=b")
+        start = ask(server, "POST", "/save", "a=b")
         assert page["loaded_in"] == server.process.pid != page["process"]
-        assert page["thread"].startswith("main lane")
-        assert start["thread"].startswith("costly lane")
+        assert page["thread"].startswith("page lane")
+        assert start["thread"].startswith("save lane")
         assert start["body"] == "a=b"
 
         # A download that fails half way must not look whole.
@@ -76,3 +95,65 @@ def test_a_terminal_stops_the_server_once_it_has_answered(sent, capfd):
         assert b'"body": "a=b"' in line.makefile("rb").read()
         assert server.process.wait(timeout=60) == 0
     assert capfd.readouterr().err == ""  # it would say so, had it killed a worker that hung
+
+
+def test_a_signal_that_comes_while_the_last_is_being_handled_does_not_hang():
+    script = """
+import signal, threading
+from granian import Granian
+from quizbank.operations import server
+
+def serve(self, **_):
+    self._call_hooks(self.hooks_startup)
+    with self.main_loop_interrupt._cond:  # as the handler of the first signal holds it
+        signal.raise_signal(signal.SIGTERM)
+    assert self.main_loop_interrupt.wait(30) and self.interrupt_signal
+
+Granian.serve = serve
+server.serve(lambda: None, "127.0.0.1", 0, 1)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, timeout=60)
+
+
+def test_a_request_reaches_django_as_it_was_sent(impatient):
+    body, headers = "x" * 300_000, {"Cookie": "sessionid=1", "X_Forwarded_For": "192.0.2.7"}
+    seen = ask(impatient, "POST", "/caf%C3%A9%20%2541/", body, headers)
+    assert (seen["path"], seen["from"]) == ("/café %41/", ["127.0.0.1", None])
+    assert seen["body"] == body
+
+
+def test_slow_bodies_stall_nobody_and_time_out(impatient):
+    head = "POST /save HTTP/1.1\nHost: a\nCookie: sessionid=1\nContent-Length: {}\n\na"
+    slow = [sending(impatient, head.format(size)) for size in [100] * 140 + [10**6] * 16]
+    assert ask(impatient, "POST", "/save", "a=b")["body"] == "a=b"
+    assert {status_on(line) for line in slow} == {408}
+
+
+def test_a_request_is_timed_when_its_body_is_in_and_a_full_lane_says_so(impatient):
+    get = "GET /held HTTP/1.1\nHost: a\nConnection: close\n\n"
+    first = sending(impatient, get)
+    assert ask(impatient, "GET", "/until-held")["held"]
+    line = [sending(impatient, get) for _ in range(3)]
+    [refused], _, _ = select.select(line, [], [], 60)
+    assert status_on(refused) == 503
+    before_release = time.time()
+    ask(impatient, "GET", "/release")
+    for waited in {first, *line} - {refused}:
+        with waited, waited.makefile("rb") as reply:
+            assert json.loads(reply.readlines()[-1])["arrived"] < before_release
+
+
+def test_an_answer_held_back_is_timed_by_its_last_byte():
+    with small_site() as server, half_sent(server) as line:
+        finished = time.time()
+        line.sendall(b"=b")
+        reply = http.client.HTTPResponse(line)
+        reply.begin()
+        assert json.load(reply)["arrived"] >= finished
+
+
+def test_a_download_that_nobody_reads_gives_up_its_thread(impatient):
+    ask(impatient, "GET", "/release")
+    with sending(impatient, "GET /endless HTTP/1.1\nHost: a\n\n") as unread:
+        assert unread.recv(12) == b"HTTP/1.1 200"
+        assert ask(impatient, "GET", "/held")["thread"].startswith("password lane")

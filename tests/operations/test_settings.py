@@ -1,4 +1,7 @@
+from email import message_from_string, policy
+
 import pytest
+from django.core.mail.message import sanitize_address
 
 from benchmarks.harness import free_port
 from quizbank.site import environment, lanes
@@ -77,9 +80,41 @@ def test_too_old_a_sqlite_is_named_but_does_not_stop_postgresql(data, monkeypatc
     assert environment.database(data)["NAME"] == "quiz"
 
 
+def test_options_in_the_database_url_keep_the_lock_timeout(data, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "postgresql://localhost/quiz?options=-c%20search_path%3Dq")
+    options = environment.database(data)["OPTIONS"]["options"]
+    assert options == "-c lock_timeout=20s -c search_path=q"
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        ("q@example.org", ""),
+        ("Quizbank, CS Dept <q@example.org>", "Quizbank, CS Dept"),
+        ('"Quizbank, CS Dept" <q@example.org>', "Quizbank, CS Dept"),
+        ("Dr. Zoë (ML): quizzes<q@example.org>", "Dr. Zoë (ML): quizzes"),
+        ("q@example.org (Quizbank)", "Quizbank"),
+    ],
+)
+def test_a_sender_is_read_as_people_write_it(monkeypatch, given, name):
+    monkeypatch.setenv("EMAIL_URL", "smtp://localhost")
+    monkeypatch.setenv("QUIZBANK_FROM_EMAIL", given)
+    header = sanitize_address(environment.email()["DEFAULT_FROM_EMAIL"], "utf-8")
+    [read] = message_from_string(f"From: {header}", policy=policy.default)["From"].addresses
+    assert (read.display_name, read.addr_spec) == (name, "q@example.org")
+
+
+@pytest.mark.parametrize("given", ["", "Quizbank", "a@", "a@b.org, c@d.org", "A\nB <a@b.org>"])
+def test_a_sender_that_could_not_be_used_stops_the_start(monkeypatch, given):
+    monkeypatch.setenv("EMAIL_URL", "smtp://localhost")
+    monkeypatch.setenv("QUIZBANK_FROM_EMAIL", given)
+    with pytest.raises(SettingError, match="QUIZBANK_FROM_EMAIL"):
+        environment.email()
+
+
 def test_the_pool_has_a_connection_for_every_thread(data, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "postgresql://localhost/quiz")
-    threads = lanes.MAIN_THREADS + len(lanes.COSTLY) + len(["chores", "mail"])
+    threads = sum(lanes.THREADS.values()) + len(["periodic", "idle", "outbox"])
     assert environment.database(data)["OPTIONS"]["pool"]["max_size"] >= threads
 
 

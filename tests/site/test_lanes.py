@@ -1,119 +1,112 @@
-import io
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.urls import reverse
 
-from quizbank.site import chores
-from quizbank.site.lanes import MAIN_THREADS, Lanes
+from quizbank.site import lanes as lanes_module
+from quizbank.site.costs import Cost, cost_of, line_of
+from quizbank.site.lanes import THREADS, LaneFull, Lanes
 
-pytestmark = pytest.mark.django_db
-CROWD = 3 * MAIN_THREADS
-
-
-@pytest.fixture(autouse=True)
-def no_chores(monkeypatch):
-    monkeypatch.setattr(chores, "_due", {})
-    monkeypatch.setattr(chores, "_interval", {})
+PATIENCE = 30
 
 
-def queue(lanes, method, path, work=lambda: None, body=None):
-    """A function that waits for the request to be served, and gives the body that it found."""
-    environ = {"REQUEST_METHOD": method, "PATH_INFO": path, "CONTENT_LENGTH": "2"}
-    environ["wsgi.input"] = body or io.BytesIO(b"hi")
-    found = []
+@pytest.fixture
+def go_on():
+    event = threading.Event()
+    yield event
+    event.set()
+
+
+def jam(lanes, cost, go_on, waiting):
+    """Hold all of a lane's threads, with more requests behind them."""
+    taken = threading.Semaphore(0)
 
     def respond():
-        work()
-        found.append(environ["wsgi.input"].read())
+        taken.release()
+        go_on.wait(PATIENCE)
 
-    served = lanes.queue(environ, respond)
-    return lambda: served.result(20) or found[0]
-
-
-def ask(lanes, method, path, body=None):
-    return queue(lanes, method, path, body=body)()
+    for _ in range(THREADS[cost]):
+        lanes.queue(cost, respond)
+        assert taken.acquire(timeout=PATIENCE)
+    return [lanes.queue(cost, respond) for _ in range(waiting)]
 
 
 @pytest.mark.parametrize(
-    ("method", "view", "ids"),
+    ("method", "view", "ids", "cost"),
     [
-        ("POST", "quizzes:start", [7]),
-        ("GET", "quizzes:review", [7]),
-        ("POST", "accounts:sign-in", []),
-        ("POST", "accounts:sign-up", []),
+        ("POST", "quizzes:save", [7], Cost.SAVE),
+        ("POST", "quizzes:start", [123456], Cost.HALL),
+        ("GET", "quizzes:attempt", [7], Cost.HALL),
+        ("GET", "quizzes:review", [7], Cost.HALL),
+        ("POST", "quizzes:own", [], Cost.SLOW),
+        ("POST", "practice:next", [], Cost.PRACTICE),
+        ("POST", "accounts:sign-in", [], Cost.PASSWORD),
+        ("GET", "accounts:sign-in", [], Cost.PAGE),
+        ("GET", "accounts:account", [], Cost.PAGE),
     ],
 )
-def test_a_save_passes_a_line_of_costly_requests(method, view, ids):
-    lanes, threads, go_on = Lanes(), set(), threading.Event()
-
-    def costly():
-        threads.add(threading.get_ident())
-        go_on.wait(30)
-
-    line = [queue(lanes, method, reverse(view, args=ids), costly) for _ in range(CROWD)]
-    assert ask(lanes, "POST", reverse("quizzes:save", args=[7])) == b"hi"
-    go_on.set()
-    assert [served() for served in line] == [b"hi"] * CROWD
-    assert len(threads) == 1
+def test_a_request_costs_what_its_view_declares(method, view, ids, cost):
+    assert cost_of(method, reverse(view, args=ids)) is cost
 
 
-@pytest.mark.parametrize(("patience", "gives_way"), [(20, True), (0, False)])
-def test_a_start_gives_way_to_saves_that_are_waiting_but_not_for_ever(
-    monkeypatch, patience, gives_way
-):
-    monkeypatch.setattr("quizbank.site.lanes.LONGEST_GIVING_WAY", patience)
-    lanes, go_on, started = Lanes(), threading.Event(), threading.Event()
-    save, start = reverse("quizzes:save", args=[7]), reverse("quizzes:start", args=[7])
-    saves = [queue(lanes, "POST", save, lambda: go_on.wait(30)) for _ in range(CROWD)]
-    queue(lanes, "POST", start, started.set)
-    assert started.wait(0.2 if gives_way else 20) != gives_way
-    go_on.set()
-    assert [served() for served in saves] == [b"hi"] * CROWD
-    assert started.wait(10)
+def test_an_unknown_address_is_an_ordinary_page():
+    assert cost_of("POST", "/quizzes/attempts/7/save/more") is Cost.PAGE
 
 
-def test_a_body_that_is_slow_to_arrive_holds_up_nobody_else():
-    reading, arrived = threading.Event(), threading.Event()
-
-    class Slow:
-        def read(self, size=-1):
-            reading.set()
-            assert arrived.wait(20)
-            return b"so"
-
-    lanes, path = Lanes(), reverse("accounts:sign-in")
-    with ThreadPoolExecutor(1) as phone:
-        slow = phone.submit(ask, lanes, "POST", path, Slow())
-        assert reading.wait(20)
-        assert ask(lanes, "POST", path) == b"hi"
-        arrived.set()
-    assert slow.result() == b"so"
-
-
-def test_a_request_sets_a_due_chore_going_once_and_does_not_wait_for_it():
-    runs, began, finish = [], threading.Event(), threading.Event()
-
-    def chore():
-        runs.append(1)
-        began.set()
-        finish.wait(20)
-
-    chores.schedule(chore, seconds=0)
+def test_a_crowd_in_every_other_lane_holds_up_neither_a_save_nor_a_start(go_on):
     lanes = Lanes()
-    assert ask(lanes, "GET", "/") == b"hi"
-    assert began.wait(20)
-    assert chores.take_due() == []
-    finish.set()
-    assert runs == [1]
+    others = [cost for cost in Cost if cost not in (Cost.SAVE, Cost.HALL)]
+    crowd = [request for cost in others for request in jam(lanes, cost, go_on, 200)]
+    lanes.queue(Cost.HALL, lambda: None).result(PATIENCE)
+    crowd += jam(lanes, Cost.HALL, go_on, 200)
+    lanes.queue(Cost.SAVE, lambda: None).result(PATIENCE)
+    assert not any(request.done() for request in crowd)
 
 
-def test_a_chore_that_fails_comes_round_again(monkeypatch):
-    def chore():
-        raise OSError
+@pytest.mark.parametrize("cost", [cost for cost in Cost if cost is not Cost.SAVE])
+def test_nothing_goes_ahead_of_a_save_that_waits(monkeypatch, go_on, cost):
+    monkeypatch.setattr(lanes_module, "FOR_SAVES", PATIENCE)
+    lanes, started = Lanes(), threading.Event()
+    jam(lanes, Cost.SAVE, go_on, 5)
+    lanes.queue(cost, started.set)
+    assert not started.wait(0.02)
+    go_on.set()
+    assert started.wait(PATIENCE)
 
-    monkeypatch.setattr(chores, "close_old_connections", lambda: None)
-    chores.schedule(chore, seconds=0)
-    chores.run(chores.take_due())
-    assert chores.take_due() == [chore]
+
+def test_saves_that_are_stuck_do_not_stop_the_site(monkeypatch, go_on):
+    monkeypatch.setattr(lanes_module, "FOR_SAVES", 0.01)
+    lanes = Lanes()
+    saves = jam(lanes, Cost.SAVE, go_on, 5)
+    lanes.queue(Cost.PAGE, lambda: None).result(PATIENCE)
+    assert not any(save.done() for save in saves)
+
+
+def test_a_full_lane_refuses_its_own_kind_alone(monkeypatch, go_on):
+    monkeypatch.setattr(lanes_module, "MOST_WAITING", 5)
+    lanes = Lanes()
+    line = jam(lanes, Cost.PAGE, go_on, 5)
+    with pytest.raises(LaneFull):
+        lanes.queue(Cost.PAGE, lambda: None)
+    lanes.queue(Cost.SAVE, lambda: None).result(PATIENCE)
+    go_on.set()
+    line[-1].result(PATIENCE)
+    lanes.queue(Cost.PAGE, lambda: None).result(PATIENCE)
+
+
+def test_a_crowd_at_one_quiz_does_not_hold_up_the_start_of_another(monkeypatch, go_on):
+    monkeypatch.setitem(THREADS, Cost.HALL, 1)
+    lanes, served = Lanes(), []
+    jam(lanes, Cost.HALL, go_on, 0)
+    requests = [
+        lanes.queue(
+            Cost.HALL,
+            lambda quiz=quiz: served.append(quiz),
+            line_of("POST", reverse("quizzes:start", args=[quiz])),
+        )
+        for quiz in [1, 1, 1, 2, 2]
+    ]
+    go_on.set()
+    for request in requests:
+        request.result(PATIENCE)
+    assert served == [1, 2, 1, 2, 1]

@@ -16,6 +16,7 @@ from quizbank.accounts.forms import EMAIL_TAKEN, SignInForm, SignUpForm
 from quizbank.accounts.guessing import remember_browser
 from quizbank.accounts.models import User
 from quizbank.site.addresses import client_address
+from quizbank.site.costs import Cost, cost
 from quizbank.site.http import error_page
 from quizbank.site.throttle import RateLimit, throttle, too_many
 
@@ -42,6 +43,7 @@ def _let_in(request: HttpRequest, user: User) -> HttpResponse:
     return remember_browser(_go_on(request), user)
 
 
+@cost(Cost.PAGE, post=Cost.PASSWORD)
 @login_not_required
 @throttle(per_minute=CLASSROOM)
 @never_cache
@@ -64,6 +66,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/sign_up.html", {"form": form, "next": next_path(request)})
 
 
+@cost(Cost.PAGE, post=Cost.PASSWORD)
 @login_not_required
 @throttle(per_minute=CLASSROOM)
 @never_cache

@@ -21,6 +21,7 @@ from quizbank.quizzes.listing import Standing, quizzes_of, standings
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.papers import items_of
 from quizbank.quizzes.settling import settle_student
+from quizbank.site.costs import Cost, arrival, cost
 from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 from quizbank.site.sql.queries import by_ids
@@ -56,6 +57,7 @@ def _quiz_set_for(student: User, quiz_id: int) -> Quiz:
     raise Http404
 
 
+@cost(Cost.HALL)
 @never_cache
 def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     student, now = request.user, timezone.now()
@@ -78,17 +80,19 @@ def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     return render(request, "quizzes/quiz.html", context)
 
 
+@cost(Cost.HALL)
 @require_POST
 def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = _quiz_set_for(request.user, quiz_id)
     try:
-        attempt = starting.start(quiz, request.user, timezone.now(), SystemRandom())
+        attempt = starting.start(quiz, request.user, arrival(request), SystemRandom())
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("quizzes:quiz", quiz.pk)
     return redirect("quizzes:attempt", attempt.pk)
 
 
+@cost(Cost.SLOW)
 @require_POST
 def ready_made(request: SignedInRequest) -> HttpResponse:
     catalogue, rng = catalogue_for(request.user), SystemRandom()
@@ -110,6 +114,7 @@ def ready_made(request: SignedInRequest) -> HttpResponse:
     return start_practice(request, recipe)
 
 
+@cost(Cost.PAGE, post=Cost.SLOW)
 def own_quiz(request: SignedInRequest) -> HttpResponse:
     catalogue = catalogue_for(request.user)
     form = OwnQuizForm(catalogue, request.POST or None)

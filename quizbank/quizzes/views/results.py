@@ -21,8 +21,10 @@ from quizbank.quizzes.self_made import second_go
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.sheet import answered_count, is_overtaken
 from quizbank.quizzes.views.choosing import start_practice
+from quizbank.site.costs import Cost, cost
 
 
+@cost(Cost.HALL)
 @never_cache
 @require_GET
 def review(request: SignedInRequest, attempt_id: int) -> HttpResponse:
@@ -84,6 +86,7 @@ def _note_results_seen(attempt: Attempt, now: datetime) -> None:
         Attempt.objects.filter(pk=attempt.pk, results_seen_at=None).update(results_seen_at=now)
 
 
+@cost(Cost.SLOW)
 @require_POST
 def practise_again(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     attempt = get_object_or_404(request.user.attempts.graded(), pk=attempt_id, scores_released=True)

@@ -22,6 +22,7 @@ from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Sc
 from quizbank.quizzes.scoring import part_scores
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
+from quizbank.site.costs import Cost, arrival, cost
 from quizbank.site.http import plain_text
 from quizbank.site.refusal import Refused
 from quizbank.site.sql import rows
@@ -39,6 +40,7 @@ def _own_attempt(request: SignedInRequest, attempt_id: int) -> Attempt:
     return attempt
 
 
+@cost(Cost.HALL)
 @never_cache
 @require_GET
 def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
@@ -80,6 +82,7 @@ def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
     return shown
 
 
+@cost(Cost.HALL)
 @login_not_required
 @require_GET
 def worker(request: HttpRequest) -> HttpResponse:
@@ -88,10 +91,11 @@ def worker(request: HttpRequest) -> HttpResponse:
     return HttpResponse(script, "text/javascript; charset=utf-8")
 
 
+@cost(Cost.SAVE)
 @require_POST
 def save(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     """Status 200 means that every change is committed. With no changes it is only a read."""
-    now = timezone.now()
+    now = arrival(request)
     if request.headers.get("X-Quiz-Student", str(request.user.pk)) != str(request.user.pk):
         # Not 404, which tells a browser that the attempt is gone and its answers may be dropped.
         return plain_text("Someone else is signed in on this browser.", 401)
