@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "quizbank.accounts",
     "quizbank.courses",
     "quizbank.bank",
+    "quizbank.schedule",
     "quizbank.answers",
     "quizbank.practice",
     "quizbank.quizzes",

@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("quizbank.dashboards.urls")),
     path("answers/", include("quizbank.answers.urls")),
     path("account/", include("quizbank.accounts.urls")),
+    path("courses/<int:course_id>/schedule/", include("quizbank.schedule.urls")),
     path("courses/", include("quizbank.courses.urls")),
     path("", include("quizbank.rosters.urls")),
     path("courses/<int:course_id>/exports/", include("quizbank.exports.urls")),

@@ -96,6 +96,8 @@ def _bank(site):
     site.own = publish(first.replace("Take", "Start from"), owner=owner).template
     site.shared = publish(renamed(PRODUCT, "product", "Shared", "sums"), owner=owner).template
     Template.objects.filter(pk=site.shared.pk).update(shared=True)
+    for topic in (site.topic, site.built_in.topic, site.choice.topic):
+        site.course.schedule.create(topic=topic, taught_from=site.now.date() - timedelta(days=2))
     site.draft = create_draft(owner, renamed(PRODUCT, "drafted", awkward("Drafted"), "sums"))
 
 
