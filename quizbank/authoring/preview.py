@@ -22,7 +22,7 @@ def preview_html(
     """Raises `engine.DrawError`."""
     variant = engine.draw(template, seed, strict=True)
     # This finds a fault in feedback that is not on show, and bounds the work of all texts together.
-    if failure := next(Rehearsal().text_failures(variant), None):
+    if failure := next(Rehearsal().failures(variant, render=True), None):
         raise failure
     typed = typed_answers(variant, form)
     tried = any(typed.values())
