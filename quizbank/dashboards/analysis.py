@@ -45,6 +45,7 @@ class Band:
 class QuestionFigures:
     template: Template
     students: int
+    full_marks: int  # students who earned them
     facility: float | None
     discrimination: float | None
     timed: int  # students with a time; one who never opened it has none
@@ -54,7 +55,7 @@ class QuestionFigures:
 
     @property
     def is_whole(self) -> bool:
-        judged = () if self.awarded else (self.facility, self.discrimination)
+        judged = () if self.awarded else (self.discrimination,)
         return None not in (*judged, self.seconds)
 
     @property
@@ -127,7 +128,15 @@ def _figures(papers: Papers, template: Template, doubts: list[str]) -> QuestionF
     times = papers.times(own)
     seconds = statistics.median_seconds(times)
     return QuestionFigures(
-        template, int(given.sum()), facility, correlation, len(times), seconds, doubts, awarded
+        template,
+        int(given.sum()),
+        int(np.isclose(score, marks)[given].sum()),
+        facility,
+        correlation,
+        len(times),
+        seconds,
+        doubts,
+        awarded,
     )
 
 

@@ -49,6 +49,8 @@ def attention(cohort: Cohort) -> Attention:
 
 def _stuck(cohort: Cohort, tally: totals.Tally) -> list[Stuck]:
     struggling = (tally.answers >= STUCK_ANSWERS) & (tally.share <= STUCK_SHARE)
+    if cohort.taught is not None:
+        struggling &= cohort.taught
     wrong = (tally.answers - tally.right) * (struggling & ~(cohort.mastery >= SOLID_SCORE))
     found = []
     for row in np.flatnonzero(wrong.any(axis=1)).tolist():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import QueryDict
 from django.urls import reverse
 from numpy.typing import NDArray
@@ -21,7 +21,8 @@ from quizbank.courses.models import Course, Membership
 from quizbank.dashboards import digests, totals
 from quizbank.dashboards.facts import PRACTICE, Column, Facts
 from quizbank.dashboards.filters import Filters
-from quizbank.quizzes.models import Quiz
+from quizbank.dashboards.syllabus import Syllabus
+from quizbank.quizzes.models import Attempt, Quiz
 
 LONGEST_UNASKED = timedelta(weeks=48)
 
@@ -33,6 +34,13 @@ class Student(NamedTuple):
 
 def enrolled(course: Course | int) -> QuerySet:
     return Membership.objects.students().filter(course=course).values("user")
+
+
+def given_quizzes(course: Course) -> QuerySet[Quiz]:
+    """A quiz that was sat keeps its results when it is unpublished."""
+    return course.quizzes.filter(
+        Q(published=True) | Exists(Attempt.objects.filter(quiz=OuterRef("pk")))
+    )
 
 
 def variants_open_to(course: Course) -> QuerySet[ServedVariant]:
@@ -64,9 +72,8 @@ def periods_for(facts: Facts, since: date | None, until: date) -> list[totals.Pe
 @dataclass(frozen=True, eq=False)
 class Cohort:
     course: Course
-    reader: User
     students: Sequence[Student]  # by name
-    quizzes: Sequence[Quiz]
+    syllabus: Syllabus
     visible: Facts
     behind: int  # students whose latest answers are not counted yet
     filters: Filters
@@ -81,11 +88,19 @@ class Cohort:
         if only is not None:
             places = places.filter(user__pk=only)
         students = [Student(*row) for row in places.values_list("user", "user__name")]
-        quizzes = list(course.quizzes.order_by("-pk"))
+        quizzes = list(given_quizzes(course).order_by("-pk"))
         facts, behind = digests.load([student.id for student in students])
         visible = facts.among(Column.QUIZ, [PRACTICE, *(quiz.pk for quiz in quizzes)])
-        filters = Filters(query, [quiz for quiz in quizzes if quiz.published])
-        return cls(course, reader, students, quizzes, visible, behind, filters, today)
+        filters = Filters(query, quizzes)
+        syllabus = Syllabus.of(
+            course,
+            reader,
+            min(filters.chosen.get("until", today), today),
+            answered=_topics_in(visible),
+            asked=_topics_in(visible.where(visible[Column.QUIZ] != PRACTICE)),
+        )
+        visible = visible.among(Column.TOPIC, [topic.pk for topic in syllabus.topics])
+        return cls(course, students, syllabus, visible, behind, filters, today)
 
     @property
     def since(self) -> date | None:
@@ -113,8 +128,21 @@ class Cohort:
     @cached_property
     def topics(self) -> list[Topic]:
         if self.quiz_id:
-            return list(Topic.objects.filter(pk__in=_topics_in(self.chosen)).defer("note"))
-        return topics_for(self.reader, self.visible)
+            asked = _topics_in(self.chosen)
+            return [topic for topic in self.syllabus.topics if topic.pk in asked]
+        return self.syllabus.topics
+
+    @property
+    def taught(self) -> NDArray | None:
+        """Which of the topics the class is judged on, where a schedule says so."""
+        if self.syllabus.taught is None or self.quiz_id:
+            return None
+        return np.isin(self.topic_ids, list(self.syllabus.taught))
+
+    @property
+    def judged_on(self) -> str:
+        """It follows "the topics that"."""
+        return "the class is working on" if self.taught is None else "you have taught"
 
     @property
     def topic_ids(self) -> list[int]:

@@ -6,30 +6,21 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
 
 from quizbank.dashboards.facts import PRACTICE
 from quizbank.quizzes.models import Quiz
-
-
-def _day_field(label: str) -> forms.DateField:
-    return forms.DateField(
-        label=label,
-        required=False,
-        widget=forms.DateInput({"type": "date"}),
-        validators=[MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2099, 12, 31))],
-    )
+from quizbank.site.forms import DayField
 
 
 class Filters(forms.Form):
-    """A filter that is not valid shows its error and is left out."""
+    """A filter that is not valid shows its error, and the page then shows no figures."""
 
     quiz = forms.TypedChoiceField(
         label="Practice or quiz", coerce=int, empty_value=None, required=False
     )
-    since = _day_field("From")
-    until = _day_field("To")
+    since = DayField(label="From", required=False)
+    until = DayField(label="To", required=False)
 
     def __init__(self, query: QueryDict, quizzes: Sequence[Quiz]) -> None:
         super().__init__(query, label_suffix="")

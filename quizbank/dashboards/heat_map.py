@@ -37,7 +37,7 @@ class HeatMapForm(SearchForm):
 
 
 @dataclass(frozen=True, slots=True)
-class TopicRow:
+class TopicFigures:
     """How one topic stands across the students."""
 
     topic: Topic
@@ -63,12 +63,12 @@ class TopicRow:
         return LEVELS[self.counts.index(max(self.counts))]
 
 
-def topic_rows(cohort: Cohort, **narrower: int) -> list[TopicRow]:
+def topic_rows(cohort: Cohort, **narrower: int) -> list[TopicFigures]:
     """Only for topics that have been touched."""
     tally, levels = cohort.tally.summed(0), bands(cohort.mastery)
-    common = totals.in_common(cohort.tally.share)
+    common = totals.in_common(cohort.tally.share, cohort.taught)
     return [
-        TopicRow(
+        TopicFigures(
             cohort.topics[at],
             np.bincount(levels[:, at], minlength=len(LEVELS)).tolist(),
             float(np.nansum(cohort.mastery[:, at])) / len(cohort.students),
@@ -81,7 +81,7 @@ def topic_rows(cohort: Cohort, **narrower: int) -> list[TopicRow]:
     ]
 
 
-def to_go_over(rows: Sequence[TopicRow]) -> TopicRow | None:
+def to_go_over(rows: Sequence[TopicFigures]) -> TopicFigures | None:
     """The class's topic with the lowest share right, if any has gone wrong on enough answers."""
     judged = [row for row in rows if row.in_common and row.answers >= FEWEST_FOR_A_MEAN]
     faulty = [row for row in judged if row.share != 1]
@@ -89,7 +89,7 @@ def to_go_over(rows: Sequence[TopicRow]) -> TopicRow | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class StudentCells:
     student: Student
     overall: float | None
     answers: int
@@ -103,7 +103,7 @@ class HeatMap:
         self.of_mastery = of_mastery
         tally = cohort.tally
         self.values = cohort.mastery if of_mastery else tally.share
-        common = totals.in_common(self.values)
+        common = totals.in_common(self.values, cohort.taught)
         self.topics_averaged = int(common.sum())
         self.columns = totals.leading(common, self.values, tally)
         self.topics = [cohort.topics[at] for at in self.columns]
@@ -111,7 +111,9 @@ class HeatMap:
             whole = np.nansum(self.values[:, common], axis=1)
             self.overall = whole / (self.topics_averaged or np.nan)
         else:
-            self.overall = tally.summed(1).share
+            judged = slice(None) if cohort.taught is None else common
+            counted = totals.Tally(tally.answers[:, judged], tally.right[:, judged])
+            self.overall = counted.summed(1).share
 
     def order(self, sort: str, among: Collection[int] | None) -> list[int]:
         """Rows by `name`, `overall`, `answers` or a topic's id. A leading minus reverses it.
@@ -125,10 +127,10 @@ class HeatMap:
         rows = np.argsort(-key if sort.startswith("-") else key, kind="stable").tolist()
         return [row for row in rows if among is None or cohort.students[row].id in among]
 
-    def rows(self, places: Sequence[int]) -> list[Row]:
+    def rows(self, places: Sequence[int]) -> list[StudentCells]:
         return [self._row(place) for place in places]
 
-    def _row(self, place: int) -> Row:
+    def _row(self, place: int) -> StudentCells:
         """Its cells are written here, since a template takes ten times as long over them."""
         cohort, values = self.cohort, self.values[place, self.columns]
         student, answers = cohort.students[place], cohort.tally.answers[place, self.columns]
@@ -144,4 +146,4 @@ class HeatMap:
             for topic, value, band, right, count in zip(*columns, answers, strict=True)
         ]
         overall = known(self.overall[place])
-        return Row(student, overall, int(answers.sum()), url, mark_safe("".join(cells)))
+        return StudentCells(student, overall, int(answers.sum()), url, mark_safe("".join(cells)))

@@ -86,11 +86,14 @@ def mastery_over(facts: Facts, topics: Sequence[int], periods: Sequence[Period])
     return np.where(latest < 0, np.nan, (latest & (2**_SCORE_BITS - 1)) / FULL_SCORE)
 
 
-def in_common(figures: NDArray) -> NDArray:
+def in_common(figures: NDArray, taught: NDArray | None = None) -> NDArray:
     """Which topics the class is working on, from a row a student with NaN for no figure.
 
-    A topic that is not yet taught stays out, even when a keen student has gone ahead.
+    A topic that is not yet taught stays out, even when a keen student has gone ahead. Without
+    a schedule to say what is `taught`, that is told from how many students have a figure.
     """
+    if taught is not None:
+        return taught
     students = np.count_nonzero(~np.isnan(figures), axis=0)
     return students >= max(IN_COMMON * students.max(initial=0), 1)
 

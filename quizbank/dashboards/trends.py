@@ -25,14 +25,19 @@ class History:
 
     @classmethod
     def of(
-        cls, whole: Facts, chosen: Facts, topics: Sequence[Topic], periods: Sequence[totals.Period]
+        cls,
+        whole: Facts,
+        chosen: Facts,
+        topics: Sequence[Topic],
+        periods: Sequence[totals.Period],
+        taught: NDArray | None = None,
     ) -> "History":
         """Mastery follows from the `whole` of the answers. Only those `chosen` are counted."""
         ids = [topic.pk for topic in topics]
         scores = totals.mastery_over(whole, ids, periods)
         mastery = np.nansum(scores, axis=1) / whole.students
         tally = totals.by_period(chosen, ids, periods)
-        common = totals.in_common(scores[-1])
+        common = totals.in_common(scores[-1], taught)
         shown = [topics[at] for at in totals.leading(common, scores[-1], tally)]
         return cls(periods, topics, mastery, tally, common, shown)
 

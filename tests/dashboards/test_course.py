@@ -123,7 +123,7 @@ def test_odd_filters_get_a_page_and_a_reason(course, instructor, student, produc
     practise(student, product, right=True)
     odd = [
         ({"since": "soon"}, "Enter a valid date"),
-        ({"until": "9999-12-31"}, "less than or equal"),
+        ({"until": "9999-12-31"}, "before the year 2100"),
         ({"since": "2026-05-02", "until": "2026-05-01"}, "before the first day"),
         ({"quiz": "99999999999999999999"}, "Select a valid choice"),
         ({"since": "2099-01-01"}, ""),

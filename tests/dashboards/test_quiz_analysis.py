@@ -71,7 +71,7 @@ def test_a_small_class_gets_counts_and_no_statistics(course, instructor, student
         (1, None, None)
     }
     text = page(instructor, "quiz", quiz.pk).text
-    assert "facility needs 5 students" in text
+    assert "time needs 5 students" in text
     assert "attempt counts" not in text
     assert "−0.67 / 6" in page(instructor, "band", quiz.pk, 0).text
 

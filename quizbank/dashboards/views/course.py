@@ -15,12 +15,12 @@ from quizbank.courses.access import taught_course
 from quizbank.courses.roles import Can
 from quizbank.dashboards import statistics
 from quizbank.dashboards.attention import attention
-from quizbank.dashboards.cohort import Cohort, enrolled, periods_for
+from quizbank.dashboards.cohort import Cohort, enrolled, given_quizzes, periods_for
 from quizbank.dashboards.heat_map import (
     LEVELS,
     HeatMap,
     HeatMapForm,
-    TopicRow,
+    TopicFigures,
     to_go_over,
     topic_rows,
 )
@@ -133,8 +133,7 @@ def trends(request: SignedInRequest, course_id: int) -> HttpResponse:
 def quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id, Can.VIEW)
     settle_course(course.pk, timezone.now())
-    published = course.quizzes.filter(published=True).order_by("-pk")
-    page = page_of(request, published, QUIZZES_A_PAGE)
+    page = page_of(request, given_quizzes(course).order_by("-pk"), QUIZZES_A_PAGE)
     attempts = Attempt.objects.graded().filter(quiz__in=list(page), student__in=enrolled(course))
     shares: dict[int, list[float]] = {quiz.pk: [] for quiz in page}
     alike = attempts.filter(number=1).values_list("quiz", "score", "out_of").annotate(Count("pk"))
@@ -171,11 +170,11 @@ def one_student(request: SignedInRequest, course_id: int, user_id: int) -> HttpR
     )
 
 
-def _untouched(cohort: Cohort, rows: list[TopicRow]) -> list[str]:
+def _untouched(cohort: Cohort, rows: list[TopicFigures]) -> list[str]:
     shown = {row.topic for row in rows}
     return [topic.title for topic in cohort.topics if topic not in shown]
 
 
 def _history(cohort: Cohort) -> History:
     periods = periods_for(cohort.chosen, cohort.since, cohort.until)
-    return History.of(cohort.visible, cohort.chosen, cohort.topics, periods)
+    return History.of(cohort.visible, cohort.chosen, cohort.topics, periods, cohort.taught)
