@@ -13,6 +13,7 @@ from mlcore.confusion import *
 from mlcore.curves import *
 from mlcore.descent import *
 from mlcore.distances import *
+from mlcore.distributions import *
 from mlcore.fisher import *
 from mlcore.gaussian_bayes import *
 from mlcore.hierarchy import *
@@ -25,6 +26,7 @@ from mlcore.linear_classifiers import *
 from mlcore.log_odds import *
 from mlcore.logistic import *
 from mlcore.metrics import *
+from mlcore.moments import *
 from mlcore.naive_bayes import *
 from mlcore.parameters import *
 from mlcore.pca import *
@@ -33,6 +35,7 @@ from mlcore.regression import *
 from mlcore.relu_networks import *
 from mlcore.ridge import *
 from mlcore.separability import *
+from mlcore.series import *
 from mlcore.splits import *
 from mlcore.spread import *
 from mlcore.svm import *

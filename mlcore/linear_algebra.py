@@ -103,9 +103,19 @@ def matrix_rank(A: Matrix) -> int:
     >>> matrix_rank([[1, 2], [2, 4]])
     1
     """
-    return int(
-        np.count_nonzero(_without_noise(np.linalg.svd(features_of(A, "A"), compute_uv=False)))
-    )
+    return int(np.count_nonzero(singular_values(A)))
+
+
+@public
+def singular_values(A: Matrix) -> Array:
+    """The singular values of any matrix, from largest to smallest.
+
+    They are the square roots of the eigenvalues of AᵀA or AAᵀ, whichever is the smaller matrix.
+
+    >>> singular_values([[0, -3], [2, 0]])
+    array([3., 2.])
+    """
+    return _without_noise(np.linalg.svd(features_of(A, "A"), compute_uv=False))
 
 
 @public
@@ -143,3 +153,17 @@ def rotate_points(X: Matrix, degrees: float) -> Array:
     angle = math.radians(number(degrees, "degrees") % 360)
     cos, sin = _without_noise(np.array([math.cos(angle), math.sin(angle)]))
     return product(plane_points(X, "X"), np.array([[cos, sin], [-sin, cos]]))
+
+
+@public
+def rotation_angle(trace: float) -> float:
+    """The size in degrees, from 0 to 180, of a rotation of 3-D space whose matrix has this trace.
+
+    The trace, which is also the sum of the eigenvalues, is 1 + 2 cos θ.
+
+    >>> rotation_angle(1)
+    90.0
+    """
+    if not -1 <= (read := number(trace, "trace")) <= 3:
+        raise UndefinedError(f"a rotation's trace is from -1 to 3, but this is {read:g}")
+    return math.degrees(math.acos((read - 1) / 2))
