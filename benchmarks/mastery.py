@@ -4,6 +4,7 @@
 
 The columns are student, topic, item, correct (0 or 1), split, and optionally time in seconds.
 Every row is predicted and then learnt from, in file order. Only the `test` rows are scored.
+`forecast` says how often the 80% range held the number right in a student's next 20 answers.
 """
 
 import argparse
@@ -11,10 +12,12 @@ import csv
 import gzip
 import json
 import time
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
@@ -28,6 +31,7 @@ from grading.mastery import (
     observe,
     predict,
 )
+from grading.mastery.outlook import RUN, Asked, Outlook, has_evidence, outlook, reach_of
 from mlcore import roc_auc
 
 COLUMNS = ("student", "topic", "item", "correct", "split")
@@ -49,10 +53,13 @@ class Cohort:
         self.items: dict[str, Belief] = defaultdict(item_prior)
         self.topics: dict[str, Belief] = defaultdict(lambda: TOPIC_PRIOR)
 
+    def shared(self, answer: Observation) -> Shared:
+        return Shared(self.items[answer.template], self.topics[answer.topic])
+
     def take(self, student: str, answer: Observation) -> float:
         """Learn from an answer, and return the chance that it was given beforehand."""
         learner = self.learners[student]
-        shared = Shared(self.items[answer.template], self.topics[answer.topic])
+        shared = self.shared(answer)
         chance = predict(
             learner, shared, answer.topic, at=answer.at, guess_chance=answer.guess_chance
         )
@@ -107,6 +114,55 @@ def quality(rows: Sequence[Row], chances: Sequence[float]) -> dict[str, float | 
     }
 
 
+@dataclass
+class Run:
+    """A forecast of a student's next answers, and those that have come since."""
+
+    outlook: Outlook
+    likely: tuple[int, int]
+    outcomes: list[bool] = field(default_factory=list)
+
+
+def forecast_quality(rows: Sequence[Row]) -> dict[str, float | None]:
+    """A forecast knows which items come next, and only those outcomes that are earlier in the file.
+
+    A student's runs follow on from each other, starting once they have evidence.
+    """
+    ahead: dict[str, deque[Observation]] = defaultdict(deque)
+    for row in rows:
+        ahead[row.student].append(row.observation)
+    cohort = Cohort()
+    running: dict[str, Run] = {}
+    errors: list[float] = []
+    ended: list[tuple[Run, bool]] = []
+    for row in rows:
+        learner, coming = cohort.learners[row.student], ahead[row.student]
+        if row.student not in running and len(coming) >= RUN and has_evidence(learner):
+            paper = [Asked(each.topic, cohort.shared(each)) for each in islice(coming, RUN)]
+            expected = outlook(learner, paper, row.observation.at)
+            running[row.student] = Run(expected, expected.likely(reach_of(errors)))
+        cohort.take(row.student, coming.popleft())
+        if run := running.get(row.student):
+            run.outcomes.append(row.observation.correct)
+            if len(run.outcomes) == RUN:
+                errors.append(run.outlook.error(sum(run.outcomes)))
+                ended.append((running.pop(row.student), row.is_test))
+    tested = [run for run, is_test in ended if is_test]
+    return {
+        "coverage": _coverage(tested),
+        "runs": len(tested),
+        "coverage_of_all": _coverage([run for run, _ in ended]),
+        "all_runs": len(ended),
+        "mean_width": fmean(run.likely[1] - run.likely[0] for run in tested) if tested else None,
+        "reach": reach_of(errors),
+    }
+
+
+def _coverage(runs: Sequence[Run]) -> float | None:
+    held = [run.likely[0] <= sum(run.outcomes) <= run.likely[1] for run in runs]
+    return fmean(held) if held else None
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -133,6 +189,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "test_rows": sum(row.is_test for row in rows),
         "microseconds_per_row": round(1e6 * seconds / max(len(rows), 1), 1),
         "percent_correct": quality(rows, list(percent_correct(rows))),
+        "forecast": forecast_quality(rows),
     }
     print(json.dumps(figures, indent=None if options.json else 2))
 

@@ -41,8 +41,8 @@ class Reason(StrEnum):
 _SENTENCES = {
     Reason.MISTAKE: "You missed one like this recently, so here is another try.",
     Reason.DUE: "This topic is due for review.",
-    Reason.NEW: "You have no score in this topic yet.",
-    Reason.WEAK: "Recent wrong answers show that this topic needs work.",
+    Reason.NEW: "This topic is new to you.",
+    Reason.WEAK: "This topic gave you trouble lately.",
     Reason.BUILDING: "This topic is going well, and needs more answers to be sure.",
     Reason.NEARLY: "You are close to mastering this topic.",
     Reason.UNMET: "You have mastered this topic, but not met this kind of question.",
@@ -63,6 +63,7 @@ class Candidate:
     template: str
     topic: str
     difficulty: Belief  # the item term of a typical part, so a higher mean is easier
+    guess_chance: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,7 +175,11 @@ def _choose_template(
     return rng.choices(rested, weights)[0]
 
 
+def reason_for(record: TopicRecord, now: float) -> Reason:
+    return _REASONS[need_of(record, now)]
+
+
 def _reason(record: TopicRecord, candidate: Candidate, now: float) -> Reason:
-    reason = _REASONS[need_of(record, now)]
+    reason = reason_for(record, now)
     unmet = reason is Reason.UPKEEP and tag(candidate.template) not in record.seen
     return Reason.UNMET if unmet else reason

@@ -1,11 +1,12 @@
 """What a student is shown for a topic: a level, a score and the evidence."""
 
+import math
 from enum import StrEnum
 from typing import NamedTuple
 
 from .learner import DAY, Learner
 from .luck import ODDS_NEEDED
-from .scoring import SOLID_SCORE, VARIETY_NEEDED
+from .scoring import GAIN, MASTERED_SCORE, SOLID_SCORE, VARIETY_NEEDED
 
 
 class Level(StrEnum):
@@ -46,6 +47,31 @@ class Standing(NamedTuple):
     now: float
 
     @property
+    def points(self) -> int:
+        """The score out of 100, rounded down so that it never shows a level's mark too soon."""
+        return math.floor(round(100 * self.score, 6))
+
+    @property
+    def way(self) -> float:
+        """The share of the way to mastery, for a bar that is full once the topic is mastered."""
+        return min(self.score / MASTERED_SCORE, 1)
+
+    @property
+    def to_go(self) -> int:
+        """About how many right answers to varied questions would master the topic."""
+        if self.due_at is not None:
+            return 0
+        gap = min((1 - MASTERED_SCORE) / (1 - self.score), 1)
+        return max(math.ceil(math.log(gap, 1 - GAIN)), VARIETY_NEEDED - self.variety, 1)
+
+    @property
+    def summary(self) -> str:
+        """The level as progress: an early score would read like a failing mark."""
+        if self.level in (Level.LEARNING, Level.SOLID):
+            return f"{self.level.label}, about {self.to_go} to go"
+        return self.level.label
+
+    @property
     def evidence(self) -> str:
         """One plain sentence, which reads the same to the student and to their instructor."""
         if not self.answers:
@@ -73,7 +99,7 @@ def _count(number: int, noun: str) -> str:
 def standing(learner: Learner, topic: str, now: float) -> Standing:
     """Only the student's own answers in the topic move the score; time moves only the level."""
     row = learner.topic_rows.get(topic)
-    if row is None:
+    if row is None or not row[1]:
         return Standing(Level.NOT_STARTED, 0.0, 0, 0, None, 0, 0, now)
     score, answers, right, due_at, variety, odds = row[:6]
     level = _level_of(score, due_at, now)

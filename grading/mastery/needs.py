@@ -29,12 +29,12 @@ def is_weak(record: TopicRecord) -> bool:
 
 
 def need_of(record: TopicRecord, now: float) -> Need:
-    if not record.answers:
-        return Need.START
     if record.due_at is not None:
         return Need.REVIEW if now >= record.due_at else Need.NOTHING
     if is_weak(record):
         return Need.REPAIR
+    if not record.answers:
+        return Need.START
     if record.score >= NEARLY_SCORE and record.variety >= VARIETY_NEEDED:
         return Need.FINISH
     return Need.EVIDENCE

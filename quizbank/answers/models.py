@@ -120,6 +120,7 @@ class Mastery(models.Model):
 
     student = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="mastery")
     state = QuickJSONField()
+    struggles = QuickJSONField(default=list)  # see answers.struggles
     steps = models.PositiveIntegerField(default=0)
     replays = models.PositiveIntegerField(default=0)  # tells readers that old scores may have moved
 

@@ -16,9 +16,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.access import own_variant
 from quizbank.answers.display import typed_answers
-from quizbank.answers.mastery import learner_of
-from quizbank.answers.models import ServedVariant
+from quizbank.answers.models import ServedVariant, Status
 from quizbank.answers.serving import choose_template, draw_variant
+from quizbank.answers.struggles import learner_to_advise, note_struggle
 from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.versions import published
 from quizbank.practice.page import question_context
@@ -47,7 +47,7 @@ def next_question(request: SignedInRequest) -> HttpResponse:
             messages.warning(request, "There are no practice questions there. Pick another topic.")
             return go_to(request, path_to("practice:topics"))
         avoid = request.POST.getlist("after")
-        learner = learner_of(request.user.pk)
+        learner = learner_to_advise(request.user.pk)
         choice = choose_template(learner, catalogue, now=now, rng=rng, topic=topic, avoid=avoid)
         entry, reason = choice.entry, "" if topic else choice.reason
     ask = Ask(entry.version_id, reason)
@@ -109,7 +109,7 @@ def question(request: SignedInRequest, variant_id: int) -> HttpResponse:
             raise Http404
         question = Question.load(served)
         typed = typed_answers(question.variant, request.POST)
-        checked, change = False, None
+        checked, change, was_open = False, None, not served.finished
         try:
             if "hint" in request.POST:
                 question.take_hint(whole_number(request.POST["hint"]))
@@ -119,11 +119,21 @@ def question(request: SignedInRequest, variant_id: int) -> HttpResponse:
                 checked, change = True, question.check(typed, now)
         except OvertakenError:
             continue
+        if was_open and request.method == "POST" and _is_struggle(question):
+            note_struggle(served, now)
         series = find_series(request.user, served.series)
         context = question_context(
             question, now, typed=typed, checked=checked, change=change, series=series
         )
         return _render(request, context)
+
+
+def _is_struggle(question: Question) -> bool:
+    """It ended unsolved or went wrong after help, and no wrong answer has told mastery so."""
+    wrong = [answer for answer in question.answers if answer.status == Status.INCORRECT]
+    if wrong:
+        return not any(answer.step for answer in wrong)
+    return question.served.finished and not all(each.tries for each in question.progress)
 
 
 def _render(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:

@@ -5,9 +5,11 @@ from django.utils import timezone
 from grading.mastery import Learner
 from grading.mastery.learner import TopicRecord
 from quizbank.bank.catalogue import catalogue_for
+from quizbank.bank.versions import publish
 from quizbank.dashboards.today import tasks_for
 from tests.dashboards.support import page, practise
 from tests.quizzes.sitting import make_quiz, sit
+from tests.support.bank import PRODUCT
 
 
 def tasks(student):
@@ -50,6 +52,28 @@ def test_a_mistake_is_listed_once_it_recurs_with_a_way_to_practise_it(student, p
     assert "2 times in “A product”" in text
     assert button in text
     assert f'<a href="{latest.url}">Added</a>' in text
+
+
+def recurring(student):
+    found = page(student, "student").context["recurring"]
+    return [(each.mistake.label, each.mistake.times, each.questions) for each in found]
+
+
+def test_one_mistake_in_different_questions_recurs(student, topics):
+    for number, topic in enumerate(["gini", "gini", "gini", "svm"]):
+        source = PRODUCT.replace("id: product", f"id: p{number}").replace("gini", topic)
+        practise(student, publish(source, owner=None).template, right=False)
+    assert recurring(student) == [("Added", 3, 3)]
+
+
+def test_a_mistake_is_cleared_by_two_right_answers_and_returns_if_made_again(student, product):
+    for right in (False, False, True):
+        practise(student, product, right=right)
+    assert recurring(student) == [("Added", 2, 1)]
+    practise(student, product, right=True)
+    assert recurring(student) == []
+    practise(student, product, right=False)
+    assert recurring(student) == [("Added", 3, 1)]
 
 
 def test_the_topic_that_cost_marks_leads_and_a_blank_is_not_counted(course, student, small_bank):

@@ -21,7 +21,7 @@ def test_a_chosen_topic_is_kept_for_the_next_question(student):
 
 
 def test_the_apps_own_pick_says_why(student):
-    assert "You have no score in this topic yet." in ask(signed_in(student))
+    assert "This topic is new to you." in ask(signed_in(student))
 
 
 def test_skipping_gives_another_template(student, small_bank):

@@ -1,7 +1,5 @@
 """A student's own progress. Nothing here may give away a result that is not released."""
 
-from datetime import timedelta
-
 import numpy as np
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -10,12 +8,12 @@ from django.views.decorators.http import require_GET
 
 from grading.mastery import standing
 from quizbank.accounts.access import SignedInRequest
-from quizbank.answers.mastery import learner_of
+from quizbank.answers.struggles import learner_to_advise
 from quizbank.bank.catalogue import catalogue_for
-from quizbank.dashboards import digests, totals
+from quizbank.dashboards import digests
 from quizbank.dashboards.cohort import periods_for, topics_for
 from quizbank.dashboards.facts import Column
-from quizbank.dashboards.mistakes import commonest
+from quizbank.dashboards.recurring import recurring_mistakes
 from quizbank.dashboards.today import tasks_for
 from quizbank.dashboards.trends import History
 from quizbank.quizzes.releasing import answers_open_to
@@ -23,7 +21,6 @@ from quizbank.quizzes.settling import settle_student
 from quizbank.site.http import page_of
 
 MOST_MISTAKES = 5
-MISTAKES_LAST = timedelta(days=60)
 ATTEMPTS_A_PAGE = 10
 
 
@@ -36,10 +33,9 @@ def progress(request: SignedInRequest) -> HttpResponse:
         facts[Column.ID], list(answers_open_to(student).values_list("pk", flat=True))
     )
     released = facts.where(explained | (facts[Column.STEP] > 0))
-    lately = facts[Column.ANSWERED_AT] >= totals.midnight(now.date() - MISTAKES_LAST)
-    mistakes = commonest(facts.where(explained & lately), MOST_MISTAKES, fewest_times=2)
+    recurring = recurring_mistakes(answers_open_to(student), now, MOST_MISTAKES)
 
-    learner, catalogue = learner_of(student.pk), catalogue_for(student)
+    learner, catalogue = learner_to_advise(student.pk), catalogue_for(student)
     topics = topics_for(student, released)
     standings = [(topic, standing(learner, topic.slug, now.timestamp())) for topic in topics]
     history = History.of(released, released, topics, periods_for(released, None, now.date()))
@@ -47,7 +43,7 @@ def progress(request: SignedInRequest) -> HttpResponse:
         student.attempts.without_previews().graded().defer("sheet").order_by("-ended_at", "-pk")
     )
     context = {
-        "tasks": tasks_for(student, learner, catalogue, mistakes, now),
+        "tasks": tasks_for(student, learner, catalogue, [each.mistake for each in recurring], now),
         "answers": len(released),
         "counted": sum(found.answers for _, found in standings),
         "mastered": sum(found.due_at is not None for _, found in standings),
@@ -55,7 +51,7 @@ def progress(request: SignedInRequest) -> HttpResponse:
         "catalogue": catalogue,
         "trend": history.overall(),
         "topics_averaged": history.topics_averaged,
-        "mistakes": mistakes,
+        "recurring": recurring,
         "page": page_of(request, attempts, ATTEMPTS_A_PAGE),
     }
     return render(request, "dashboards/progress.html", context)
