@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "quizbank.site",
+    "quizbank.outbox",
     "quizbank.engine",
     "quizbank.accounts",
     "quizbank.courses",

@@ -21,6 +21,7 @@ urlpatterns = [
     path("account/", include("quizbank.own_data.urls")),
     path("questions/", include("quizbank.lms_files.urls")),
     path("help/", include("quizbank.manual.urls")),
+    path("site/", include("quizbank.operations.urls")),
     path("healthz", views.healthz, name="healthz"),
 ]
 

@@ -12,6 +12,7 @@ pytest_plugins = [
     "tests.support.bank",
     "tests.support.browser",
     "tests.support.full_site",
+    "tests.support.smtp",
 ]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

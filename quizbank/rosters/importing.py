@@ -12,7 +12,7 @@ from django.db import transaction
 
 from quizbank.courses.models import Course
 from quizbank.rosters import lines
-from quizbank.rosters.mailing import first_mail_due
+from quizbank.rosters.mailing import INVITATION_MAIL
 from quizbank.rosters.models import LIFETIME, Invitation
 from quizbank.rosters.roster import Outcome, Roster, RosterError, Row
 
@@ -97,11 +97,7 @@ def invite(
     `numbers` are the (address, roll number) to record with them, and `names` the (address, name)
     of those who need no invitation.
     """
-    shared = {
-        "site_url": site_url,
-        "expires_at": now + LIFETIME,
-        "mail_due_at": first_mail_due(now),
-    }
+    shared = {"site_url": site_url, "expires_at": now + LIFETIME}
     wanted = [
         Invitation(course=course, email=email, name=name, **shared)
         for email, name in dict(people).items()
@@ -114,6 +110,7 @@ def invite(
         if len(invited) + len(new) > MOST_INVITATIONS:
             raise RosterError(f"A course may have at most {MOST_INVITATIONS:,} invitations.")
         Invitation.objects.bulk_create(new, batch_size=1000)
+        INVITATION_MAIL.queue([invitation.token for invitation in new], now)
         lines.record(course, "number", numbers)
         lines.record(course, "name", names)
     return len(new)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from quizbank.accounts.models import User
 from quizbank.courses import enrolment
 from quizbank.rosters import lines
-from quizbank.rosters.mailing import first_mail_due
+from quizbank.rosters.mailing import INVITATION_MAIL
 from quizbank.rosters.models import LIFETIME, Invitation, InvitationQuerySet, new_token
 from quizbank.site.refusal import Refused
 
@@ -37,7 +37,7 @@ def take(invitation: Invitation, user: User, now: datetime) -> bool:
     try:
         with transaction.atomic():
             check_may_take(invitation, user)
-            if not still_open.update(taken_by=user, taken_at=now, mail_due_at=None):
+            if not still_open.update(taken_by=user, taken_at=now):
                 return False
             enrolment.join(invitation.course, user)
     except IntegrityError:
@@ -45,19 +45,24 @@ def take(invitation: Invitation, user: User, now: datetime) -> bool:
     return True
 
 
+@transaction.atomic
 def renew(invitation: Invitation, site_url: str, now: datetime) -> None:
     """Replace the link. Whoever took the old one stays in the course until they are removed."""
+    token = new_token()
     Invitation.objects.filter(pk=invitation.pk).update(
-        token=new_token(), revoked=False, taken_by=None, taken_at=None, **_afresh(site_url, now)
+        token=token, revoked=False, taken_by=None, taken_at=None, **_afresh(site_url, now)
     )
+    INVITATION_MAIL.queue([token], now)
 
 
+@transaction.atomic
 def extend_expired(invitations: InvitationQuerySet, site_url: str, now: datetime) -> int:
+    INVITATION_MAIL.queue(invitations.expired(now).values_list("token", flat=True), now)
     return invitations.expired(now).update(**_afresh(site_url, now))
 
 
 def revoke(invitations: InvitationQuerySet) -> int:
-    return invitations.filter(taken_by=None, revoked=False).update(revoked=True, mail_due_at=None)
+    return invitations.filter(taken_by=None, revoked=False).update(revoked=True)
 
 
 def prune(now: datetime | None = None) -> None:
@@ -68,10 +73,4 @@ def prune(now: datetime | None = None) -> None:
 
 
 def _afresh(site_url: str, now: datetime) -> dict[str, object]:
-    return {
-        "site_url": site_url,
-        "expires_at": now + LIFETIME,
-        "mail_due_at": first_mail_due(now),
-        "mailed_at": None,
-        "mail_tries": 0,
-    }
+    return {"site_url": site_url, "expires_at": now + LIFETIME}

@@ -2,7 +2,7 @@ import secrets
 from datetime import datetime, timedelta
 
 from django.db import models
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import OuterRef, Subquery
 from django.urls import reverse
 
 from quizbank.accounts.models import User
@@ -44,21 +44,12 @@ class Invitation(models.Model):
     taken_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="invitations")
     taken_at = models.DateTimeField(null=True)
 
-    mail_due_at = models.DateTimeField(null=True)  # None: it is not in the queue
-    mail_tries = models.PositiveSmallIntegerField(default=0)
-    mailed_at = models.DateTimeField(null=True)
-
     objects = InvitationQuerySet.as_manager()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["course", "email"], name="one_invitation"),
             models.UniqueConstraint(fields=["course", "taken_by"], name="one_invitation_taken"),
-        ]
-        indexes = [
-            models.Index(
-                fields=["mail_due_at"], condition=Q(mail_due_at__isnull=False), name="mail_queue"
-            )
         ]
 
     @property
@@ -83,10 +74,3 @@ class RosterLine(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "email"], name="one_roster_line")]
-
-
-class SentMail(models.Model):
-    """Kept for a day, so that the site cannot be used to flood anyone."""
-
-    mailbox = models.CharField(max_length=64, db_index=True)  # a keyed hash of the address
-    sent_at = models.DateTimeField()

@@ -1,7 +1,6 @@
 import re
 from datetime import datetime, timedelta
 from io import StringIO
-from smtplib import SMTPException
 from unittest.mock import patch
 
 import pytest
@@ -14,6 +13,7 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains
 
 from quizbank.accounts.resets import mail_reset_link, reset_path
+from quizbank.outbox.sending import send_due
 from tests.accounts.test_signing_in import lock_out, sign_in
 from tests.support.cast import PASSWORD, signed_in
 
@@ -25,7 +25,12 @@ NEW = "nine purple ladders"
 @pytest.fixture
 def mail(settings, mailoutbox):
     settings.EMAIL_ENABLED = True
-    return mailoutbox
+
+    def delivered(clock=timezone.now):
+        send_due(clock)
+        return mailoutbox
+
+    return delivered
 
 
 def use_link(link):
@@ -60,8 +65,8 @@ def test_without_email_the_page_says_whom_to_ask(client, student, settings, mail
 def test_a_mailed_link_works_once_and_ends_a_pause(client, student, mail):
     lock_out(student)
     client.post(FORGOTTEN, {"email": student.email.upper()})
-    assert mail[0].to == [student.email]
-    link = re.search(r"http://\S+", mail[0].body)[0]
+    assert mail()[0].to == [student.email]
+    link = re.search(r"http://\S+", mail()[0].body)[0]
     assert get_user(use_link(link)) == student
     assertContains(client.get(link), "no longer works")
     assert sign_in(student.email, NEW).status_code == 302
@@ -70,7 +75,7 @@ def test_a_mailed_link_works_once_and_ends_a_pause(client, student, mail):
 def test_the_owner_of_an_address_takes_it_back_from_a_squatter(client, student, mail):
     squatter = signed_in(student)
     client.post(FORGOTTEN, {"email": student.email})
-    assert get_user(use_link(re.search(r"http://\S+", mail[0].body)[0])) == student
+    assert get_user(use_link(re.search(r"http://\S+", mail()[0].body)[0])) == student
     assert get_user(squatter).is_anonymous
 
 
@@ -96,27 +101,35 @@ def test_a_link_lasts_a_day(client, student):
 def test_a_mailed_link_ignores_the_host_header(client, student, mail, settings):
     settings.SITE_URL = "https://quiz.example.org"
     client.post(FORGOTTEN, {"email": student.email}, headers={"Host": "localhost:9"})
-    assert "https://quiz.example.org/account/password/reset/" in mail[0].body
+    assert "https://quiz.example.org/account/password/reset/" in mail()[0].body
 
 
 def test_an_unknown_address_gets_the_same_page_and_no_mail(client, db, mail):
     assertContains(client.post(FORGOTTEN, {"email": "nobody@example.org"}), "Check your email")
-    assert not mail
+    assert not mail()
 
 
 def test_one_person_is_mailed_at_most_every_ten_minutes(student, mail):
     start, sent = timezone.now(), []
     for minutes in [0, 1, 9, 10, 11]:
-        mail_reset_link(student.email, site_url="", now=start + timedelta(minutes=minutes))
-        sent.append(len(mail))
+        now = start + timedelta(minutes=minutes)
+        mail_reset_link(student.email, site_url="", now=now)
+        sent.append(len(mail(lambda now=now: now)))
     assert sent == [1, 1, 1, 2, 2]
 
 
-def test_a_failed_mail_is_reported_and_may_be_asked_for_again(client, student, mail):
-    with patch("quizbank.accounts.resets.send_mail", side_effect=SMTPException):
-        assertContains(client.post(FORGOTTEN, {"email": student.email}), "could not be sent")
+def test_someone_whose_link_ended_when_they_signed_in_is_sent_another(client, student, mail):
     client.post(FORGOTTEN, {"email": student.email})
-    assert len(mail) == 1
+    assert len(mail()) == 1
+    sign_in(student.email)
+    client.post(FORGOTTEN, {"email": student.email})
+    assert get_user(use_link(re.search(r"http://\S+", mail()[1].body)[0])) == student
+
+
+def test_a_link_that_has_not_gone_does_not_follow_the_account_elsewhere(client, student, mail):
+    client.post(FORGOTTEN, {"email": student.email})
+    call_command("set_email", student.email, "asha@example.org", stdout=StringIO())
+    assert not mail()
 
 
 def test_the_command_prints_a_working_link(student):

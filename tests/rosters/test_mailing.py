@@ -1,15 +1,15 @@
-import smtplib
-import threading
 from datetime import timedelta
 
 import pytest
-from django.core.mail.backends.locmem import EmailBackend
+from django.urls import reverse
 from django.utils import timezone
 
 from quizbank.courses.enrolment import create_course
-from quizbank.rosters import importing, invitations, mailing
+from quizbank.outbox.sending import send_due
+from quizbank.rosters import importing, invitations
 from quizbank.rosters.models import Invitation
-from tests.rosters.samples import CLASS, A, S, Z
+from tests.rosters.samples import CLASS, A, Z
+from tests.support.cast import signed_in
 
 NOW = timezone.now()
 
@@ -21,7 +21,7 @@ def queued(settings, course):
 
 
 def send(**later):
-    return mailing.send_due(lambda: NOW + timedelta(**later))
+    return send_due(lambda: NOW + timedelta(**later))
 
 
 def test_each_student_is_mailed_their_own_link_once(queued, mailoutbox):
@@ -37,29 +37,6 @@ def test_a_revoked_link_is_not_mailed(queued, mailoutbox):
     assert [mail.to for mail in mailoutbox] == [[Z]]
 
 
-def test_mail_outlasts_an_outage(queued, monkeypatch):
-    def unreachable(self):
-        raise ConnectionRefusedError
-
-    with monkeypatch.context() as patch:
-        patch.setattr(EmailBackend, "open", unreachable)
-        assert [send(days=day) for day in range(7)] == [0] * 7
-    assert send(days=7) == 3
-
-
-def test_a_refused_address_holds_up_nobody_and_is_given_up(queued, monkeypatch):
-    tried = []
-
-    def refuse_asha(self, messages):
-        tried.extend(messages[0].to)
-        if messages[0].to == [A]:
-            raise smtplib.SMTPRecipientsRefused({})
-
-    monkeypatch.setattr(EmailBackend, "send_messages", refuse_asha)
-    assert [send(days=day) for day in range(7)] == [2, 0, 0, 0, 0, 0, 0]
-    assert [tried.count(email) for email in (A, Z, S)] == [5, 1, 1]
-
-
 def test_one_inbox_gets_three_mails_a_day_whoever_asks(settings, instructor):
     settings.EMAIL_ENABLED = True
     for n in range(5):
@@ -68,10 +45,13 @@ def test_one_inbox_gets_three_mails_a_day_whoever_asks(settings, instructor):
     assert (send(), send(hours=23), send(hours=25)) == (3, 0, 2)
 
 
-@pytest.mark.django_db(transaction=True)
-def test_the_sender_runs_beside_the_request(queued, mailoutbox):
-    before = set(threading.enumerate())
-    mailing.send_in_background()
-    (sender,) = set(threading.enumerate()) - before
-    sender.join()
-    assert len(mailoutbox) == 3
+@pytest.mark.filterwarnings("ignore:Session.login_data")
+def test_the_list_says_what_became_of_each_mail(queued, course, instructor, smtp):
+    def listed():
+        return signed_in(instructor).get(reverse("rosters:invitations", args=[course.pk])).text
+
+    assert listed().count("Waiting to be emailed") == 3
+    smtp.refuses[A] = "550 no such user"
+    assert [send(days=day) for day in range(5)] == [2, 0, 0, 0, 0]
+    assert listed().count("Emailed <time") == 2
+    assert "Could not be emailed</span> The mail server refused the address" in listed()

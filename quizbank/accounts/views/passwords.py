@@ -1,4 +1,3 @@
-import logging
 from typing import Any
 
 from axes.utils import reset as unlock
@@ -19,12 +18,13 @@ from quizbank.accounts.guessing import remember_browser
 from quizbank.accounts.models import User
 from quizbank.accounts.resets import MAIL_INTERVAL, mail_reset_link
 from quizbank.accounts.views.signing_in import BACKEND, CLASSROOM
+from quizbank.outbox.mail import mail_server_is_failing
 from quizbank.site.addresses import absolute_url
+from quizbank.site.costs import Cost, cost
 from quizbank.site.throttle import throttle, too_many
 
-log = logging.getLogger(__name__)
 
-
+@cost(Cost.PAGE, post=Cost.PASSWORD)
 def change(request: SignedInRequest) -> HttpResponse:
     form = ChangePasswordForm(request.user, request.POST or None)
     if form.is_bound and not password_tries.allows(request.user.pk):
@@ -43,14 +43,10 @@ def forgotten(request: HttpRequest) -> HttpResponse:
     form = ForgottenPasswordForm(request.POST or None)
     if form.is_valid():
         email = form.cleaned_data["email"]
-        try:
-            mail_reset_link(email, site_url=absolute_url(request, "/")[:-1], now=timezone.now())
-        except OSError as error:
-            log.error("A password reset mail could not be sent: %s", error)
-            form.add_error(None, "The mail could not be sent. Try again, or ask the administrator.")
-        else:
-            context = {"email": email, "minutes": MAIL_INTERVAL.seconds // 60}
-            return render(request, "accounts/reset_sent.html", context)
+        mail_reset_link(email, site_url=absolute_url(request, "/")[:-1], now=timezone.now())
+        minutes = MAIL_INTERVAL.seconds // 60
+        context = {"email": email, "minutes": minutes, "delayed": mail_server_is_failing()}
+        return render(request, "accounts/reset_sent.html", context)
     return render(request, "accounts/forgotten_password.html", {"form": form})
 
 

@@ -19,8 +19,9 @@ from quizbank.accounts.models import User
 from quizbank.accounts.views.signing_in import CLASSROOM
 from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
-from quizbank.rosters import invitations, lines, mailing
+from quizbank.rosters import invitations, lines
 from quizbank.rosters.forms import InvitationSearchForm
+from quizbank.rosters.mailing import INVITATION_MAIL
 from quizbank.rosters.models import LIFETIME, Invitation, InvitationQuerySet
 from quizbank.site.addresses import absolute_url
 from quizbank.site.downloads import table_download
@@ -39,12 +40,13 @@ def invitation_list(request: SignedInRequest, course_id: int) -> HttpResponse:
     search = InvitationSearchForm(request.GET)
     found = _matching(_of(course).with_roll_numbers(), search, now).select_related("taken_by")
     page = page_of(request, found, PAGE_SIZE)
+    mails = INVITATION_MAIL.messages([each.token for each in page])
     context = {
         "course": course,
         "tab": "students",
         "search": search,
         "page": page,
-        "rows": [(each, each.state(now)) for each in page],
+        "rows": [(each, each.state(now), mails.get(each.token)) for each in page],
         "total": _of(course).count(),
         "taken": _of(course).taken().count(),
         "unused": _of(course).open(now).count(),
@@ -87,7 +89,6 @@ def links(request: SignedInRequest, course_id: int, ending: str) -> HttpResponse
 def renew(request: SignedInRequest, course_id: int, invitation_id: int) -> HttpResponse:
     invitation = get_object_or_404(_of(taught_course(request.user, course_id)), pk=invitation_id)
     invitations.renew(invitation, absolute_url(request, "/")[:-1], timezone.now())
-    mailing.send_in_background()
     return _back(
         request, course_id, f"{invitation.email} has a new link. The old one no longer works."
     )
@@ -107,7 +108,6 @@ def revoke(
 def extend(request: SignedInRequest, course_id: int) -> HttpResponse:
     everyone = _of(taught_course(request.user, course_id))
     count = invitations.extend_expired(everyone, absolute_url(request, "/")[:-1], timezone.now())
-    mailing.send_in_background()
     return _back(request, course_id, f"Links that work again: {count:,}.")
 
 

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
-from quizbank.rosters import importing, mailing
+from quizbank.rosters import importing
 from quizbank.rosters.forms import RosterForm, sealed, unsealed
 from quizbank.rosters.roster import Ambiguous, Outcome, Roster, RosterError
 from quizbank.site.addresses import absolute_url
@@ -75,7 +75,6 @@ def invite(request: SignedInRequest, course_id: int) -> HttpResponse:
     except RosterError as error:
         messages.error(request, f"{error} Nobody was invited.")
         return redirect("rosters:roster", course.pk)
-    mailing.send_in_background()
     saved = f" {len(numbers):,} roll number{pluralize(numbers)} saved." if numbers else ""
     saved += f" {len(names):,} name{pluralize(names)} saved." if names else ""
     messages.success(request, f"{count:,} new invitation{pluralize(count)}.{saved}")

@@ -9,7 +9,8 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from quizbank.courses.models import Course
-from quizbank.rosters import importing, mailing
+from quizbank.outbox.sending import send_due
+from quizbank.rosters import importing
 from quizbank.rosters.reading import read_file
 from quizbank.rosters.roster import (
     MOST_BYTES,
@@ -70,7 +71,7 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         self.stderr.write(f"New invitations to {course.name}: {count}.", style_func=str)
         if settings.EMAIL_ENABLED:
-            self.stderr.write(f"Mailed: {mailing.send_due()}.", style_func=str)
+            self.stderr.write(f"Mailed: {send_due()}.", style_func=str)
         return {each.email: each.link for each in course.invitations.open(now)}
 
 
