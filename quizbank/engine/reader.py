@@ -20,7 +20,7 @@ MAX_NAME_LENGTH = 40
 MAX_SLUG_LENGTH = 80
 FLAGS = {"true": True, "yes": True, "false": False, "no": False}  # in any case
 
-_NUMBER = re.compile(r"[-+]?(\d{1,15}/[1-9]\d{0,14}|(\d{1,15}|\d{0,15}\.\d{1,15})(e[-+]?\d\d?)?)")
+_NUMBER = re.compile(r"[-+]?(\d{1,15}/[1-9]\d{0,14}|(\d{1,40}|\d{0,40}\.\d{1,99})(e[-+]?\d\d?)?)")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _SLUG = re.compile(r"[a-z0-9]+([-_][a-z0-9]+)*")
 

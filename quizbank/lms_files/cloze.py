@@ -12,7 +12,7 @@ ANSWER_FORM = "quizbank-answer-form"
 
 _NEXT_ANSWER = re.compile(r"(?<!\\)~")
 _FEEDBACK = re.compile(r"(?<![\\&])(?<!&amp;)#")
-_CREDIT = re.compile(r"\s*(?:(=)|%(-?\d{1,3}(?:[.,]\d{1,10})?)%)")
+_CREDIT = re.compile(r"\s*(?:(=)|%(-?\d{1,3}(?:[.,]\d{0,10})?)%)")
 _SYNTAX = re.compile(r"[&{}~#\\]")
 _LOOKS_LIKE_A_GAP = re.compile(r"\{(?=\d*:|#)")
 
@@ -36,7 +36,7 @@ def write_gap(weight: int, kind: str, alternatives: Iterable[Alternative]) -> st
 
 def read_alternatives(body: str) -> list[Alternative]:
     alternatives = []
-    for written in _NEXT_ANSWER.split(body):
+    for written in _NEXT_ANSWER.split(body.removeprefix("~")):
         percent = Fraction(0)
         if credit := _CREDIT.match(written):
             percent = Fraction(100 if credit[1] else credit[2].replace(",", "."))

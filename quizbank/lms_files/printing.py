@@ -39,6 +39,13 @@ class PrintedPart:
         return list(zip(self.part.options, self.keyed.options, strict=True))
 
     @property
+    def sides(self) -> list[list[tuple[str, str]]]:
+        """Its labelled lists, other than options to tick."""
+        part = self.part
+        lists = () if part.options else part.listed.values()
+        return [[(label, part.values.inline(text)) for label, text in items] for items in lists]
+
+    @property
     def instruction(self) -> str:
         return self.part.instruction.replace("Type ", "Write ")
 

@@ -14,6 +14,25 @@ from quizbank.lms_files.outgoing.selection import Selection
 from quizbank.lms_files.outgoing.targets import TARGETS
 
 SAMPLE = Path(__file__).with_name("sample.xml").read_bytes()
+WORDS = """
+  - name: method
+    kind: text
+    ask: Name the method.
+    accept: [LDA, 'A* & {b}']
+    mistakes:
+      - {name: no-labels, value: k-means, feedback: That has no labels.}
+"""
+PAIRS = """
+  - name: uses
+    kind: match
+    ask: Match each task to a method.
+    pairs:
+      - {left: Clustering, right: k-medoids & friends}
+      - {left: Reducing dimensions, right: PCA}
+    extra: [Bagging]
+"""
+HEADING = "id: words\ntitle: Words\ntopic: gini\nquestion: Think of methods.\nparts:"
+WORDS_AND_PAIRS = HEADING + WORDS + PAIRS
 
 
 def selection_of(*sources):

@@ -208,6 +208,7 @@ BAD_FILES = {
     "entities": b'<!DOCTYPE quiz [<!ENTITY a "b">]><quiz>&a;</quiz>',
     "1,000 questions": b"<quiz>" + b"<question/>" * 1002 + b"</quiz>",
     "600,000 tags": b"<quiz>" * 600_001,
+    "200,000 attributes": b"<quiz " + b'a="" ' * 200_001 + b"/>",
     "20 MB": b" " * (MAX_BYTES + 1),
 }
 

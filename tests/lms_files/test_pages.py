@@ -10,7 +10,7 @@ from quizbank.bank.versions import publish, published
 from quizbank.lms_files.models import PaperSet
 from quizbank.own_data.erasure import erase
 from quizbank.quizzes.models import Item
-from tests.lms_files.files import SAMPLE, moodle_questions
+from tests.lms_files.files import SAMPLE, WORDS_AND_PAIRS, moodle_questions
 from tests.quizzes.sitting import make_quiz
 from tests.support.bank import CHAIN, PRODUCT
 from tests.support.cast import signed_in
@@ -182,3 +182,22 @@ def test_more_papers_take_no_more_queries(teacher, quiz, django_assert_max_num_q
     paper_set = draw(teacher, quiz, 30)
     with django_assert_max_num_queries(4):
         teacher.get(url("solutions", paper_set.pk))
+
+
+def test_drafts_from_two_imports_have_ids_of_their_own(teacher, topics):
+    upload(teacher, SAMPLE)
+    upload(teacher, SAMPLE.replace(b"A stump has", b"A small stump has"))
+    ids = [re.search("^id: (.*)", each.source, re.MULTILINE)[1] for each in Draft.objects.all()]
+    assert len(ids) == len(set(ids)) == 6
+
+
+def test_a_printed_part_has_its_marks_in_words_and_a_matching_has_both_sides(
+    teacher, course, topics
+):
+    template = publish(WORDS_AND_PAIRS, owner=None).template
+    paper_set = draw(teacher, make_quiz(course, [template]), 1)
+    papers = teacher.get(url("papers", paper_set.pk)).text
+    assert re.findall(r"([\d.]+) marks?</span>", papers)
+    assert not re.search(r"\[[\d.]+\]", papers)
+    assert all(side in papers for side in ("Clustering", "PCA", "Bagging"))
+    assert "LDA" not in papers

@@ -18,7 +18,7 @@ from quizbank.decoding import text_of
 from quizbank.engine.preview import as_markdown
 from quizbank.engine.template import MAX_TITLE_LENGTH
 from quizbank.lms_files.incoming.findings import Losses, Unsuitable
-from quizbank.lms_files.incoming.flattening import visible
+from quizbank.lms_files.incoming.plain_text import visible
 from quizbank.lms_files.incoming.questions import slug_of, write_source
 from quizbank.site.refusal import Refused
 
@@ -26,6 +26,7 @@ MAX_MB = 20
 MAX_BYTES = MAX_MB * 2**20
 MOST_QUESTIONS = 1000
 MOST_TAGS = 600_000
+MOST_ATTRIBUTES = 200_000
 MOST_SECONDS = 45
 _TRIAL_DRAWS = 10
 
@@ -47,8 +48,15 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Reading:
-    converted: tuple[Converted, ...]
-    skipped: tuple[Skipped, ...]
+    questions: tuple[Converted | Skipped, ...]  # in the file's order
+
+    @property
+    def converted(self) -> tuple[Converted, ...]:
+        return tuple(each for each in self.questions if isinstance(each, Converted))
+
+    @property
+    def skipped(self) -> tuple[Skipped, ...]:
+        return tuple(each for each in self.questions if isinstance(each, Skipped))
 
 
 def read_moodle(
@@ -60,7 +68,7 @@ def read_moodle(
     """Every question as a source that loads, or as the reason why not. A bad file is `Refused`."""
     deadline = clock() + MOST_SECONDS
     taken = set(taken_ids)
-    converted, skipped = [], []
+    questions: list[Converted | Skipped] = []
     for number, question in enumerate(_questions(data), start=1):
         if clock() > deadline:
             raise Refused("This file takes too long to read. Export it from Moodle in parts.")
@@ -68,17 +76,18 @@ def read_moodle(
         name = name[:MAX_TITLE_LENGTH].strip() or f"Question {number}"
         slug = _free_id(slug_of(name) or "question", taken)
         try:
-            converted.append(_convert(question, {"id": slug, "title": name, "topic": topic}))
+            questions.append(_convert(question, {"id": slug, "title": name, "topic": topic}))
             taken.add(slug)
         except Unsuitable as reason:
-            skipped.append(Skipped(name, str(reason)))
-    return Reading(tuple(converted), tuple(skipped))
+            questions.append(Skipped(name, str(reason)))
+    return Reading(tuple(questions))
 
 
 def _questions(data: bytes) -> list[Element]:
-    if len(data) > MAX_BYTES or data.count(b"<") > MOST_TAGS:
+    if len(data) > MAX_BYTES or data.count(b"<") > MOST_TAGS or data.count(b"=") > MOST_ATTRIBUTES:
         raise Refused(
-            f"A file may have at most {MAX_MB} MB and {MOST_TAGS:,} tags. Export it in parts."
+            f"A file may have at most {MAX_MB} MB, {MOST_TAGS:,} tags and {MOST_ATTRIBUTES:,} "
+            "attributes. Export it in parts."
         )
     text = text_of(data)
     if text is None:
@@ -116,7 +125,7 @@ def _convert(question: Element, heading: dict[str, str]) -> Converted:
     try:
         template = engine.load_template(source)
     except engine.TemplateError as error:
-        raise Unsuitable(f"It does not fit a template. {error.faults[0].message}") from None
+        raise Unsuitable(f"It does not fit our format. {error.faults[0].message}") from None
     return Converted(
         heading["title"], source, tuple(losses.sentences), _trial(template), _origin(question)
     )

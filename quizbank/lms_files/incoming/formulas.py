@@ -1,12 +1,14 @@
 """A Moodle formula, which is PHP, as one of our expressions. It is translated and never run."""
 
 import ast
+import math
 import re
 from collections.abc import Mapping
 
 from quizbank.engine.expressions import ExpressionError
 from quizbank.engine.expressions.syntax import parse
-from quizbank.lms_files.incoming.findings import Unsuitable
+from quizbank.lms_files.incoming.dataset import Dataset
+from quizbank.lms_files.incoming.findings import Losses, Unsuitable
 
 MAX_LENGTH = 2000
 WILDCARD = re.compile(r"\{([^\W\d][^{}<>\"']{0,80})\}")
@@ -37,8 +39,11 @@ _FUNCTIONS = {(name, 1): name + "({0})" for name in _SAME} | {
 }
 
 
-def translate(formula: str, names: Mapping[str, str]) -> str:
-    """`names` gives our variable for each of Moodle's wildcards."""
+_CUTS = {"floor": math.floor, "ceil": math.ceil, "int": math.trunc}
+
+
+def translate(formula: str, dataset: Dataset, losses: Losses) -> str:
+    names = dataset.names
     if len(formula) > MAX_LENGTH:
         raise Unsuitable(f"A formula has more than {MAX_LENGTH:,} characters.")
     stand_ins: dict[str, str] = {}
@@ -61,11 +66,27 @@ def translate(formula: str, names: Mapping[str, str]) -> str:
             sign = _ALLOWED.sub("", source)[0]
             why = "is not a power in Moodle" if sign == "^" else "is not arithmetic"
             raise ExpressionError(f"{sign} {why}.")
-        return ast.unparse(parse(_write(parse(" ".join(source.split())), stand_ins)))
+        tree = parse(_write(parse(" ".join(source.split())), stand_ins))
     except ExpressionError as error:
         raise Unsuitable(
             f"The formula {formula[:80]} cannot be translated: {error.message}"
         ) from None
+    if any(_is_cut_otherwise(node, dataset) for node in ast.walk(tree)):
+        losses.note(
+            f"The formula {formula[:80]} has another value here on some stored rows. Moodle's "
+            "rounding error makes floor(0.29*100) 28, where it is 29."
+        )
+    return ast.unparse(tree)
+
+
+def _is_cut_otherwise(node: ast.AST, dataset: Dataset) -> bool:
+    """Whether PHP, which cuts a float as it stands, gets another whole number."""
+    match node:
+        case ast.Call(ast.Name(name), [argument]) if name in _CUTS:
+            uncut, cut = (dataset.evaluate(ast.unparse(each)) for each in (argument, node))
+            pairs = zip(uncut, cut, strict=True)
+            return any(x is not None and _CUTS[name](x) != ours for x, ours in pairs)
+    return False
 
 
 def _write(node: ast.expr, names: Mapping[str, str]) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from xml.etree.ElementTree import Element
 
 from quizbank.engine.kinds.base import MAX_MARKS
 from quizbank.lms_files.cloze import GAP, Alternative, read_alternatives
@@ -16,9 +15,11 @@ from quizbank.lms_files.incoming.parts import (
     option_part,
 )
 from quizbank.lms_files.incoming.wording import TOKEN, Wording, source_of
+from quizbank.lms_files.incoming.words import text_part
 from quizbank.lms_files.outgoing.items import digits
 
 _OPTIONS = re.compile(r"(?:MULTICHOICE|MULTIRESPONSE)(?:_[VH]?S?)?|M[CR][VH]?S?")
+_WORDS = re.compile(r"SHORTANSWER(?:_C)?|(?:SA|MW)C?")
 _ONLY_TOKENS = re.compile(rf"{TOKEN.pattern}(?:(?:, |;\\\n){TOKEN.pattern})*")
 
 
@@ -29,7 +30,7 @@ class _Gap:
     part: Written
 
 
-def read_cloze(question: Element, wording: Wording) -> tuple[list[str], list[Written]]:
+def read_cloze(wording: Wording) -> tuple[list[str], list[Written]]:
     """The question's paragraphs and its parts.
 
     Gaps on lines of their own at the end take the paragraph above as their `ask`. Any other gap
@@ -45,8 +46,7 @@ def read_cloze(question: Element, wording: Wording) -> tuple[list[str], list[Wri
         gaps[token] = _Gap(len(gaps) + 1, int(found[1] or 1) or 1, part)
         return token
 
-    source, form = source_of(question.find("questiontext"))
-    paragraphs = wording.paragraphs(GAP.sub(hold, source), form)
+    paragraphs = wording.paragraphs(GAP.sub(hold, source_of(wording.text)), wording.form)
     if not gaps:
         raise Unsuitable("It has no gaps.")
 
@@ -83,8 +83,11 @@ def _part(kind: str, alternatives: list[Alternative], wording: Wording) -> Writt
     if kind in ("NUMERICAL", "NM"):
         numbers = [_number(each, wording) for each in alternatives]
         return number_part(numbers, wording.dataset, wording.losses)
+    if _WORDS.fullmatch(kind):
+        words = [Answer(a.answer, a.percent, wording.of_text(a.feedback)) for a in alternatives]
+        return text_part(words, wording.losses, minds_case=kind.endswith("C"))
     if not _OPTIONS.fullmatch(kind):
-        raise Unsuitable(f"It has a gap of the type {kind}. Only numbers and options are imported.")
+        raise Unsuitable(f"It has a gap of the type {kind}, which Moodle does not have.")
     options = [
         Answer(wording.of_text(each.answer), each.percent, wording.of_text(each.feedback))
         for each in alternatives
@@ -110,7 +113,7 @@ def _joined(rows: list[list[_Gap]], wording: Wording) -> Written | None:
         return parts[0]
     rest = [{**part, "answer": ""} for part in parts]
     alike = all(each == rest[0] for each in rest) and len({len(row) for row in rows}) == 1
-    if not alike or "options" in parts[0] or parts[0]["mistakes"]:
+    if not alike or "answer" not in parts[0] or parts[0]["mistakes"]:
         return None
     wording.losses.note("A row of gaps is now one vector, marked all or nothing.")
     keys = [f"[{', '.join(gap.part['answer'] for gap in row)}]" for row in rows]

@@ -12,7 +12,6 @@ from quizbank.engine.kinds.numeric import MAX_UNIT_LENGTH
 from quizbank.engine.template import MAX_HINTS, MAX_TAGS
 from quizbank.lms_files.incoming.dataset import Dataset, read_dataset, read_decimal
 from quizbank.lms_files.incoming.findings import Losses, Unsuitable
-from quizbank.lms_files.incoming.flattening import visible
 from quizbank.lms_files.incoming.formulas import translate
 from quizbank.lms_files.incoming.gaps import read_cloze
 from quizbank.lms_files.incoming.parts import (
@@ -22,15 +21,19 @@ from quizbank.lms_files.incoming.parts import (
     number_part,
     option_part,
 )
+from quizbank.lms_files.incoming.plain_text import visible
+from quizbank.lms_files.incoming.stock_feedback import has_own_feedback
 from quizbank.lms_files.incoming.wording import Wording, refuse_long_texts, source_of
+from quizbank.lms_files.incoming.words import match_part, text_part
 from quizbank.lms_files.outgoing.items import brief, digits
 
 MOST_ANSWERS = 100
 
 _CALCULATED = ("calculated", "calculatedsimple")
 _CLOZE = ("cloze", "multianswer")
-_TYPES = ("numerical", "multichoice", "truefalse", *_CALCULATED, *_CLOZE)
-_OVERALL_FEEDBACK = ("correctfeedback", "partiallycorrectfeedback", "incorrectfeedback")
+_TYPES = ("numerical", "multichoice", "truefalse", "shortanswer", "matching", *_CALCULATED, *_CLOZE)
+_ASKS = {"truefalse": "Is this true or false?", "matching": "Match each item."}
+_NUMBERED = ("123", "iii", "IIII")
 _NOMINAL, _GEOMETRIC = "2", "3"
 
 
@@ -43,8 +46,8 @@ def write_source(question: Element, heading: dict[str, str], losses: Losses) -> 
         raise Unsuitable(f"Questions of the type “{kind[:40]}” are not imported.")
     refuse_long_texts(question)
     dataset = read_dataset(question) if kind in _CALCULATED else Dataset()
-    wording = Wording(dataset, losses)
-    paragraphs, parts = (read_cloze if kind in _CLOZE else _read_single)(question, wording)
+    wording = Wording(question, dataset, losses)
+    paragraphs, parts = read_cloze(wording) if kind in _CLOZE else _read_single(question, wording)
     if not paragraphs:
         raise Unsuitable("It has no text.")
     _note_extras(question, losses)
@@ -72,14 +75,22 @@ def slug_of(name: str) -> str:
 
 
 def _read_single(question: Element, wording: Wording) -> tuple[list[str], list[Written]]:
-    kind, losses = question.get("type"), wording.losses
+    kind, losses = question.get("type", ""), wording.losses
     elements = question.findall("answer")
     if len(elements) > MOST_ANSWERS:
         raise Unsuitable(f"It has more than {MOST_ANSWERS} answers.")
     if kind == "multichoice":
         options = [_answer(each, wording.of(each), wording) for each in elements]
-        several, shuffle = not _is_on(question, "single"), _is_on(question, "shuffleanswers")
+        several = not _is_on(question, "single", unless_said=True)
+        shuffle = _is_on(question, "shuffleanswers")
         part = option_part(options, losses, several=several, shuffle=shuffle)
+        if not shuffle and question.findtext("answernumbering", "").strip() in _NUMBERED:
+            losses.note("Its numbered options are now lettered. Check what refers to them.")
+    elif kind == "shortanswer":
+        words = [_answer(each, each.findtext("text", ""), wording) for each in elements]
+        part = text_part(words, losses, minds_case=_is_on(question, "usecase"))
+    elif kind == "matching":
+        part = match_part(question, wording)
     elif kind == "truefalse":
         options = [_answer(each, _truth(each, at), wording) for at, each in enumerate(elements)]
         part = option_part(options, losses, several=False, shuffle=False)
@@ -87,8 +98,8 @@ def _read_single(question: Element, wording: Wording) -> tuple[list[str], list[W
         numbers = [_number(each, wording, calculated=kind in _CALCULATED) for each in elements]
         part = {"unit": _unit(question, losses), **number_part(numbers, wording.dataset, losses)}
 
-    paragraphs = wording.paragraphs(*source_of(question.find("questiontext")))
-    ask = "Is this true or false?" if kind == "truefalse" else "What is the answer?"
+    paragraphs = wording.paragraphs(source_of(wording.text), wording.form)
+    ask = _ASKS.get(kind, "What is the answer?")
     if len(paragraphs) > 1 and paragraphs[-1].endswith("?") and paragraphs[-1][0].isalpha():
         ask = wording.restore(paragraphs.pop())
     marks = read_decimal(question.findtext("defaultgrade", "").strip() or "1")
@@ -98,8 +109,9 @@ def _read_single(question: Element, wording: Wording) -> tuple[list[str], list[W
     return paragraphs, [{"ask": ask, "marks": brief(marks), **part}]
 
 
-def _is_on(question: Element, setting: str) -> bool:
-    return question.findtext(setting, "").strip().lower() not in ("false", "0")
+def _is_on(question: Element, setting: str, *, unless_said: bool = False) -> bool:
+    said = question.findtext(setting)
+    return unless_said if said is None else said.strip().lower() not in ("false", "0", "")
 
 
 def _truth(answer: Element, place: int) -> str:
@@ -110,13 +122,17 @@ def _truth(answer: Element, place: int) -> str:
 
 def _answer(element: Element, text: str, wording: Wording, **margin: Any) -> Answer:
     percent = read_decimal(element.get("fraction", "0"))
+    if old_style := element.findtext("fraction"):
+        percent = 100 * read_decimal(old_style)
     return Answer(text, percent, wording.of(element.find("feedback")), **margin)
 
 
 def _number(element: Element, wording: Wording, *, calculated: bool) -> Answer:
     text = element.findtext("text", "").strip()
-    if text != ANYTHING:
-        text = translate(text, wording.dataset.names) if calculated else digits(read_decimal(text))
+    if text != ANYTHING and calculated:
+        text = translate(text, wording.dataset, wording.losses)
+    elif text != ANYTHING:
+        text = digits(read_decimal(text))
     tolerance = abs(read_decimal(element.findtext("tolerance", "").strip() or "0"))
     kind = element.findtext("tolerancetype", "1").strip() if calculated else _NOMINAL
     if kind == _GEOMETRIC:
@@ -144,9 +160,7 @@ def _note_extras(question: Element, losses: Losses) -> None:
         losses.note(f"Attached files were left out: {', '.join(names[:10])}.")
     if question.findtext("image", "").strip():
         losses.note("The picture above the question was left out.")
-    overall = (question.findtext(f"{tag}/text", "").strip() for tag in _OVERALL_FEEDBACK)
-    # Moodle fills these in by itself with "Your answer is correct." and the like.
-    if any(text and not ("Your answer is" in text and len(text) < 50) for text in overall):
+    if has_own_feedback(question):
         losses.note("Feedback for any right, partly right or wrong response was left out.")
 
 

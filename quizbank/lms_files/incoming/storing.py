@@ -1,5 +1,6 @@
 """Keeping a file's questions as drafts, each only once."""
 
+import re
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -10,12 +11,21 @@ from quizbank.bank.models import Draft, Template
 from quizbank.bank.versions import lock_bank_of
 from quizbank.lms_files.incoming.files import Converted, Reading
 
+_ID = re.compile(r"""^id: *["']?([\w-]+)""", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Imported:
     question: Converted
     draft_id: int | None
     template_id: int | None = None  # in place of the draft, once that is published
+
+
+def ids_in_use(owner: User) -> set[str]:
+    """A draft needs its id free when it is published, so other drafts' ids count too."""
+    sources = Draft.objects.editable_by(owner).values_list("source", flat=True)
+    drafted = {slug for source in sources.iterator() for slug in _ID.findall(source)}
+    return drafted | set(Template.objects.visible_to(owner).values_list("slug", flat=True))
 
 
 @transaction.atomic

@@ -10,8 +10,8 @@ from quizbank.engine.expressions import ExpressionError
 from quizbank.engine.text import Text
 from quizbank.lms_files.incoming.dataset import Dataset
 from quizbank.lms_files.incoming.findings import Losses, Unsuitable
-from quizbank.lms_files.incoming.flattening import as_text, paragraphs_of, visible
 from quizbank.lms_files.incoming.formulas import WILDCARD, translate
+from quizbank.lms_files.incoming.plain_text import as_text, visible
 
 MAX_LENGTH = 60_000  # of all the texts of one question
 
@@ -26,13 +26,19 @@ _MATHS = re.compile(
 _CALCULATION = re.compile(r"\{=((?>(?:[^{}]|\{[^{}]*\})*))\}")
 _EMBEDDED_DATA = re.compile(r"data:[\w/+.-]{1,60};base64,[\w+/=]*")
 _TAG = re.compile(r"</?(?:br|p|span|div)\b[^<>]*>", re.IGNORECASE)
+# The equation editor WIRIS stores MathML with these signs in place of HTML's.
+_WIRIS = re.compile("«math[^«]*».*?«/math»", re.DOTALL)
+_WIRIS_SIGNS = str.maketrans("«»¨§`", "<>\"&'")
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 
 
 class Wording:
     """Converts the texts of one question. What must survive as it is waits behind a token."""
 
-    def __init__(self, dataset: Dataset, losses: Losses) -> None:
+    def __init__(self, question: Element, dataset: Dataset, losses: Losses) -> None:
+        self.text = question.find("questiontext")
+        # A text that names no format has the question's.
+        self.form = "html" if self.text is None else self.text.get("format", "html")
         self.dataset = dataset
         self.losses = losses
         self.held: list[str] = []
@@ -44,37 +50,52 @@ class Wording:
     def restore(self, text: str) -> str:
         return TOKEN.sub(lambda token: self.held[int(token[1])], text)
 
+    def with_maths(self, text: str) -> str:
+        """With formulas restored, and only the other tokens left."""
+        return TOKEN.sub(lambda t: maths if (maths := self.restore(t[0]))[0] == "$" else t[0], text)
+
     def of(self, element: Element | None) -> str:
-        return self.of_text(*source_of(element))
+        form = self.form if element is None else element.get("format", self.form)
+        return self.of_text(source_of(element), form)
 
     def of_text(self, source: str, form: str = "html") -> str:
         return self.restore("\n\n".join(self.paragraphs(source, form)))
 
     def paragraphs(self, source: str, form: str) -> list[str]:
         """With their tokens still in them."""
+        from quizbank.lms_files.incoming.html_to_markdown import paragraphs_of  # a large parser
+
+        source = _WIRIS.sub(lambda found: found[0].translate(_WIRIS_SIGNS), source)
         if self.dataset.names:
             source = _CALCULATION.sub(self._calculation, source)
             source = WILDCARD.sub(self._wildcard, source)
         if form == "plain_text":
             source = escape(source)
-        source = _MATHS.sub(self._maths, source)
+        source = _MATHS.sub(self._latex, source)
         if form == "markdown":
             source = _MARKDOWN.render(source)
-        elif form != "html":
+        elif form in ("plain_text", "moodle_auto_format"):
             source = source.strip().replace("\n", "<br>")
-        return paragraphs_of(source, self.losses)
+        return paragraphs_of(source, self)
 
     def _calculation(self, found: re.Match[str]) -> str:
-        return self.hold(f"{{{{ {translate(unescape(found[1]), self.dataset.names)} }}}}")
+        expression = translate(unescape(found[1]), self.dataset, self.losses)
+        return self.hold(f"{{{{ {expression} }}}}")
 
     def _wildcard(self, found: re.Match[str]) -> str:
         name = self.dataset.names.get(found[1])
         return self.hold(f"{{{{ {name} }}}}") if name else found[0]
 
-    def _maths(self, found: re.Match[str]) -> str:
-        latex = visible(unescape(_TAG.sub(" ", found[found.lastgroup or 0]))).strip()
+    def _latex(self, found: re.Match[str]) -> str:
+        latex = unescape(_TAG.sub(" ", found[found.lastgroup or 0]))
+        return self.maths(latex, "$" if found["inline"] else "$$")
+
+    def picture(self, address: str, description: str) -> str | None:
+        return None
+
+    def maths(self, latex: str, fence: str) -> str:
+        latex = visible(latex).strip()
         latex += " " if latex.endswith("\\") else ""
-        fence = "$" if found["inline"] else "$$"
         # Two braces and a space would start a placeholder.
         maths = fence + self.restore(latex.replace("{{ ", "{{")) + fence
         try:
@@ -87,14 +108,14 @@ class Wording:
         return self.hold(maths)
 
 
-def source_of(element: Element | None) -> tuple[str, str]:
-    """The text of an element such as `questiontext`, and its format."""
+def source_of(element: Element | None) -> str:
+    """The text of an element such as `questiontext`."""
     text = None if element is None else element.find("text")
-    if element is None or text is None:
-        return "", "html"
+    if text is None:
+        return ""
     if len(text):
         raise Unsuitable("Its HTML is neither escaped nor inside CDATA, as Moodle requires.")
-    return _without_pictures(text), element.get("format", "html")
+    return _without_pictures(text)
 
 
 def refuse_long_texts(question: Element) -> None:

@@ -1,21 +1,26 @@
 """A variant in the terms that both targets share: HTML, numbers with a margin, and options."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Context
 from fractions import Fraction
-from html import escape
+from html import escape, unescape
 
 from quizbank import engine
 from quizbank.engine.compiled import Passage
+from quizbank.engine.expressions import Run
+from quizbank.engine.kinds.match import MatchPart, MatchTemplate
 from quizbank.engine.kinds.number import NumberPart
 from quizbank.engine.kinds.numeric import NumericPart
 from quizbank.engine.kinds.options import OptionsPart
+from quizbank.engine.kinds.text import TextPart, TextTemplate
 from quizbank.engine.kinds.vector import Rows, VectorPart, VectorTemplate
 from quizbank.lms_files.cloze import ANSWER_FORM
 from quizbank.lms_files.outgoing.markup import Markup
 from quizbank.lms_files.printing import part_label
 
+_MORE_THAN_WORDS = re.compile(r"<|\\\(|\$\$")
 _EXACT = Context(prec=60)
 
 
@@ -40,8 +45,23 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Spelling:
+    text: str  # plain
+    correct: bool
+    feedback: str = ""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """In plain text, which is all that a drop-down list shows."""
+
+    left: str
+    right: str
+
+
+@dataclass(frozen=True)
 class Ask:
-    """A part. It has `keys`, or `choices`, or neither if no target can mark it."""
+    """A part. It has `keys`, `choices`, `spellings` or `pairs`, unless no target can mark it."""
 
     label: str
     text: str
@@ -53,22 +73,33 @@ class Ask:
     mistakes: tuple[Mistake, ...] = ()
     choices: tuple[Choice, ...] = ()
     several: bool = False
+    spellings: tuple[Spelling, ...] = ()
+    pairs: tuple[Pair, ...] = ()
+    rights: tuple[str, ...] = ()  # all that a pair's `right` may be
+    legend: str = ""  # the sides in full, where a list can name them only by their labels
 
     @property
     def is_marked(self) -> bool:
-        return bool(self.keys or self.choices)
+        return bool(self.keys or self.choices or self.spellings or self.pairs)
 
     @property
     def entry_count(self) -> int:
         return sum(map(len, self.keys)) or 1
 
+    @property
+    def gap_count(self) -> int:
+        return len(self.pairs) or self.entry_count
+
     def prompt(self, instruction: str = "") -> str:
         words = answer_form(self.label), self.text, answer_form(instruction or self.instruction)
-        return f"<p>{' '.join(filter(None, words))}</p>"
+        return f"<p>{' '.join(filter(None, words))}</p>{self.legend}"
 
     def as_step(self) -> str:
         """This part as working towards a later one."""
         options = "".join(f"<p>{choice.lettered}</p>" for choice in self.choices)
+        if not self.legend:
+            sides = [*(pair.left for pair in self.pairs), *self.rights]
+            options += "".join(f"<p>{escape(side)}</p>" for side in sides)
         return self.prompt("Work this out on paper: it is not marked here.") + options
 
 
@@ -86,7 +117,9 @@ class Item:
 
 def can_be_marked(part: engine.PartTemplate) -> bool:
     """Neither target compares formulas, or vectors up to scale."""
-    return not part.up_to_scale if isinstance(part, VectorTemplate) else bool(part.exam_type)
+    if isinstance(part, VectorTemplate):
+        return not part.up_to_scale
+    return bool(part.exam_type) or isinstance(part, TextTemplate | MatchTemplate)
 
 
 def digits(number: Fraction) -> str:
@@ -134,6 +167,15 @@ def _ask(part: engine.Part, label: str, markup: Markup) -> Ask:
         )
         several = part.template.several
         return replace(ask, instruction=part.instruction, choices=choices, several=several)
+    if isinstance(part, TextPart):
+        wrong = [
+            Spelling(text, False, convert(part.values.feedback(each.feedback), each.feedback))
+            for each, texts in part.applicable_mistakes(Run())
+            for text in texts
+        ]
+        return replace(ask, spellings=(*(Spelling(text, True) for text in part.spellings), *wrong))
+    if isinstance(part, MatchPart):
+        return _with_pairs(ask, part, convert)
     if not (isinstance(part, NumericPart) and can_be_marked(part.template)):
         return ask
     if part.unit:  # in the text, which an import keeps, and not among the words on the form
@@ -154,3 +196,13 @@ def _ask(part: engine.Part, label: str, markup: Markup) -> Ask:
         )
         return replace(ask, instruction=part.instruction, keys=((part.key,),), mistakes=mistakes)
     return ask
+
+
+def _with_pairs(ask: Ask, part: MatchPart, convert: Callable[[str, Passage], str]) -> Ask:
+    html = {side.label: convert(side.text, side.passage) for side in part.lefts + part.rights}
+    if any(map(_MORE_THAN_WORDS.search, html.values())):
+        legend = "".join(f"<p>({label}) {text}</p>" for label, text in html.items())
+        ask, html = replace(ask, legend=legend), {label: f"({label})" for label in html}
+    plain = {label: unescape(text) for label, text in html.items()}
+    pairs = tuple(Pair(plain[left.label], plain[right.label]) for left, right in part.key.items())
+    return replace(ask, pairs=pairs, rights=tuple(plain[right.label] for right in part.rights))

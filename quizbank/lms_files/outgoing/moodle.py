@@ -4,13 +4,13 @@ import base64
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from html import escape
 from xml.etree.ElementTree import Element
 
 from quizbank.lms_files.cloze import Alternative, without_gaps, write_gap
-from quizbank.lms_files.outgoing.items import Ask, Item, brief, digits, item_of
+from quizbank.lms_files.outgoing.items import Ask, Item, Pair, brief, digits, item_of
 from quizbank.lms_files.outgoing.markup import Markup
 from quizbank.lms_files.outgoing.selection import Group, Selection
 from quizbank.lms_files.outgoing.xml import add, serialise
@@ -71,13 +71,34 @@ class _File:
             question = self.question("cloze", name)
             self.html(question, "questiontext", self._with_gaps(item, marks))
         else:
-            question = self.question("multichoice" if ask.choices else "numerical", name)
+            kind, add_answers = self._kind_of(ask)
+            question = self.question(kind, name)
             self.html(question, "questiontext", item.text + ask.prompt())
             add(question, "defaultgrade", brief(marks or ask.marks))
-            (self._choices if ask.choices else self._number)(question, ask)
+            add_answers(question, ask)
         self.html(question, "generalfeedback", item.solution)
         for hint in item.hints:
             self.html(question, "hint", hint)
+
+    def _kind_of(self, ask: Ask) -> tuple[str, Callable[[Element, Ask], None]]:
+        if ask.spellings:
+            return "shortanswer", self._spellings
+        if ask.pairs:
+            return "matching", self._pairs
+        return ("multichoice", self._choices) if ask.choices else ("numerical", self._number)
+
+    def _spellings(self, question: Element, ask: Ask) -> None:
+        add(question, "usecase", "0")
+        for each in ask.spellings:
+            answer = add(question, "answer", fraction="100" if each.correct else "0")
+            add(answer, "text", _without_wildcards(each.text))
+            self.html(answer, "feedback", each.feedback)
+
+    def _pairs(self, question: Element, ask: Ask) -> None:
+        add(question, "shuffleanswers", "true")
+        matched = {pair.right for pair in ask.pairs}
+        for pair in (*ask.pairs, *(Pair("", each) for each in ask.rights if each not in matched)):
+            add(self.html(question, "subquestion", escape(pair.left)), "answer/text", pair.right)
 
     def _number(self, question: Element, ask: Ask) -> None:
         # The first answer that matches is the one that counts, so the key leads.
@@ -103,7 +124,7 @@ class _File:
 
     def _with_gaps(self, item: Item, marks: Fraction | None) -> str:
         scale = marks / sum(ask.marks for ask in item.marked) if marks else Fraction(1)
-        weights = iter(_whole([scale * ask.marks / ask.entry_count for ask in item.marked]))
+        weights = iter(_whole([scale * ask.marks / ask.gap_count for ask in item.marked]))
         return without_gaps(item.text) + "".join(
             f"{without_gaps(ask.prompt())}<p>{_gaps(ask, next(weights))}</p>"
             if ask.is_marked
@@ -117,6 +138,10 @@ def _plain(name: str) -> str:
     return name.replace("<", "‹").replace(">", "›")
 
 
+def _without_wildcards(spelling: str) -> str:
+    return spelling.replace("*", r"\*")
+
+
 def _whole(shares: list[Fraction]) -> list[int]:
     """A gap's weight must be whole. These keep the shares' proportions."""
     multiple = math.lcm(*(share.denominator for share in shares))
@@ -127,6 +152,14 @@ def _whole(shares: list[Fraction]) -> list[int]:
 
 def _gaps(ask: Ask, weight: int) -> str:
     right, wrong = Fraction(100), Fraction(-100 if ask.several else 0)
+    if ask.spellings:
+        words = (
+            Alternative(right if s.correct else wrong, _without_wildcards(s.text), s.feedback)
+            for s in ask.spellings
+        )
+        return write_gap(weight, "SHORTANSWER", words)
+    if ask.pairs:
+        return "<br />".join(_pair_gap(pair, ask.rights, weight) for pair in ask.pairs)
     if ask.choices:
         options = (
             Alternative(right if choice.correct else wrong, choice.lettered, choice.feedback)
@@ -144,3 +177,8 @@ def _gaps(ask: Ask, weight: int) -> str:
         return write_gap(weight, "NUMERICAL", [answer, *mistakes])
 
     return ";<br />".join(", ".join(map(box, row)) for row in ask.keys)
+
+
+def _pair_gap(pair: Pair, rights: Sequence[str], weight: int) -> str:
+    options = (Alternative(Fraction(100 * (each == pair.right)), escape(each)) for each in rights)
+    return f"{without_gaps(escape(pair.left))}: {write_gap(weight, 'MULTICHOICE', options)}"

@@ -122,7 +122,7 @@ def _assessment(ident: str, title: str, sections: list[_Section]) -> bytes:
 
 def _question(element: Element, item: Item, ask: Ask, marks: Fraction, *, entry: int) -> None:
     """Of a vector, only `entry` is asked for."""
-    kind = "multiple_answers" if ask.several else "multiple_choice" if ask.choices else "numerical"
+    kind = _kind_of(ask)
     metadata = add(element, "itemmetadata/qtimetadata")
     for label, value in (("question_type", f"{kind}_question"), ("points_possible", brief(marks))):
         field = add(metadata, "qtimetadatafield")
@@ -140,13 +140,43 @@ def _question(element: Element, item: Item, ask: Ask, marks: Fraction, *, entry:
         add(_feedback(element, rules, "general_fb", item.solution), "other")
     if ask.choices:
         _choices(element, presentation, rules, ask)
+    elif ask.pairs:
+        _pairs(presentation, rules, ask)
+    elif ask.spellings:
+        _box(presentation, "String")
+        condition = _full_marks(rules)
+        for spelling in ask.spellings:
+            if spelling.correct:
+                add(condition, "varequal", spelling.text, respident=_RESPONSE)
     else:
-        box = add(presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
-        add(add(box, "render_fib", fibtype="Decimal"), "response_label", ident="answer1")
+        _box(presentation, "Decimal")
         # No range for a mistake is ever written: Canvas would mark it right.
         key, condition = sum(ask.keys, ())[entry], _full_marks(rules)
         add(condition, "vargte", digits(key - ask.tolerances[key]), respident=_RESPONSE)
         add(condition, "varlte", digits(key + ask.tolerances[key]), respident=_RESPONSE)
+
+
+def _kind_of(ask: Ask) -> str:
+    if ask.choices:
+        return "multiple_answers" if ask.several else "multiple_choice"
+    return "matching" if ask.pairs else "short_answer" if ask.spellings else "numerical"
+
+
+def _box(presentation: Element, takes: str) -> None:
+    box = add(presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
+    add(add(box, "render_fib", fibtype=takes), "response_label", ident="answer1")
+
+
+def _pairs(presentation: Element, rules: Element, ask: Ask) -> None:
+    for number, pair in enumerate(ask.pairs, start=1):
+        response = add(presentation, "response_lid", ident=f"response_{number}")
+        add(response, "material/mattext", pair.left, texttype="text/plain")
+        options = add(response, "render_choice")
+        for ident, right in enumerate(ask.rights, start=1):
+            add(add(options, "response_label", ident=str(ident)), "material/mattext", right)
+        rule, key = add(rules, "respcondition"), str(ask.rights.index(pair.right) + 1)
+        add(rule, "conditionvar/varequal", key, respident=f"response_{number}")
+        add(rule, "setvar", f"{100 / len(ask.pairs):.2f}", action="Add", varname="SCORE")
 
 
 def _instruction(ask: Ask, entry: int) -> str:

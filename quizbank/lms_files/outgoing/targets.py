@@ -70,10 +70,14 @@ def _common_caveats(selection: Selection) -> Iterator[str]:
         yield "There is no follow-through, so one slip can cost the marks of later parts too."
     if _kinds(selection) & {"choice", "multiple"}:
         yield "Leave shuffling of options off: variants are shuffled, and solutions name letters."
+    if "text" in _kinds(selection):
+        yield "A word answer must be spelt as listed: spaces, hyphens and accents matter there."
+    if "match" in _kinds(selection):
+        yield "Matching cannot be marked all or nothing: each right match earns its share."
     if selection.scheme == Scheme.WHOLE:
         yield "Each right part earns its marks, though this quiz asks for every part to be right."
     if selection.plan and any(len(slot.versions) > 1 for slot in selection.plan.slots):
-        yield "Each question is picked separately, so a pool may give a student one template twice."
+        yield "Each question is picked separately, so a pool may give a student one question twice."
 
 
 def _moodle_caveats(selection: Selection) -> Iterator[str]:

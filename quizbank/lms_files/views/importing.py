@@ -4,10 +4,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from quizbank.accounts.access import SignedInRequest, require_instructor
-from quizbank.bank.models import Template
 from quizbank.lms_files.forms import ImportForm
 from quizbank.lms_files.incoming.files import MAX_BYTES, read_moodle
-from quizbank.lms_files.incoming.storing import store
+from quizbank.lms_files.incoming.storing import ids_in_use, store
 from quizbank.site.refusal import Refused
 from quizbank.site.throttle import RateLimit, too_many
 
@@ -20,7 +19,7 @@ def from_moodle(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         if not _imports.allows(request.user.pk):
             return too_many(request, "You have imported many files.")
-        taken = Template.objects.visible_to(request.user).values_list("slug", flat=True)
+        taken = ids_in_use(request.user)
         data = form.cleaned_data["file"].read(MAX_BYTES + 1)
         try:
             reading = read_moodle(data, form.cleaned_data["topic"].slug, taken)
