@@ -64,6 +64,7 @@ class Reply:
     text: str
     is_html: bool
     writes: list[str]
+    caching: str
 
     @property
     def refused(self):
@@ -108,7 +109,8 @@ class Walker:
             sent = f"{method} {route.url:.150} {route.post!r:.150} as {who}"
             raise AssertionError(f"{sent}: {response.exc_info[1]!r}")
         is_html = response.get("Content-Type", "").startswith("text/html")
-        return Reply(response.status_code, response.get("Location", ""), text, is_html, writes)
+        location, caching = response.get("Location", ""), response.get("Cache-Control", "")
+        return Reply(response.status_code, location, text, is_html, writes, caching)
 
     def _request(self, method, route):
         if method == "GET":
@@ -146,6 +148,8 @@ def faults_in(reply, who, method, route):
         yield "changed something"
     if who not in STUDENTS + STAFF and PRIVATE.search(reply.text):
         yield "shows what is private to the course"
+    if "no-store" not in reply.caching:
+        yield "may be kept by the browser"
     if reply.is_html and MARKUP in reply.text:
         yield "shows someone's text as markup"
     if reply.status == 200 and who in SIGNED_IN and (masthead := MASTHEAD.search(reply.text)):

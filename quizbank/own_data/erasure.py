@@ -72,6 +72,9 @@ def erase(user: User, now: datetime, *, close_courses: bool = False) -> None:
         courses = courses_of(user)
         if courses.closed and not close_courses:
             raise CoursesNeedClosing
+        # On PostgreSQL another tab could add a row that points at one of these as they go.
+        for rows in (user.attempts, user.variants, User.objects.filter(pk=user.pk)):
+            list(rows.select_for_update().values_list("pk"))
         user.attempts.all().delete()
         user.variants.all().delete()
         for course in courses.passed_on:

@@ -9,7 +9,6 @@ from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import salted_hmac
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from quizbank import engine
@@ -54,7 +53,6 @@ def _new_sample() -> Sample | None:
 
 
 @login_not_required
-@never_cache
 @throttle(per_minute=1200)
 def front(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":

@@ -10,7 +10,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.backends.utils import csrf_input
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -99,7 +98,6 @@ def _go_to_question(
 
 
 @cost(Cost.PRACTICE)
-@never_cache
 @require_http_methods(["GET", "POST"])
 def question(request: SignedInRequest, variant_id: int) -> HttpResponse:
     now = timezone.now()

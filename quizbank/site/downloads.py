@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from django.http import StreamingHttpResponse
-from django.utils.cache import add_never_cache_headers
 from django.utils.text import slugify
 
 from quizbank.site.spreadsheets.csv_file import csv_chunks
@@ -19,7 +18,7 @@ CONTENT_TYPES = {
     "json": "application/json",
 }
 
-# A download keeps one of a process's few threads until it ends. The others are for quizzes.
+# A download keeps one of its lane's three threads until it ends.
 MOST_AT_ONCE = 2
 BUSY = "The site is busy with other downloads."
 
@@ -44,7 +43,6 @@ def download(
     filename = f"{slugify(name)[-80:].strip('-_')}-{now:%Y-%m-%d}.{ending}"
     response = StreamingHttpResponse(_counted(chunks), CONTENT_TYPES[ending])
     response["Content-Disposition"] = f'attachment; filename="{filename}"'
-    add_never_cache_headers(response)
     return response
 
 

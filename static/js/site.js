@@ -1,12 +1,14 @@
 // What every page does: local times, focus after a swap, forms, and connection trouble.
 
+import "./once.js";
+import { cookie } from "./privacy.js";
+
 const localTime = new Intl.DateTimeFormat("en-GB", {
   day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
 });
 const hasKeyboard = matchMedia("(pointer: fine)").matches;
 const trouble = document.getElementById("trouble");
 const announcer = document.getElementById("announcer");
-const RESEND_AFTER_MS = 10_000;
 
 function enhance(root) {
   for (const time of root.querySelectorAll("time[datetime]")) {
@@ -44,7 +46,7 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
 });
 
 // Signing in again in another tab renews the CSRF token, so it is read at each send.
-export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+export const csrfToken = () => cookie("csrftoken");
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "get" && csrfToken()) detail.parameters.csrfmiddlewaretoken = csrfToken();
@@ -59,13 +61,3 @@ document.addEventListener("submit", (event) => {
     event.stopPropagation();
   }
 }, true);
-
-// A second press on a slow line would make a second course, or find the new address taken.
-for (const form of document.querySelectorAll("form[data-once]")) {
-  let sentAt = -Infinity;
-  addEventListener("pageshow", ({ persisted }) => { if (persisted) sentAt = -Infinity; });
-  form.addEventListener("submit", (event) => {
-    if (event.timeStamp - sentAt < RESEND_AFTER_MS) event.preventDefault();
-    else sentAt = event.timeStamp;
-  });
-}

@@ -8,7 +8,6 @@ from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from quizbank.accounts import first_run
@@ -46,7 +45,6 @@ def _let_in(request: HttpRequest, user: User) -> HttpResponse:
 @cost(Cost.PAGE, post=Cost.PASSWORD)
 @login_not_required
 @throttle(per_minute=CLASSROOM)
-@never_cache
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and request.method != "POST":
         return _go_on(request)
@@ -69,7 +67,6 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @cost(Cost.PAGE, post=Cost.PASSWORD)
 @login_not_required
 @throttle(per_minute=CLASSROOM)
-@never_cache
 def sign_in(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and request.method != "POST":
         return _go_on(request)
@@ -98,7 +95,6 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 @throttle(per_minute=60)
-@never_cache
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     """Someone who signed up before opening the link keeps their account."""
     if not first_run.is_open(token):

@@ -8,7 +8,6 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -39,7 +38,6 @@ def new(request: SignedInRequest) -> HttpResponse:
 
 
 @require_GET
-@never_cache
 @for_instructors(per_minute=120)
 def edit(request: SignedInRequest, draft_id: int) -> HttpResponse:
     draft = editable_draft(request, draft_id)

@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -25,7 +24,6 @@ from quizbank.site.costs import Cost, cost
 
 
 @cost(Cost.HALL)
-@never_cache
 @require_GET
 def review(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     """For the student, what has been released. For the course's instructors, everything."""
@@ -67,7 +65,6 @@ def review(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     return render(request, "quizzes/review.html", context)
 
 
-@never_cache
 @require_GET
 def unfold(request: SignedInRequest, attempt_id: int, number: int) -> HttpResponse:
     """A question that the student's review left folded."""

@@ -7,7 +7,6 @@ from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
 
 from quizbank.accounts.access import SignedInRequest, require_instructor
@@ -43,7 +42,6 @@ def course_reports(request: SignedInRequest, course_id: int) -> HttpResponse:
     return render(request, "regrading/course.html", context | {"course": course, "tab": "reports"})
 
 
-@never_cache
 @require_http_methods(["GET", "POST"])
 def handle(request: SignedInRequest, report_id: int) -> HttpResponse:
     handled = Report.objects.handled_by(request.user)

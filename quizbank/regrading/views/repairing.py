@@ -8,7 +8,6 @@ from django.db.models import Q
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from quizbank.accounts.access import SignedInRequest, require_administrator
@@ -27,7 +26,6 @@ from quizbank.regrading.planning import Proposal, make_plan
 from quizbank.regrading.preview import Preview
 
 
-@never_cache
 @require_http_methods(["GET", "POST"])
 def in_course(request: SignedInRequest, course_id: int, template_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
@@ -45,7 +43,6 @@ def in_course(request: SignedInRequest, course_id: int, template_id: int) -> Htt
     return _repair(request, form, "regrading/repair.html", context)
 
 
-@never_cache
 @require_http_methods(["GET", "POST"])
 def in_practice(request: SignedInRequest, template_id: int) -> HttpResponse:
     require_administrator(request.user)
@@ -54,7 +51,6 @@ def in_practice(request: SignedInRequest, template_id: int) -> HttpResponse:
     return _repair(request, form, "regrading/repair.html", {"template": template})
 
 
-@never_cache
 @require_http_methods(["GET", "POST"])
 def override(request: SignedInRequest, question_id: int) -> HttpResponse:
     taught = Question.objects.filter(

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
 
 from quizbank.accounts.access import SignedInRequest
@@ -20,7 +19,6 @@ PAGE_SIZE = 20
 REGRADES_SHOWN = 10
 
 
-@never_cache
 @require_http_methods(["GET", "POST"])
 def report(request: SignedInRequest, variant_id: int) -> HttpResponse:
     """It shows the question and their answers, and nothing of its marking."""
@@ -51,7 +49,6 @@ def report(request: SignedInRequest, variant_id: int) -> HttpResponse:
     return render(request, "regrading/report.html", context)
 
 
-@never_cache
 @require_GET
 def own_reports(request: SignedInRequest) -> HttpResponse:
     own = request.user.reports.all()

@@ -11,7 +11,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -33,7 +32,6 @@ from quizbank.site.throttle import throttle
 PAGE_SIZE = 50
 
 
-@never_cache
 @require_GET
 def invitation_list(request: SignedInRequest, course_id: int) -> HttpResponse:
     course, now = taught_course(request.user, course_id), timezone.now()
@@ -122,7 +120,6 @@ def _back(request: HttpRequest, course_id: int, news: str) -> HttpResponse:
 
 @login_not_required
 @throttle(per_minute=CLASSROOM)
-@never_cache
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     """Only a POST uses the link up, since mail scanners open links too."""
     now = timezone.now()

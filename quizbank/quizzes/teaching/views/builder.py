@@ -9,7 +9,6 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -30,7 +29,6 @@ from quizbank.site.refusal import Refused
 PAGE_SIZE = 12
 
 
-@never_cache
 @require_GET
 def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
@@ -50,7 +48,6 @@ def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     return render(request, "quizzes/teaching/questions.html", context)
 
 
-@never_cache
 @require_GET
 def sample(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpResponse:
     """One variant as this quiz would serve it, with its keys. Nothing is stored."""
