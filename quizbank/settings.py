@@ -81,6 +81,7 @@ MIDDLEWARE = [
     "quizbank.operations.gate.Gate",
     "quizbank.accounts.middleware.SignInRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "quizbank.quizzes.pausing.PauseMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 

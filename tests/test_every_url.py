@@ -16,7 +16,7 @@ from django.utils import timezone
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
 from quizbank.courses.models import Course
-from quizbank.quizzes.models import Release
+from quizbank.quizzes.models import Quiz, Release
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
@@ -45,7 +45,9 @@ from tests.support.routes.route import (
 
 WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)")
 # Sessions, totals that derive from the log, and notes of what a student has now seen.
-HOUSEKEEPING = re.compile(r'django_session|dashboards_digest|SET "(results_seen_at|reply_read)"')
+HOUSEKEEPING = re.compile(
+    r'django_session|dashboards_digest|SET "(results_seen_at|reply_read|browsers)"'
+)
 MASTHEAD = re.compile(r'<header class="masthead">.*?</header>', re.DOTALL)
 JUNK = ["", "9" * 30, "a\0b", "٣²", "x" * 6000]
 QUERY_NAMES = [
@@ -188,6 +190,21 @@ def test_no_form_changes_an_archived_course_and_its_pages_still_open(site, walke
     assert changed == []
     to_read = [route for route in of_the_course if route.get and route.who == STAFF]
     assert [r.name for r in to_read if walker.send("assistant", "GET", r).refused] == []
+
+
+def test_a_closed_book_quiz_pauses_every_url_that_it_does_not_need(site, walker):
+    Quiz.objects.update(open_book=False)
+    still_open = {
+        route.name
+        for route in routes_of(site)
+        for method in methods_of(route)
+        for reply in [walker.send("student", method, route)]
+        if "paused" not in reply.text or reply.status != 403 or reply.writes
+    }
+    assert {name for name in still_open if not name.startswith(("accounts:", "manual:"))} == {
+        *("quizzes:quiz", "quizzes:start", "quizzes:attempt", "quizzes:save", "quizzes:worker"),
+        *("answers:reading", "regrading:report"),
+    }
 
 
 def each_replaced(route, replacements):

@@ -36,6 +36,9 @@ class User(AbstractBaseUser):
     joined_at = models.DateTimeField(default=timezone.now)
     reset_mailed_at = models.DateTimeField(null=True)
 
+    # True from the start of a course's quiz until a little after its end: see quizzes.pausing.
+    may_be_sitting = models.BooleanField(default=False)
+
     objects: ClassVar[UserManager] = UserManager()
 
     USERNAME_FIELD = EMAIL_FIELD = "email"

@@ -7,6 +7,7 @@ from django.db import transaction
 from quizbank.accounts.models import User
 from quizbank.courses.models import Course, Membership
 from quizbank.courses.roles import CourseRole
+from quizbank.courses.signals import places_changed
 from quizbank.site.refusal import Refused
 
 
@@ -45,12 +46,16 @@ def join(course: Course, user: User) -> None:
         free.update(removed_at=None, left=False, role=CourseRole.STUDENT)
 
 
+@transaction.atomic
 def leave(course: Course, user: User, now: datetime) -> None:
     course.memberships.students().filter(user=user).update(removed_at=now, left=True)
+    places_changed.send(course, now=now)
 
 
+@transaction.atomic
 def remove_student(course: Course, user: User, now: datetime) -> None:
     course.memberships.students().filter(user=user).update(removed_at=now, left=False)
+    places_changed.send(course, now=now)
 
 
 def restore_student(course: Course, user: User) -> None:

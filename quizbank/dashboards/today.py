@@ -11,7 +11,7 @@ from grading.mastery import Learner, Need, need_of, standing, weakest
 from quizbank.accounts.models import User
 from quizbank.bank.catalogue import Catalogue
 from quizbank.dashboards.mistakes import Mistake
-from quizbank.quizzes.listing import quizzes_of, standings
+from quizbank.quizzes.listing import quizzes_of, statuses
 
 MOST_TASKS = 4
 QUIZZES_LOOKED_AT = 50
@@ -62,14 +62,14 @@ def tasks_for(
 
 
 def _quiz_tasks(student: User, now: datetime) -> Iterator[Task]:
-    for row in standings(student, quizzes_of(student)[:QUIZZES_LOOKED_AT], now):
+    for row in statuses(student, quizzes_of(student)[:QUIZZES_LOOKED_AT], now):
         if row.running or not (row.why_not or row.attempts):
             yield Task(
                 row.quiz.title,
                 "Your attempt is under way." if row.running else "This quiz is open.",
                 "Resume" if row.running else "Open",
                 url=reverse("quizzes:quiz", args=[row.quiz.pk]),
-                closes_at=row.quiz.closes_at,
+                closes_at=row.dates.closes_at,
             )
 
 

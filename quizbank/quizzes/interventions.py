@@ -1,4 +1,4 @@
-"""What an instructor can do to one attempt: extend it, reopen it, or decide on its late saves."""
+"""What an instructor can do to an attempt that has ended: reopen it, or take its late saves."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -7,20 +7,11 @@ from datetime import datetime, timedelta
 from django.db import IntegrityError, transaction
 
 from quizbank.answers import log
+from quizbank.quizzes import deadlines, pausing
 from quizbank.quizzes.models import Attempt, LateSave
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import Change, merged, stamp_of, typed_in
 from quizbank.site.refusal import Refused
-
-
-def extend(attempt: Attempt, minutes: int, now: datetime) -> None:
-    """Move a running attempt's deadline. The student's page follows within seconds."""
-    with _holding(attempt):
-        if not attempt.is_running(now):
-            raise Refused("This attempt has ended. Reopen it instead.")
-        if attempt.deadline is None:
-            raise Refused("This attempt has no time limit.")
-        attempt.claim(deadline=attempt.deadline + timedelta(minutes=minutes))
 
 
 def reopen(attempt: Attempt, minutes: int, now: datetime, *, despite_results: bool = False) -> None:
@@ -36,7 +27,7 @@ def reopen(attempt: Attempt, minutes: int, now: datetime, *, despite_results: bo
                 raise Refused("The student has already seen the results of this attempt.")
             pause = now - (attempt.ended_at or attempt.deadline or now)
             attempt.claim(
-                deadline=now + timedelta(minutes=minutes),
+                **deadlines.grant(now + timedelta(minutes=minutes)),
                 seconds_paused=attempt.seconds_paused + pause.total_seconds(),
                 ended_at=None,
                 submitted=False,
@@ -45,6 +36,7 @@ def reopen(attempt: Attempt, minutes: int, now: datetime, *, despite_results: bo
                 solutions_released=False,
                 awaits_mastery=False,
             )
+            pausing.note_sitting(attempt.student_id)
             _ungrade(attempt, range(len(attempt.sheet)))
     except IntegrityError:
         raise Refused("The student has another attempt at this quiz under way.") from None
@@ -82,7 +74,8 @@ def dismiss_late_saves(attempt: Attempt, only: Collection[int]) -> int:
 
 
 def as_change(late: LateSave) -> Change:
-    return Change(position=late.position, answers={late.part: (late.typed, stamp_of(late.made_at))})
+    answers = {late.part: (late.typed, stamp_of(late.made_at))}
+    return Change(position=late.position, answers=answers, seconds=late.seconds)
 
 
 def _ungrade(attempt: Attempt, positions: Collection[int]) -> None:

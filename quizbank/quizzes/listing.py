@@ -8,24 +8,26 @@ from datetime import datetime
 from django.db.models import F, QuerySet
 
 from quizbank.accounts.models import User
-from quizbank.courses.models import Course
-from quizbank.quizzes.models import Attempt, Quiz
+from quizbank.courses.dates import dates_by_work
+from quizbank.courses.models import Course, Dates
+from quizbank.quizzes.models import Attempt, Quiz, QuizDates
 from quizbank.quizzes.scoring import counted_attempt
 from quizbank.quizzes.starting import why_not_start
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class QuizStatus:
     quiz: Quiz
+    dates: Dates  # this student's
     attempts: list[Attempt]
     opened: bool
     closed: bool
     why_not: str  # "" if a new attempt may start
 
     @classmethod
-    def of(cls, quiz: Quiz, attempts: list[Attempt], now: datetime) -> "Standing":
-        why_not = why_not_start(quiz, len(attempts), now)
-        return cls(quiz, attempts, quiz.has_opened(now), quiz.has_closed(now), why_not)
+    def of(cls, quiz: Quiz, dates: Dates, attempts: list[Attempt], now: datetime) -> "QuizStatus":
+        why_not = why_not_start(quiz, dates, len(attempts), now)
+        return cls(quiz, dates, attempts, dates.has_opened(now), dates.has_closed(now), why_not)
 
     @property
     def running(self) -> Attempt | None:
@@ -46,11 +48,12 @@ def quizzes_of(student: User) -> QuerySet[Quiz]:
     return quizzes.select_related("course").order_by(F("closes_at").desc(nulls_first=True), "-pk")
 
 
-def standings(student: User, quizzes: Iterable[Quiz], now: datetime) -> list[Standing]:
+def statuses(student: User, quizzes: Iterable[Quiz], now: datetime) -> list[QuizStatus]:
     """What can be worked on now comes first. Settle the student's attempts beforehand."""
     quizzes = list(quizzes)
     attempts = defaultdict(list)
     for attempt in student.attempts.filter(quiz__in=quizzes).defer("sheet").order_by("number"):
         attempts[attempt.quiz_id].append(attempt)
-    rows = [Standing.of(quiz, attempts[quiz.pk], now) for quiz in quizzes]
+    dates = dates_by_work(student.pk, quizzes, QuizDates.objects.all())
+    rows = [QuizStatus.of(quiz, dates[quiz.pk], attempts[quiz.pk], now) for quiz in quizzes]
     return sorted(rows, key=lambda row: (not row.running, bool(row.why_not), row.opened))

@@ -6,6 +6,7 @@ from django.db.models import F, Q, QuerySet
 
 from quizbank.accounts.models import User
 from quizbank.answers.models import Answer
+from quizbank.quizzes.deadlines import all_closed
 from quizbank.quizzes.models import Attempt, Quiz, Release
 
 
@@ -23,7 +24,7 @@ def due(quiz: Quiz | None, now: datetime) -> tuple[bool, bool]:
 
 def _is_over(quiz: Quiz, now: datetime) -> bool:
     """Someone with extra time may still be working after the quiz has closed."""
-    return quiz.has_closed(now) and not quiz.attempts.filter(score=None).running(now).exists()
+    return all_closed(quiz, now) and not quiz.attempts.filter(score=None).running(now).exists()
 
 
 def release_due(quiz: Quiz, now: datetime) -> None:

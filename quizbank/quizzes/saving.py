@@ -1,9 +1,10 @@
-"""Saving: one read and one write of the attempt's row. Nothing here renders or grades."""
+"""Saving: one read and one write of the attempt's row."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from quizbank.quizzes.models import Attempt, LateSave
+from quizbank.quizzes.interventions import accept_late_saves
+from quizbank.quizzes.models import GRACE, Attempt, LateSave
 from quizbank.quizzes.sheet import Change, merged, moment_of, stamp_of
 from quizbank.site.refusal import Refused
 
@@ -30,6 +31,10 @@ def save(attempt: Attempt, changes: Sequence[Change], now: datetime, submit: boo
             return
         attempt.refresh_from_db()
     _keep_apart(attempt, changes, now)
+    if not attempt.submitted and attempt.deadline and now <= attempt.deadline + GRACE:
+        # It arrived in time, and the attempt was graded while it waited for its turn.
+        in_time = attempt.late_saves.filter(received_at=now).values_list("pk", flat=True)
+        accept_late_saves(attempt, now, only=list(in_time))
 
 
 def _keep_apart(attempt: Attempt, changes: Sequence[Change], now: datetime) -> None:
@@ -42,6 +47,7 @@ def _keep_apart(attempt: Attempt, changes: Sequence[Change], now: datetime) -> N
             part=part,
             typed=typed,
             made_at=moment_of(stamp),
+            seconds=change.seconds,
             received_at=now,
         )
         for change in changes

@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from quizbank.courses.models import Course, Membership
-from quizbank.quizzes.listing import quizzes_of, standings
+from quizbank.quizzes.listing import quizzes_of, statuses
 from quizbank.quizzes.settling import settle_student
 from quizbank.quizzes.teaching.summaries import newest_first, summarise
 from quizbank.quizzes.views.choosing import MOST_LISTED
@@ -17,7 +17,7 @@ def course_quizzes(place: Membership) -> Context:
     student, now = place.user, timezone.now()
     settle_student(student, now)
     quizzes = quizzes_of(student).filter(course=place.course_id)[:MOST_LISTED]
-    return {"standings": standings(student, quizzes, now)}
+    return {"statuses": statuses(student, quizzes, now)}
 
 
 @fills("taught-course", "quizzes/teaching/course_section.html")

@@ -1,40 +1,47 @@
-"""Starting an attempt, which fixes its variants and its deadline."""
+"""Starting an attempt, which fixes its variants and its time limit."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from dataclasses import dataclass
+from datetime import datetime
 from fractions import Fraction
 from random import Random
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.utils.crypto import constant_time_compare
 
 from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
-from quizbank.courses.models import Membership
+from quizbank.courses.models import Dates, Membership
 from quizbank.quizzes import recent
+from quizbank.quizzes.deadlines import dates_of, deadline_of, follow_dates
 from quizbank.quizzes.models import Attempt, Question, Quiz, Scheme
 from quizbank.quizzes.papers import Drawn, Plan, plan_of, recent_pool
+from quizbank.quizzes.pausing import note_sitting
 from quizbank.quizzes.scoring import weights_of
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
 from quizbank.site.refusal import Refused
 from quizbank.site.sql import rows
 from quizbank.site.sql.queries import by_ids
+from quizbank.site.throttle import RateLimit
+
+code_tries = RateLimit(per_minute=10)
 
 
-def deadline_for(quiz: Quiz, time_factor: Fraction, now: datetime) -> datetime | None:
-    """A student's extra time moves their closing time too, so that closing never eats into it."""
-    if quiz.minutes is None:
-        return quiz.closes_at
-    limit = timedelta(minutes=quiz.minutes)
-    extra = timedelta(seconds=round(60 * quiz.minutes * (time_factor - 1)))
-    return min(now + limit, quiz.closes_at or now + limit) + extra
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A press of Start. Whether it is in time goes by `at`, however long it then had to wait."""
+
+    at: datetime
+    code: str = ""
+    browser: str = ""
 
 
-def why_not_start(quiz: Quiz, attempts_made: int, now: datetime) -> str:
-    if not quiz.published or not quiz.has_opened(now):
+def why_not_start(quiz: Quiz, dates: Dates, attempts_made: int, now: datetime) -> str:
+    if not quiz.published or not dates.has_opened(now):
         return "This quiz has not opened yet."
-    if quiz.has_closed(now):
+    if dates.has_closed(now) or quiz.course.archived_at:
         return "This quiz has closed."
     if quiz.attempts_allowed is not None and attempts_made >= quiz.attempts_allowed:
         return "You have no attempts left."
@@ -57,20 +64,40 @@ def time_factor_of(student: User, quiz: Quiz) -> Fraction:
     raise Refused("Only the course's students can take this quiz.")
 
 
-def start(quiz: Quiz, student: User, now: datetime, rng: Random) -> Attempt:
+def start(
+    quiz: Quiz, student: User, now: datetime, rng: Random, asked: Request | None = None
+) -> Attempt:
     """The student's running attempt at this quiz, or else a new one, or `Refused`."""
+    asked = asked or Request(now)
     earlier = attempts_at(quiz.pk, student.pk)
     if running := _still_running(earlier, now):
         return running
-    time_factor = time_factor_of(student, quiz)
-    if reason := why_not_start(quiz, len(earlier), now):
+    dates = dates_of(quiz, student.pk)
+    attempt = attempt_like(quiz, student, now, time_factor_of(student, quiz), dates.closes_at)
+    if reason := why_not_start(quiz, dates, len(earlier), asked.at):
         raise Refused(reason)
-    attempt = _attempt_like(quiz, student, now, deadline_for(quiz, time_factor, now))
+    _check_code(quiz, student, asked.code)
     attempt.quiz, attempt.number = quiz, len(earlier) + 1
+    attempt.browsers = [asked.browser] if asked.browser else []
     try:
-        return _store(attempt, plan_of(quiz, recent_pool()).draw(rng), quiz.course_id)
+        _store(attempt, plan_of(quiz, recent_pool()).draw(rng), quiz.course_id)
     except IntegrityError:  # a second click got there first
         return attempts_at(quiz.pk, student.pk)[-1]
+    if dates_of(rows.fetch(Quiz, quiz.pk) or quiz, student.pk) != dates:  # changed meanwhile
+        follow_dates(quiz, now)
+        attempt.refresh_from_db()
+    return attempt
+
+
+def _check_code(quiz: Quiz, student: User, typed: str) -> None:
+    def plain(code: str) -> str:
+        return "".join(code.replace("-", "").split()).casefold()
+
+    if quiz.start_code:
+        if not code_tries.allows(student.pk):
+            raise Refused("That is too many tries at the start code. Wait a minute.")
+        if not constant_time_compare(plain(typed), plain(quiz.start_code)):
+            raise Refused("That is not the start code. Ask whoever is running the quiz.")
 
 
 def start_practice(
@@ -86,8 +113,9 @@ def start_practice(
         gate_mode=plan.gate_mode,
         scheme=Scheme.NEGATIVE if plan.gate_mode else Scheme.PARTS,
         started_at=now,
-        deadline=now + timedelta(minutes=minutes) if minutes else None,
+        minutes=minutes,
     )
+    attempt.deadline = deadline_of(attempt, None)
     try:
         return _store(attempt, plan.draw(rng))
     except IntegrityError:
@@ -96,8 +124,7 @@ def start_practice(
 
 def start_preview(quiz: Quiz, instructor: User, now: datetime, rng: Random) -> Attempt:
     """The quiz as a student would get it, open or not. It replaces this person's last preview."""
-    deadline = now + timedelta(minutes=quiz.minutes) if quiz.minutes else None
-    attempt = _attempt_like(quiz, instructor, now, deadline)
+    attempt = attempt_like(quiz, instructor, now, Fraction(1), None)
     attempt.preview_of = quiz
     paper = plan_of(quiz).draw(rng)
     earlier = quiz.previews.filter(student=instructor)
@@ -114,15 +141,21 @@ def _still_running(attempts: Sequence[Attempt], now: datetime) -> Attempt | None
     return None
 
 
-def _attempt_like(quiz: Quiz, student: User, now: datetime, deadline: datetime | None) -> Attempt:
-    return Attempt(
+def attempt_like(
+    quiz: Quiz, student: User, now: datetime, time_factor: Fraction, closes_at: datetime | None
+) -> Attempt:
+    """What would start now, as yet with no paper."""
+    attempt = Attempt(
         student=student,
         title=quiz.title,
         gate_mode=quiz.gate_mode,
         scheme=quiz.marked_by,
         started_at=now,
-        deadline=deadline,
+        minutes=quiz.minutes,
+        time_factor=time_factor,
     )
+    attempt.deadline = deadline_of(attempt, closes_at)
+    return attempt
 
 
 def _store(attempt: Attempt, paper: Sequence[Drawn], course_id: int | None = None) -> Attempt:
@@ -150,6 +183,8 @@ def _store(attempt: Attempt, paper: Sequence[Drawn], course_id: int | None = Non
     ]
     with transaction.atomic():
         rows.insert(attempt)
+        if attempt.quiz_id:
+            note_sitting(attempt.student_id)
         rows.insert_all(ServedVariant, variants)
         for question, served in zip(questions, variants, strict=True):
             question.attempt_id, question.variant_id = attempt.pk, served.pk

@@ -1,3 +1,4 @@
+import re
 from random import Random
 from unittest.mock import Mock
 
@@ -7,7 +8,8 @@ from django.db import OperationalError
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from quizbank.quizzes.interventions import extend, reopen
+from quizbank.quizzes.deadlines import extend
+from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.models import Attempt, LateSave
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import typed_in
@@ -224,7 +226,8 @@ def test_when_time_is_up_the_paper_locks_and_then_gives_way_to_the_review(page, 
     page.context.set_offline(True)
     page.clock.fast_forward("30:01")
     expect(box(page)).to_be_disabled()
-    expect(page.get_by_text("Time is up.")).to_be_visible()
+    alerts = page.locator(".quiz-alerts p:visible")
+    expect(alerts).to_have_text([re.compile("Time is up. All your answers are saved")])
     time_passes(minutes=31)
     page.context.set_offline(False)
     expect(page.get_by_text("Time ran out")).to_contain_text("with 1 of 3 answered")

@@ -36,7 +36,8 @@ def withdraw(request, course, colleague, theirs):
 
     def withdraw():
         Template.objects.update(shared=False)
-        staff.remove(course, colleague, NOON)
+        if request.param == "leaves":
+            staff.remove(course, colleague, NOON)
         publish(SECRET, owner=colleague)
 
     return withdraw

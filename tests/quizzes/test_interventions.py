@@ -4,7 +4,8 @@ import pytest
 
 from quizbank.answers.mastery import history_of, learner_of, replay
 from quizbank.answers.models import Answer
-from quizbank.quizzes.interventions import accept_late_saves, extend, reopen
+from quizbank.quizzes.deadlines import extend
+from quizbank.quizzes.interventions import accept_late_saves, reopen
 from quizbank.quizzes.models import Attempt, Quiz, Release
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save

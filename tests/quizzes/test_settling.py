@@ -3,7 +3,7 @@ from fractions import Fraction
 from quizbank.answers.mastery import history_of, learner_of, replay
 from quizbank.answers.models import Answer, Mastery
 from quizbank.courses.models import Membership
-from quizbank.quizzes.listing import standings
+from quizbank.quizzes.listing import statuses
 from quizbank.quizzes.models import Attempt, Release
 from quizbank.quizzes.releasing import answers_open_to, release
 from quizbank.quizzes.settling import settle, settle_quiz, settle_some
@@ -97,8 +97,8 @@ def test_release_at_closing_waits_out_the_grace_of_the_last_attempt(
 def test_no_attempt_is_named_as_counting_while_another_is_withheld(course, small_bank, student):
     quiz = make_quiz(course, small_bank.values(), attempts_allowed=2)
     first = sit(quiz, student, right=[0])
-    assert standings(student, [quiz], at(1))[0].counted == first
+    assert statuses(student, [quiz], at(1))[0].counted == first
     quiz.show_scores = quiz.show_solutions = Release.HELD
     quiz.save()
     sit(quiz, student, right=[0, 1], now=at(2))
-    assert standings(student, [quiz], at(3))[0].counted is None
+    assert statuses(student, [quiz], at(3))[0].counted is None

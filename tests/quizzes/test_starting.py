@@ -8,11 +8,12 @@ from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
 from quizbank.courses.models import Membership
 from quizbank.quizzes import starting
+from quizbank.quizzes.deadlines import deadline_of
 from quizbank.quizzes.models import Attempt, Item, Quiz, Scheme
 from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
-from quizbank.quizzes.starting import deadline_for, start, start_preview
+from quizbank.quizzes.starting import start, start_preview
 from quizbank.site.refusal import Refused
 from tests.quizzes.sitting import NOON, at, change, make_quiz, right_answers, sit
 from tests.support.bank import CHAIN, PRODUCT
@@ -66,7 +67,10 @@ def test_editing_the_quiz_and_its_templates_does_not_alter_an_attempt(quiz, stud
 def test_the_closing_time_cuts_an_attempt_short_but_spares_extra_time(
     minutes, closes, factor, deadline
 ):
-    assert deadline_for(Quiz(minutes=minutes, closes_at=closes), factor, NOON) == deadline
+    assert (
+        deadline_of(Attempt(started_at=NOON, minutes=minutes, time_factor=factor), closes)
+        == deadline
+    )
 
 
 def test_a_students_time_factor_is_applied(quiz, student):

@@ -129,9 +129,11 @@ def _quizzes(site):
     )
     site.held = sit(site.held_quiz, site.student, right=[1], wrong=[0], now=earlier)
 
-    site.open_quiz = make_quiz(course, templates, title=awkward("Week 3"), instructions=awkward(""))
+    site.open_quiz = make_quiz(
+        course, templates, title=awkward("Week 3"), instructions=awkward(""), open_book=True
+    )
     site.running = sit(site.open_quiz, site.student, right=[1], now=site.now, submit=False)
-    gate_quiz = make_quiz(course, templates, title="Week 4", gate_mode=True)
+    gate_quiz = make_quiz(course, templates, title="Week 4", gate_mode=True, open_book=True)
     site.gate = sit(gate_quiz, site.student, now=site.now, submit=False)
 
     site.draft_quiz = make_quiz(course, templates, title="Week 5", published=False)

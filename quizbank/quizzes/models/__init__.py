@@ -1,6 +1,14 @@
 from quizbank.quizzes.models.attempt import GRACE, Attempt, AttemptQuerySet
 from quizbank.quizzes.models.question import LateSave, Question
-from quizbank.quizzes.models.quiz import MOST_QUESTIONS, Counting, Item, Quiz, Release, Scheme
+from quizbank.quizzes.models.quiz import (
+    MOST_QUESTIONS,
+    Counting,
+    Item,
+    Quiz,
+    QuizDates,
+    Release,
+    Scheme,
+)
 
 __all__ = [
     "GRACE",
@@ -12,6 +20,7 @@ __all__ = [
     "LateSave",
     "Question",
     "Quiz",
+    "QuizDates",
     "Release",
     "Scheme",
 ]

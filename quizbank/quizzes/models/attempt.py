@@ -48,8 +48,17 @@ class Attempt(models.Model):
     gate_mode = models.BooleanField(default=False)
     scheme = models.CharField(max_length=8, choices=Scheme, default=Scheme.PARTS)
     out_of = FractionField()
+
     started_at = models.DateTimeField()
-    deadline = models.DateTimeField(null=True)
+    minutes = models.PositiveSmallIntegerField(null=True)  # the time limit, as it was at the start
+    time_factor = FractionField(default=1)  # the student's, as it was at the start
+    extension = models.PositiveIntegerField(default=0)  # in minutes
+    reopened_until = models.DateTimeField(null=True)
+    stopped_at = models.DateTimeField(null=True)  # by an instructor, or by leaving the course
+    deadline = models.DateTimeField(null=True)  # derived from those: see quizzes.deadlines
+
+    browsers = QuickJSONField(default=list)  # a token for each that has opened the paper
+    times_left = models.PositiveIntegerField(default=0)  # an exam's page, as the browser tells it
 
     sheet = QuickJSONField()  # all that the student has saved: see quizzes.sheet
     revision = models.PositiveIntegerField(default=0)  # of two racing writes, one wins

@@ -45,6 +45,7 @@ class LateSave(models.Model):
     part = models.TextField()
     typed = models.TextField()
     made_at = models.DateTimeField()  # as the student's browser tells it, so not proof
+    seconds = models.PositiveIntegerField(default=0)  # spent on the question by then
     received_at = models.DateTimeField()
     accepted_at = models.DateTimeField(null=True)
     dismissed = models.BooleanField(default=False)  # no longer flagged, but it may yet be accepted

@@ -1,12 +1,10 @@
 """A course's quiz and its lines."""
 
-from datetime import datetime
-
 from django.db import models
 from django.utils import timezone
 
 from quizbank.bank.models import Template, Topic
-from quizbank.courses.models import Course
+from quizbank.courses.models import Course, Dates, OtherDates
 from quizbank.quizzes.stand_ins import StandIns
 from quizbank.site.fields import FractionField
 
@@ -34,7 +32,7 @@ class Release(models.TextChoices):
 class Quiz(models.Model):
     """A course's quiz. An attempt copies what it needs, so all of this may be edited at any time.
 
-    Only `counting`, releases and repairs bear on attempts that have already started.
+    Attempts that have started keep their questions, marking scheme and time limit.
     """
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="quizzes")
@@ -49,6 +47,9 @@ class Quiz(models.Model):
     minutes = models.PositiveSmallIntegerField(null=True, blank=True)  # None: no time limit
     opens_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)
+    open_book = models.BooleanField(default=False)  # see quizzes.pausing
+    is_exam = models.BooleanField(default=False)  # its page counts how often it is left
+    start_code = models.CharField(max_length=20, blank=True, default="")
     attempts_allowed = models.PositiveSmallIntegerField(null=True, blank=True, default=1)
     counting = models.CharField(max_length=5, choices=Counting, default=Counting.BEST)
     show_scores = models.CharField(max_length=5, choices=Release, default=Release.AT_END)
@@ -76,11 +77,14 @@ class Quiz(models.Model):
     def marked_by(self) -> Scheme:
         return Scheme.NEGATIVE if self.gate_mode else Scheme(self.scheme)
 
-    def has_opened(self, now: datetime) -> bool:
-        return self.opens_at is None or self.opens_at <= now
+    @property
+    def dates(self) -> Dates:
+        """Everyone's, but for those in `other_dates`."""
+        return Dates(self.opens_at, self.closes_at)
 
-    def has_closed(self, now: datetime) -> bool:
-        return self.closes_at is not None and self.closes_at <= now
+
+class QuizDates(OtherDates):
+    work = models.ForeignKey(Quiz, models.CASCADE, related_name="other_dates")
 
 
 class Item(models.Model):

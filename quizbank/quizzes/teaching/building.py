@@ -14,6 +14,7 @@ from quizbank.bank.models import Template
 from quizbank.bank.versions import published
 from quizbank.courses.models import Course
 from quizbank.quizzes.course_bank import course_templates, retitle_withdrawn
+from quizbank.quizzes.deadlines import all_closed, changing_dates
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz, Release
 from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.releasing import release_due
@@ -21,14 +22,23 @@ from quizbank.quizzes.teaching.lines import Line, Totals, lines_of
 from quizbank.quizzes.teaching.readiness import Finding, faults
 from quizbank.site.refusal import Refused
 
-USUAL_MINUTES = 30
+# Solutions wait for the instructor, so that nobody can pass them on. Both are closed book.
+PRESETS: dict[str, dict[str, object]] = {
+    "quiz": {"minutes": 30, "show_solutions": Release.HELD},
+    "exam": {
+        "minutes": 60,
+        "is_exam": True,
+        "show_scores": Release.HELD,
+        "show_solutions": Release.HELD,
+    },
+}
 RESERVE_SIZE = 10
 LEAST_MARKS, MOST_MARKS = Fraction(1, 100), Fraction(100)
 
 
-def create(course: Course, title: str) -> Quiz:
-    """A draft whose solutions wait for the instructor, so that nobody can pass them on."""
-    return course.quizzes.create(title=title, minutes=USUAL_MINUTES, show_solutions=Release.HELD)
+def create(course: Course, title: str, preset: str = "quiz") -> Quiz:
+    """A draft that needs only its questions."""
+    return course.quizzes.create(title=title, **PRESETS[preset])
 
 
 def usual_marks(quiz: Quiz, template: Template) -> Fraction:
@@ -71,8 +81,11 @@ def move(quiz: Quiz, item_id: int, step: int) -> None:
         Item.objects.bulk_update(items, ["position"])
 
 
-def configure(quiz: Quiz, settings: Mapping[str, object], now: datetime) -> None:
-    with _editing(quiz, now):
+def configure(
+    quiz: Quiz, settings: Mapping[str, object], now: datetime, *, may_cut: bool = False
+) -> None:
+    """Raises `CutsShort`, and changes nothing, if it would shorten an attempt under way."""
+    with changing_dates(quiz, now, may_cut=may_cut), _editing(quiz, now):
         # A setting that is changed would otherwise be outranked by an earlier release by hand.
         held_again = {
             f"{what}_released": False
@@ -86,7 +99,7 @@ def configure(quiz: Quiz, settings: Mapping[str, object], now: datetime) -> None
 
 def publish(quiz: Quiz, now: datetime, rng: Random) -> None:
     _refuse_faults(quiz, now)
-    if quiz.has_closed(now) and not quiz.attempts.exists():
+    if all_closed(quiz, now) and not quiz.attempts.exists():
         raise Refused("The closing time has passed, so nobody could sit it. Change the settings.")
     plan_of(quiz).draw(rng)  # the proof that a paper can be made
     with _holding(quiz):
@@ -112,7 +125,7 @@ def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
             raise Refused(f"The instructors of {course.name} cannot use “{template.title}”.")
     copy = Quiz.objects.get(pk=quiz.pk)
     copy.pk, copy.course, copy.created_at, copy.published = None, course, now, False
-    copy.opens_at = copy.closes_at = None
+    copy.opens_at, copy.closes_at, copy.start_code = None, None, ""
     copy.scores_released = copy.solutions_released = copy.repaired = False
     copy.replaced_templates = {}
     if course.pk == quiz.course_id:

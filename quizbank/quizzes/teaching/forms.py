@@ -1,30 +1,34 @@
 from copy import copy
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django import forms
 from django.db.models import QuerySet
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 
 from quizbank.accounts.forms import NameField, SearchForm
+from quizbank.courses.date_forms import DatesForm
 from quizbank.courses.models import Course
 from quizbank.quizzes.models import MOST_QUESTIONS, Counting, Quiz, Release, Scheme
-from quizbank.quizzes.teaching import wall_clock
 from quizbank.quizzes.teaching.building import MOST_MARKS
 from quizbank.quizzes.teaching.readiness import contradictions
 
 MOST_MINUTES = 7 * 24 * 60
 MOST_ATTEMPTS = 100
-WALL_FORMAT = "%Y-%m-%dT%H:%M"
-ABOUT_NOW = timedelta(minutes=10)
-TIMES = ("opens_at", "closes_at")
 
 
 class TitleForm(forms.Form):
     title = NameField(label="Title of a new quiz", max_length=120)
+    preset = forms.ChoiceField(
+        label="Kind",
+        required=False,
+        choices=[
+            ("quiz", "Quiz: 30 minutes, scores at once"),
+            ("exam", "Exam: 60 minutes, scores held back"),
+        ],
+    )
 
 
 class ItemForm(forms.Form):
@@ -38,19 +42,7 @@ class ItemForm(forms.Form):
         return Fraction(self.cleaned_data["marks"])
 
 
-class WallTimeField(forms.Field):
-    """A time with no zone yet. Django's own field would read it as UTC."""
-
-    widget = forms.DateTimeInput({"type": "datetime-local"}, format=WALL_FORMAT)
-
-    def to_python(self, value: Any) -> datetime | None:
-        try:
-            return datetime.strptime(value, WALL_FORMAT) if value else None  # noqa: DTZ007
-        except ValueError:
-            raise forms.ValidationError("Give both a date and a time, or neither.") from None
-
-
-class SettingsForm(forms.Form):
+class SettingsForm(DatesForm):
     title = NameField(max_length=120)
     instructions = forms.CharField(
         required=False,
@@ -65,11 +57,21 @@ class SettingsForm(forms.Form):
         max_value=MOST_MINUTES,
         help_text="Leave it empty for no limit. A student's extra time is added to it.",
     )
-    zone = forms.CharField(widget=forms.HiddenInput)
-    opens_at = WallTimeField(
-        label="Opens", required=False, help_text="If empty, as soon as it is published."
+    open_book = forms.BooleanField(
+        required=False,
+        help_text="Students may use practice, notes and search on this site while they sit it. "
+        "Otherwise a timed attempt pauses all of those for them.",
     )
-    closes_at = WallTimeField(label="Closes", required=False, help_text="If empty, it stays open.")
+    is_exam = forms.BooleanField(
+        label="Exam",
+        required=False,
+        help_text="Monitor shows how often each student leaves the page. They are told so first.",
+    )
+    start_code = NameField(
+        required=False,
+        max_length=20,
+        help_text="Optional. Say it in the room: nobody can start without it.",
+    )
     attempts_allowed = forms.IntegerField(
         label="Attempts for each student",
         required=False,
@@ -101,45 +103,19 @@ class SettingsForm(forms.Form):
         help_text="A student sees the keys and the worked solutions, and cannot unsee them.",
     )
 
-    def __init__(self, quiz: Quiz, data: QueryDict | None, zone_name: str, now: datetime) -> None:
-        """The times are shown in `zone_name`, and read in the zone that comes back with them."""
-        self.quiz, self.now = quiz, now
-        self.zone_in_use = wall_clock.zone_named(zone_name) or ZoneInfo("UTC")
+    def __init__(self, request: HttpRequest, quiz: Quiz, now: datetime) -> None:
+        self.quiz = quiz
         initial = {name: getattr(quiz, name) for name in self.base_fields if name != "zone"}
-        for name in TIMES:
-            initial[name] = initial[name] and wall_clock.wall_time(initial[name], self.zone_in_use)
-        super().__init__(data, initial=initial)
+        super().__init__(request, quiz.dates, now, **initial)
 
     def clean(self) -> dict[str, Any]:
-        settings = self.cleaned_data
-        if zone := wall_clock.zone_named(settings.pop("zone", "")):
-            self._place_times_in(zone)
-            self._refuse_a_past_close()
-        else:
-            self.add_error(None, "Your time zone was not recognised. Check the times, now in UTC.")
+        settings = super().clean()
         if not self.errors:
             proposed = copy(self.quiz)
             vars(proposed).update(settings)
             for finding in contradictions(proposed, self.now):
                 self.add_error(finding.setting, finding.message)
         return settings
-
-    def _place_times_in(self, zone: ZoneInfo) -> None:
-        for name in TIMES:
-            if wall := self.cleaned_data.get(name):
-                stored = getattr(self.quiz, name)
-                try:
-                    self.cleaned_data[name] = wall_clock.instant_of(wall, zone, stored)
-                except forms.ValidationError as error:
-                    self.add_error(name, error)
-
-    def _refuse_a_past_close(self) -> None:
-        """A slip of the day or hour would shut students out, and might release the solutions."""
-        closes_at = self.cleaned_data.get("closes_at")
-        if closes_at and closes_at != self.quiz.closes_at and closes_at < self.now - ABOUT_NOW:
-            self.add_error(
-                "closes_at", "That time has passed. To close now, give the present time."
-            )
 
 
 class CourseChoice(forms.ModelChoiceField):

@@ -8,6 +8,7 @@ from quizbank.accounts.models import User
 from quizbank.bank.models import Template
 from quizbank.courses.models import Course
 from quizbank.quizzes.course_bank import pools_holding
+from quizbank.quizzes.deadlines import all_closed
 from quizbank.quizzes.models import MOST_QUESTIONS, Quiz, Release
 from quizbank.quizzes.teaching.lines import Line, Totals, lines_of
 
@@ -43,7 +44,7 @@ def contradictions(quiz: Quiz, now: datetime) -> Iterator[Finding]:
         window = quiz.closes_at - quiz.opens_at
         if window <= timedelta(0):
             yield Finding("The quiz must close after it opens.", "closes_at")
-        elif window < timedelta(minutes=quiz.minutes or 0) and not quiz.has_closed(now):
+        elif window < timedelta(minutes=quiz.minutes or 0) and not quiz.dates.has_closed(now):
             yield Finding(
                 f"The time limit is longer than the {window // timedelta(minutes=1)} min for "
                 "which the quiz is open. Shorten it, or close the quiz later.",
@@ -59,7 +60,10 @@ def contradictions(quiz: Quiz, now: datetime) -> Iterator[Finding]:
 
 
 def cautions(quiz: Quiz, lines: Sequence[Line], now: datetime) -> Iterator[Finding]:
-    if quiz.has_closed(now):
+    for other in quiz.other_dates.select_related("student"):
+        if other.over(quiz.dates).is_backwards:
+            yield Finding(f"For {other.name} it closes before it opens.", "opens_at")
+    if all_closed(quiz, now):
         return
     if quiz.show_solutions == quiz.show_scores == Release.AT_END:
         yield Finding(

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import Count, Q, QuerySet
 
 from quizbank.courses.models import Course
+from quizbank.quizzes.deadlines import all_closed
 from quizbank.quizzes.models import Attempt, LateSave, Quiz
 from quizbank.quizzes.teaching.lines import Totals
 
@@ -23,13 +24,13 @@ class Summary:
 def stage_of(quiz: Quiz, now: datetime) -> str:
     if not quiz.published:
         return "Draft"
-    if quiz.has_closed(now):
-        return "Closed"
-    return "Open" if quiz.has_opened(now) else "Scheduled"
+    if quiz.dates.has_closed(now):
+        return "Closed" if all_closed(quiz, now) else "Open to some"
+    return "Open" if quiz.dates.has_opened(now) else "Scheduled"
 
 
 def newest_first(course: Course) -> QuerySet[Quiz]:
-    return course.quizzes.order_by("-created_at", "-pk").prefetch_related("items")
+    return course.quizzes.order_by("-created_at", "-pk").prefetch_related("items", "other_dates")
 
 
 def summarise(quizzes: Iterable[Quiz], now: datetime) -> list[Summary]:

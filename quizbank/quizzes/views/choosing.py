@@ -16,11 +16,14 @@ from quizbank.accounts.models import User
 from quizbank.answers.mastery import learner_of
 from quizbank.bank.catalogue import catalogue_for
 from quizbank.quizzes import self_made, starting
+from quizbank.quizzes.deadlines import dates_of
 from quizbank.quizzes.forms import OwnQuizForm
-from quizbank.quizzes.listing import Standing, quizzes_of, standings
+from quizbank.quizzes.listing import QuizStatus, quizzes_of, statuses
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.papers import items_of
+from quizbank.quizzes.pausing import is_closed_book
 from quizbank.quizzes.settling import settle_student
+from quizbank.quizzes.watching import browser_of
 from quizbank.site.costs import Cost, arrival, cost
 from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
@@ -36,10 +39,10 @@ def home(request: SignedInRequest) -> HttpResponse:
     settle_student(student, now)
     attempts = student.attempts.without_previews().defer("sheet").select_related("quiz__course")
     ended = attempts.exclude(ended_at=None).order_by("-ended_at", "-pk")
-    rows = standings(student, quizzes_of(student)[:MOST_LISTED], now)
+    rows = statuses(student, quizzes_of(student)[:MOST_LISTED], now)
     context = {
         "running": attempts.filter(ended_at=None),
-        "standings": [r for r in rows if not r.running and not (r.opened and r.why_not)],
+        "statuses": [r for r in rows if not r.running and not (r.opened and r.why_not)],
         "topics": catalogue_for(student).topics.values(),
         "page": page_of(request, ended, PAGE_SIZE),
     }
@@ -65,13 +68,15 @@ def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     factor = starting.time_factor_of(student, quiz)
     settle_student(student, now)
     items = items_of(quiz.pk)
+    dates = dates_of(quiz, student.pk)
+    deadline = starting.attempt_like(quiz, student, now, factor, dates.closes_at).deadline
     context = {
         "quiz": quiz,
-        "standing": Standing.of(quiz, starting.attempts_at(quiz.pk, student.pk), now),
+        "status": QuizStatus.of(quiz, dates, starting.attempts_at(quiz.pk, student.pk), now),
         "length": sum(item.count for item in items),
         "out_of": sum(item.count * item.marks for item in items),
+        "closed_book": is_closed_book(quiz, quiz.minutes, deadline),
     }
-    deadline = starting.deadline_for(quiz, factor, now)
     if quiz.minutes and deadline:
         context["minutes"] = quiz.minutes * factor
         context["extra_time"] = factor != 1
@@ -84,8 +89,9 @@ def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 @require_POST
 def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = _quiz_set_for(request.user, quiz_id)
+    asked = starting.Request(arrival(request), request.POST.get("code", ""), browser_of(request))
     try:
-        attempt = starting.start(quiz, request.user, arrival(request), SystemRandom())
+        attempt = starting.start(quiz, request.user, timezone.now(), SystemRandom(), asked)
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("quizzes:quiz", quiz.pk)

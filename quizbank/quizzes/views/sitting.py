@@ -17,8 +17,9 @@ from pydantic import BaseModel, Field, ValidationError
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import PartView
 from quizbank.answers.models import Status
-from quizbank.quizzes import recent, saving
-from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Scheme
+from quizbank.quizzes import recent, saving, watching
+from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Quiz, Scheme
+from quizbank.quizzes.pausing import pause
 from quizbank.quizzes.scoring import part_scores
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
@@ -31,6 +32,7 @@ from quizbank.site.sql import rows
 class Save(BaseModel):
     changes: list[Change] = Field(default=[], max_length=MOST_QUESTIONS)
     submit: bool = False
+    left: int = Field(default=0, ge=0, lt=10**6)
 
 
 def _own_attempt(request: SignedInRequest, attempt_id: int) -> Attempt:
@@ -47,6 +49,9 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     attempt = _own_attempt(request, attempt_id)
     if not attempt.is_running(timezone.now()):
         return redirect("quizzes:review", attempt.pk)
+    quiz = rows.fetch(Quiz, attempt.quiz_id) if attempt.quiz_id else None
+    if quiz is None and (paused := pause(request)):
+        return paused
     get_token(request)  # the saves need the cookie
     context = {
         "attempt": attempt,
@@ -59,10 +64,14 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
             "reviewUrl": reverse("quizzes:review", args=[attempt.pk]),
             "graceMs": 1000 * GRACE.seconds,
             "longestAnswer": LONGEST_ANSWER,
+            "countsLeaving": bool(quiz and quiz.is_exam),
             "state": _state(attempt, timezone.now()),
         },
     }
-    return render(request, "quizzes/paper.html", context)
+    response = render(request, "quizzes/paper.html", context)
+    if quiz:
+        watching.note_browser(attempt, request, response)
+    return response
 
 
 def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
@@ -103,6 +112,7 @@ def save(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     try:
         sent = Save.model_validate_json(request.body)
         saving.save(attempt, sent.changes, now, sent.submit)
+        watching.note_times_left(attempt, sent.left)
     except ValidationError:
         return plain_text("That save could not be read.", 400)
     except Refused as refusal:
@@ -118,4 +128,5 @@ def _state(attempt: Attempt, arrived: datetime) -> dict[str, Any]:
         "deadline": attempt.deadline and stamp_of(attempt.deadline),
         "ended": not attempt.is_running(arrived),
         "sheet": attempt.sheet,
+        "left": attempt.times_left,
     }

@@ -49,6 +49,7 @@ function toggle(open) {
   panel.hidden = !open;
   opener.setAttribute("aria-expanded", open);
   (open ? panel : opener).focus({ preventScroll: true });
+  if (open) panel.scrollIntoView({ block: "nearest" });
 }
 
 function press(key) {

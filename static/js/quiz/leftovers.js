@@ -7,7 +7,8 @@ import { Work, noteLeftovers } from "./work.js";
 const user = Number(document.querySelector("script[data-user]").dataset.user);
 
 async function clearUp(work) {
-  if (work.user !== user) return work.forget();
+  work.signedOut = work.user !== user;
+  if (work.signedOut) return work.store();
   const waited = work.waiting;
   let { outcome, state } = await work.send();
   if (outcome === "resend") {

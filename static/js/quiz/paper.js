@@ -99,7 +99,9 @@ function tick() {
   lastTick += elapsed;
   showTime(left);
   if (saver.ended) return;
+  if (timeIsUp !== inputs.disabled) showSaving(saver);
   if (timeIsUp && !inputs.disabled) {
+    if (!saver.submitting) summary.close();
     scrollTo(0, 0);
     if (work.waiting) saver.sendIn(0);
   }
@@ -111,6 +113,18 @@ function tick() {
     spentMs -= 1000;
     saver.change(work.position, (entry) => { entry.seconds += 1; });
   }
+}
+
+// Switching tab both blurs and hides the page, which is one leaving.
+function countLeaving() {
+  let away = false;
+  const setAway = (now) => {
+    if (now && !away && !inputs.disabled) saver.noteLeaving();
+    away = now;
+  };
+  addEventListener("blur", () => setAway(true));
+  addEventListener("focus", () => setAway(false));
+  document.addEventListener("visibilitychange", () => setAway(document.hidden), true); // before the parting save
 }
 
 const collectionDelay = 300 + Math.random() * COLLECTION_SPREAD_MS;
@@ -131,6 +145,7 @@ addEventListener("beforeunload", (event) => {
   if (work.waiting && !saver.canStore) event.preventDefault();
 });
 
+if (setup.countsLeaving) countLeaving();
 dropPapersExceptOf(setup.user);
 document.getElementById("loading").hidden = true;
 goTo(work.position, { focus: false });

@@ -12,15 +12,15 @@ export const merged = (held, offered) =>
     seconds: Math.max(entry.seconds, offered[position].seconds),
   }));
 
-// What `sheet` has that the server's copy lacks. Time spent rides along, but is never `urgent`.
+// What `sheet` has that the server's copy lacks. Visits and time spent ride along, but are never `urgent`.
 export function unsent(sheet, confirmed) {
   const changes = [];
   let urgent = false;
   sheet.forEach(({ answers, flag, visited, seconds }, position) => {
     const known = confirmed[position];
     const fresh = Object.entries(answers).filter(([part, cell]) => cell[1] > known.answers[part][1]);
-    const isNew = fresh.length > 0 || flag[1] > known.flag[1] || visited > known.visited;
-    if (isNew || seconds > known.seconds) changes.push({ position, answers: Object.fromEntries(fresh), flag, visited, seconds });
+    const isNew = fresh.length > 0 || flag[1] > known.flag[1];
+    if (isNew || visited > known.visited || seconds > known.seconds) changes.push({ position, answers: Object.fromEntries(fresh), flag, visited, seconds });
     urgent ||= isNew;
   });
   return { changes, urgent };

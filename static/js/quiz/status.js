@@ -13,28 +13,33 @@ function showWhen(name, shown) {
 }
 
 export function showTime(left) {
-  if (left === Infinity) return;
-  const text = asCountdown(left);
+  const text = left === Infinity ? "" : asCountdown(left);
   if (countdown.textContent !== text) countdown.textContent = text;
   countdown.className = left <= WARNINGS[0][0] ? "bad" : left <= WARNINGS[1][0] ? "warn" : "";
   const warning = WARNINGS.find(([at]) => left <= at && at < lastLeft);
   if (warning) document.getElementById("announcer").textContent = warning[1];
   lastLeft = left;
-  showWhen("time-up", left <= 0);
 }
 
-export function showSaving({ work, trouble, canStore, submitting }) {
+export function showSaving({ work, trouble, canStore, submitting, msLeft }) {
   const [text, tone] = !work.waiting ? ["Saved", "good"] : trouble ? ["Not saved yet", "warn"] : ["Saving…", ""];
   saved.textContent = text;
   saved.className = `badge ${tone}`;
-  showWhen("offline", trouble === "offline");
+  const [offline, timeIsUp] = [trouble === "offline", msLeft <= 0];
+  showWhen("offline", offline && !timeIsUp);
+  showWhen("time-up", timeIsUp && !trouble);
+  showWhen("time-up-saved", timeIsUp && trouble && !work.waiting);
+  showWhen("time-up-unsaved", timeIsUp && trouble && work.waiting);
   showWhen("signed-out", trouble === "signed-out" || trouble === "missing");
   showWhen("refused", trouble === "refused");
   showWhen("no-storage", !canStore);
   showWhen("submit-waits", submitting && trouble);
-  if (work.deadline > lastDeadline) {
-    showWhen("extended", true);
-    setTimeout(showWhen, 30_000, "extended", false);
+  const deadline = work.deadline ?? Infinity;
+  if (deadline !== (lastDeadline ?? deadline)) {
+    const [news, stale] = deadline > lastDeadline ? ["extended", "shortened"] : ["shortened", "extended"];
+    showWhen(stale, false);
+    showWhen(news, true);
+    setTimeout(showWhen, 30_000, news, false);
   }
-  lastDeadline = work.deadline;
+  lastDeadline = deadline;
 }

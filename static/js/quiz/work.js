@@ -17,6 +17,7 @@ export class Work {
   // `misdated` lists cells that have been stamped again, so that no other tab brings them back.
   constructor(held) {
     this.misdated = [];
+    this.timesLeft = 0;
     Object.assign(this, held);
   }
 
@@ -33,6 +34,10 @@ export class Work {
     return unsent(this.sheet, this.confirmed).urgent;
   }
 
+  get hasNews() {
+    return unsent(this.sheet, this.confirmed).changes.length > 0;
+  }
+
   // Takes in what an earlier visit or another tab has stored, and returns it.
   catchUp() {
     let stored = null;
@@ -42,6 +47,7 @@ export class Work {
       return null; // storage is blocked, which `store` reports
     }
     if (stored) {
+      this.timesLeft = Math.max(this.timesLeft, stored.timesLeft ?? 0);
       this.confirmed = merged(this.confirmed, stored.confirmed);
       this.misdated = [...new Set([...this.misdated, ...stored.misdated])];
       const dated = (sheet) => withCells(sheet, this.confirmed, (cell, known) => (this.misdated.includes(String(cell)) ? known : cell));
@@ -53,11 +59,24 @@ export class Work {
   // False if the browser would not keep it.
   store() {
     try {
-      localStorage.setItem(this.key, JSON.stringify(this));
+      if (!this.signedOut) localStorage.setItem(this.key, JSON.stringify(this));
+      else if (this.waiting) localStorage.setItem(this.key, JSON.stringify(this.#onlyUnsent()));
+      else localStorage.removeItem(this.key);
       return true;
     } catch {
       return false;
     }
+  }
+
+  // After a sign-out, the next person at this browser must find nothing that the server already has.
+  #onlyUnsent() {
+    const blank = ([value]) => [typeof value === "string" ? "" : false, 0];
+    return {
+      ...this,
+      misdated: [],
+      sheet: withCells(this.sheet, this.confirmed, (cell, known) => (cell[1] > known[1] ? cell : blank(cell))),
+      confirmed: withCells(this.confirmed, this.confirmed, blank),
+    };
   }
 
   forget() {
@@ -74,7 +93,7 @@ export class Work {
       response = await fetch(this.saveUrl, {
         method: "POST",
         headers: { "Content-Type": "application/json", Accept: "application/json", "X-CSRFToken": csrfToken() ?? "", "X-Quiz-Student": this.user },
-        body: JSON.stringify({ changes: unsent(sent, this.confirmed).changes, submit }),
+        body: JSON.stringify({ changes: unsent(sent, this.confirmed).changes, submit, left: this.timesLeft }),
         signal: AbortSignal.timeout(TIMEOUT_MS),
         redirect: "error",
         keepalive,

@@ -128,7 +128,7 @@ def test_the_list_takes_the_same_queries_for_any_number_of_quizzes(
     for _ in range(12):
         make_quiz(course, small_bank.values(), published=False)
     sit(quiz, student)
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(9):
         page = teacher.get("quizzes", course.pk).text
     assert page.count("3 questions · 6 marks") == 13
     assert page.count("1 started") == 1

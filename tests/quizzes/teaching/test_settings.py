@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from quizbank.courses.wall_clock import instant_of, wall_time
 from quizbank.quizzes.models import Quiz
-from quizbank.quizzes.teaching.wall_clock import instant_of, wall_time
 from tests.quizzes.sitting import make_quiz, sit
 
 USUAL = {
@@ -110,7 +110,7 @@ def test_an_open_quiz_can_be_closed_at_once(teacher, quiz):
     now = datetime.now(UTC)
     opened = now - timedelta(minutes=5)
     save(teacher, quiz, opens_at=f"{opened:%Y-%m-%dT%H:%M}", closes_at=f"{now:%Y-%m-%dT%H:%M}")
-    assert quiz.has_closed(now)
+    assert quiz.dates.has_closed(now)
 
 
 def test_gate_mode_is_refused_for_a_published_quiz_that_it_cannot_fill(teacher, course, formula):

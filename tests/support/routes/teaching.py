@@ -8,11 +8,16 @@ def routes(s):
         "title": "Renamed", "zone": "Asia/Kolkata", "minutes": 5, "opens_at": "2020-01-01T09:00",
         "counting": "best", "scheme": "parts", "show_scores": "end", "show_solutions": "held",
     }
+    dates = {"who": f"student:{s.student.pk}", "zone": "UTC", "closes_at": "2099-01-01T09:00"}
     return [
         page("teaching:quizzes", STAFF, s.course, post={"title": "Week 6"}, posters=TEACHER),
         page("teaching:quiz", STAFF, s.held_quiz),
         page("teaching:quiz", STAFF, s.draft_quiz),
         page("teaching:settings", TEACHER, quiz, post=settings),
+        page("teaching:dates", STAFF, quiz, post=dates),
+        action("teaching:remove-dates", STAFF, quiz, post={"other": 0}, stores=False),
+        action("teaching:end-all", STAFF, s.open_quiz),
+        action("teaching:end", STAFF, s.running),
         action("teaching:publish", TEACHER, s.draft_quiz),
         action("teaching:unpublish", TEACHER, quiz),
         action("teaching:preview", TEACHER, quiz),

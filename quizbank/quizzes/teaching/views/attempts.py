@@ -11,7 +11,8 @@ from django.views.decorators.http import require_GET, require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.accounts.models import User
 from quizbank.courses.roles import Can
-from quizbank.quizzes import interventions
+from quizbank.quizzes import deadlines, interventions
+from quizbank.quizzes.models import GRACE, Attempt
 from quizbank.quizzes.settling import settle, settle_quiz
 from quizbank.quizzes.teaching import monitoring
 from quizbank.quizzes.teaching.access import taught_attempt, taught_quiz
@@ -80,9 +81,31 @@ def extend(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     attempt = taught_attempt(request.user, attempt_id, Can.ASSIST)
     with reporting_refusal(request):
         minutes = _minutes(request)
-        interventions.extend(attempt, minutes, timezone.now())
+        deadlines.extend(attempt, minutes, timezone.now())
         messages.success(request, f"{attempt.student.name} has {minutes} min more.")
     return redirect("teaching:attempt", attempt.pk)
+
+
+@require_POST
+def end(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    attempt = taught_attempt(request.user, attempt_id, Can.ASSIST)
+    _tell_ended(request, deadlines.stop(Attempt.objects.filter(pk=attempt.pk), timezone.now()))
+    return redirect("teaching:attempt", attempt.pk)
+
+
+@require_POST
+def end_all(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id, Can.ASSIST)
+    _tell_ended(request, deadlines.stop(quiz.attempts.all(), timezone.now()))
+    return redirect("teaching:monitor", quiz.pk)
+
+
+def _tell_ended(request: SignedInRequest, count: int) -> None:
+    if count:
+        grace = f"Answers on their way count for {GRACE.seconds} more seconds."
+        messages.success(request, f"Ended {count} attempt{pluralize(count)}. {grace}")
+    else:
+        messages.info(request, "No attempt was under way.")
 
 
 @require_POST

@@ -14,6 +14,8 @@ from quizbank.courses.access import on_post, taught_course
 from quizbank.courses.models import Course
 from quizbank.courses.roles import Can
 from quizbank.quizzes import releasing
+from quizbank.quizzes.deadlines import CutsShort
+from quizbank.quizzes.pausing import is_closed_book
 from quizbank.quizzes.settling import settle_quiz
 from quizbank.quizzes.starting import start_preview
 from quizbank.quizzes.teaching import building, exposure, readiness
@@ -22,7 +24,7 @@ from quizbank.quizzes.teaching.forms import DuplicateForm, SettingsForm, TitleFo
 from quizbank.quizzes.teaching.lines import Totals, lines_of
 from quizbank.quizzes.teaching.monitoring import head_counts
 from quizbank.quizzes.teaching.summaries import newest_first, stage_of, summarise
-from quizbank.quizzes.teaching.views.outcome import reporting_refusal
+from quizbank.quizzes.teaching.views.outcome import ask_before_cutting, may_cut, reporting_refusal
 from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 
@@ -33,7 +35,9 @@ def course_quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id, on_post(request, Can.EDIT))
     form = TitleForm(request.POST or None)
     if form.is_valid():
-        quiz = building.create(course, form.cleaned_data["title"])
+        quiz = building.create(
+            course, form.cleaned_data["title"], form.cleaned_data["preset"] or "quiz"
+        )
         return redirect("teaching:questions", quiz.pk)
     page = page_of(request, newest_first(course), PAGE_SIZE)
     context = {
@@ -55,6 +59,7 @@ def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     context = {
         "quiz": quiz,
         "tab": "overview",
+        "closed_book": is_closed_book(quiz, quiz.minutes, quiz.closes_at),
         "stage": stage_of(quiz, now),
         "totals": Totals.of([line.item for line in lines]),
         "faults": readiness.faults(quiz, lines, now),
@@ -74,11 +79,12 @@ def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 
 def settings(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz, now = taught_quiz(request.user, quiz_id), timezone.now()
-    zone_name = (request.POST or request.GET).get("zone", "")
-    form = SettingsForm(quiz, request.POST or None, zone_name, now)
+    form = SettingsForm(request, quiz, now)
     if form.is_valid():
         try:
-            building.configure(quiz, form.cleaned_data, now)
+            building.configure(quiz, form.cleaned_data, now, may_cut=may_cut(request))
+        except CutsShort as cut:
+            return ask_before_cutting(request, quiz_id, cut, "settings")
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:

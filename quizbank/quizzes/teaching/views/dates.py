@@ -1,0 +1,47 @@
+"""Other dates for a section or one student."""
+
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from quizbank.accounts.access import SignedInRequest
+from quizbank.courses.access import on_post
+from quizbank.courses.date_forms import OtherDatesForm
+from quizbank.courses.roles import Can
+from quizbank.quizzes.deadlines import CutsShort, changing_dates
+from quizbank.quizzes.models import Quiz
+from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.quizzes.teaching.views.outcome import ask_before_cutting, may_cut
+from quizbank.site.http import whole_number
+
+
+def other_dates(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id, on_post(request, Can.ASSIST))
+    form = OtherDatesForm(request, quiz.course, quiz, timezone.now())
+    if form.is_valid():
+        return _change(request, quiz, form.save, "Their dates are saved.")
+    context = {"quiz": quiz, "tab": "dates", "form": form}
+    return render(request, "quizzes/teaching/dates.html", context)
+
+
+@require_POST
+def remove(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id, Can.ASSIST)
+    chosen = quiz.other_dates.filter(pk=whole_number(request.POST.get("other")))
+    return _change(request, quiz, chosen.delete, "Those dates are removed.")
+
+
+def _change(
+    request: SignedInRequest, quiz: Quiz, change: Callable[[], object], news: str
+) -> HttpResponse:
+    try:
+        with changing_dates(quiz, timezone.now(), may_cut=may_cut(request)):
+            change()
+    except CutsShort as cut:
+        return ask_before_cutting(request, quiz.pk, cut, "dates")
+    messages.success(request, news)
+    return redirect("teaching:dates", quiz.pk)
