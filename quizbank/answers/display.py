@@ -103,9 +103,15 @@ def logged_views(
     ]
 
 
-def reading_response(variant: engine.Variant, query: QueryDict) -> HttpResponse:
+def reading_response(
+    variant: engine.Variant, query: QueryDict, *, steps: bool = False
+) -> HttpResponse:
     """How the `typed` text of one `part` is read, for js/reading.js. It never uses the key."""
-    part = next((part for part in variant.parts if part.name == query.get("part")), None)
+    name, parts = query.get("part"), variant.parts
+    for whole in variant.parts if steps else ():
+        if any(step.name == name for step in whole.template.steps):
+            parts = variant.steps(whole.name).parts
+    part = next((part for part in parts if part.name == name), None)
     if part is None:
         return plain_text("There is no such part.", 404)
     try:

@@ -10,4 +10,4 @@ from quizbank.answers.display import reading_response
 def reading(request: SignedInRequest, variant_id: int) -> HttpResponse:
     served = own_variant(request.user, variant_id)
     variant = served.as_served() if served.in_quiz else served.reopen()
-    return reading_response(variant, request.GET)
+    return reading_response(variant, request.GET, steps=not served.in_quiz)

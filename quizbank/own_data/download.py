@@ -44,6 +44,7 @@ def own_data(user: User, now: datetime) -> Iterator[bytes]:
         ),
         "variants": _variants(user),
         "answers": _answers(user),
+        "bookmarks": user.bookmarks.order_by("pk").values("title", "note", "made_at"),
         "reports": _reports(user),
         "topics": Topic.objects.filter(owner=user).values("title", "note"),
         "versions": _versions(user),

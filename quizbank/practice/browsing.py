@@ -1,73 +1,165 @@
-"""The pages around practice: topics, revision notes and past questions."""
+"""Topics, their notes and formulas, and search. Visitors may read all that is built in."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 
-from django.db.models import Prefetch
-from django.http import HttpResponse
+from django.contrib.auth.decorators import login_not_required
+from django.db.models import Count, Q
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
-from grading.mastery import Level, standing
+from grading.mastery import Learner, Level, Standing, standing, weakest
 from quizbank.accounts.access import SignedInRequest
-from quizbank.answers.mastery import learner_of
-from quizbank.answers.models import Answer, ServedVariant, Status
-from quizbank.bank.catalogue import catalogue_for
-from quizbank.bank.models import Topic
-from quizbank.engine.expressions import Run
-from quizbank.engine.text import Text
+from quizbank.answers.models import Answer, Status
+from quizbank.answers.struggles import learner_to_advise
+from quizbank.bank.catalogue import Catalogue, Entry, catalogue_for
+from quizbank.bank.models import Section, Topic, by_section
+from quizbank.practice.models import Bookmark
+from quizbank.practice.notes import formulas_in, typeset
+from quizbank.practice.search import LONGEST_QUERY, find
 from quizbank.site.http import page_of
+from quizbank.site.throttle import throttle
 
-PAGE_SIZE = 30
+RESULTS_A_PAGE = 20
+DIFFICULTIES = {1: "Easy", 2: "Medium", 3: "Hard"}
 
 
-def topics(request: SignedInRequest) -> HttpResponse:
-    learner, now = learner_of(request.user.pk), timezone.now().timestamp()
-    rows = [
-        (topic, standing(learner, slug, now))
-        for slug, topic in catalogue_for(request.user).topics.items()
+@dataclass(frozen=True, slots=True)
+class ListedTopic:
+    topic: Topic
+    standing: Standing
+    weak: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ListedQuestion:
+    entry: Entry
+    topic_title: str = ""
+    answers: int = 0  # those that counted
+    right: int = 0
+    tried: bool = False
+    bookmarked: bool = False
+
+    @property
+    def difficulty(self) -> str:
+        return DIFFICULTIES[self.entry.difficulty]
+
+
+def listed_topics(learner: Learner, topics: list[Topic]) -> list[ListedTopic]:
+    now, weak = timezone.now().timestamp(), weakest(learner, (topic.slug for topic in topics))
+    return [
+        ListedTopic(each, standing(learner, each.slug, now), each.slug in weak) for each in topics
     ]
-    groups = {
-        "Core topics": [row for row in rows if row[0].core],
-        "More topics": [row for row in rows if not row[0].core],
-    }
-    context = {"groups": groups, "levels": list(Level), "has_topics": bool(rows)}
-    return render(request, "practice/topics.html", context)
 
 
-def note(request: SignedInRequest, slug: str) -> HttpResponse:
-    topic = get_object_or_404(Topic.objects.exclude(note=""), slug=slug)
-    return render(request, "practice/note.html", {"topic": topic, "note": _typeset(topic.note)})
+def _catalogue(request: HttpRequest) -> Catalogue:
+    if request.user.is_authenticated:
+        return catalogue_for(request.user)
+    return _built_in(catalogue_for(None))
 
 
-@lru_cache(maxsize=64)
-def _typeset(markdown: str) -> str:
-    return Text(markdown, ()).html({}, Run())
+@lru_cache(maxsize=1)
+def _built_in(catalogue: Catalogue) -> Catalogue:
+    entries = {pk: entry for pk, entry in catalogue.entries.items() if entry.built_in}
+    return Catalogue({e.topic: catalogue.topics[e.topic] for e in entries.values()}, entries)
 
 
-def history(request: SignedInRequest) -> HttpResponse:
-    variants = (
-        ServedVariant.objects.filter(student=request.user.pk, in_quiz=False)
-        .select_related("version__topic")
-        .defer("record", "version__source", "version__topic__note")
-        .prefetch_related(Prefetch("answers", Answer.objects.current().order_by("try_number")))
-        .order_by("-pk")
+def _learner(request: HttpRequest) -> Learner:
+    return learner_to_advise(request.user.pk) if request.user.pk else Learner()
+
+
+def _topic(request: HttpRequest, slug: str) -> Topic:
+    topic = get_object_or_404(Topic, slug=slug)
+    if (
+        topic.owner_id
+        and topic.owner_id != request.user.pk
+        and slug not in _catalogue(request).topics
+    ):
+        raise Http404
+    return topic
+
+
+def practice(request: SignedInRequest) -> HttpResponse:
+    return index(request)
+
+
+@login_not_required
+def index(request: HttpRequest) -> HttpResponse:
+    learner, topics = _learner(request), _catalogue(request).topics.values()
+    sections = {title: listed_topics(learner, own) for title, own in by_section(topics).items()}
+    return render(request, "practice/topics.html", {"sections": sections, "levels": list(Level)})
+
+
+@login_not_required
+def topic(request: HttpRequest, slug: str) -> HttpResponse:
+    topic = _topic(request, slug)
+    entries = [entry for entry in _catalogue(request).entries.values() if entry.topic == slug]
+    entries.sort(key=lambda entry: (entry.difficulty, entry.title))
+    records = _records(request.user.pk, topic) if request.user.pk else {}
+    kept = Bookmark.objects.filter(student=request.user.pk or 0, template__topic=topic)
+    bookmarked = set(kept.values_list("template", flat=True))
+    questions = [
+        ListedQuestion(
+            entry, **records.get(entry.template_id, {}), bookmarked=entry.template_id in bookmarked
+        )
+        for entry in entries
+    ]
+    [row] = listed_topics(_learner(request), [topic])
+    context = {"topic": topic, "row": row, "questions": questions, "note": typeset(topic.note)}
+    return render(request, "practice/topic.html", context)
+
+
+def _records(student_id: int, topic: Topic) -> Mapping[int, dict]:
+    """A quiz's answer has a step only once its score is released."""
+    counted = Q(step__isnull=False, status__in=[Status.CORRECT, Status.INCORRECT])
+    rows = (
+        Answer.objects.current()
+        .filter(counted | Q(variant__in_quiz=False), student=student_id, topic=topic)
+        .values_list("template")
+        .annotate(all=Count("pk", counted), right=Count("pk", counted & Q(status=Status.CORRECT)))
     )
-    page = page_of(request, variants, PAGE_SIZE)
-    rows = [(served, *_outcome(served)) for served in page]
-    return render(request, "practice/history.html", {"page": page, "rows": rows})
+    return {pk: {"answers": answers, "right": right, "tried": True} for pk, answers, right in rows}
 
 
-def _outcome(served: ServedVariant) -> tuple[str, str]:
-    """A few words on how it went, and their tone."""
-    answers = served.answers.all()
-    last_tries = {answer.part: answer.status for answer in answers}
-    right = sum(status == Status.CORRECT for status in last_tries.values())
-    if not served.finished:
-        return "Unfinished" if answers else "Not answered", ""
-    if Status.AWARDED in last_tries.values():
-        return Status.AWARDED.label, ""
-    if right == len(served.published.template.parts):
-        return "Correct" if right == len(answers) else "Correct on a retry", "good"
-    if right:
-        return "Partly correct", "warn"
-    return ("Incorrect", "bad") if answers else ("Solution shown", "")
+@login_not_required
+def note(request: HttpRequest, slug: str) -> HttpResponse:
+    topic = _topic(request, slug)
+    if not topic.note:
+        raise Http404
+    return render(request, "practice/note.html", {"topic": topic, "note": typeset(topic.note)})
+
+
+@login_not_required
+@throttle(per_minute=1200)
+def formulas(request: HttpRequest) -> HttpResponse:
+    offered = list(Topic.objects.filter(slug__in=_catalogue(request).topics))
+    topics = [topic for topic in offered if formulas_in(topic.note)]
+    names = dict.fromkeys(topic.section for topic in topics)
+    chosen = asked if (asked := request.GET.get("section")) in names else ""
+    shown = by_section(topic for topic in topics if chosen in ("", topic.section))
+    context = {
+        "choices": [Section(name) for name in names],
+        "chosen": chosen,
+        "sections": {
+            title: [(topic, typeset(formulas_in(topic.note))) for topic in own]
+            for title, own in shown.items()
+        },
+    }
+    return render(request, "practice/formulas.html", context)
+
+
+@login_not_required
+@throttle(per_minute=3000)
+def search(request: HttpRequest) -> HttpResponse:
+    query, catalogue = request.GET.get("q", "").strip()[:LONGEST_QUERY], _catalogue(request)
+    topics, entries = find(query, catalogue)
+    questions = [ListedQuestion(entry, catalogue.topics[entry.topic].title) for entry in entries]
+    context = {
+        "query": query,
+        "longest": LONGEST_QUERY,
+        "topics": topics,
+        "page": page_of(request, questions, RESULTS_A_PAGE),
+    }
+    return render(request, "practice/search.html", context)

@@ -10,7 +10,12 @@ document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
   if (event.repeat) return event.preventDefault(); // a held key must not skip the solution
   if (!event.target.matches("[data-answers] input")) return;
-  const parts = [...event.target.form.querySelectorAll("[data-part]")];
+  const checkStep = event.target.closest(".steps")?.querySelector("[name=check_step]");
+  if (checkStep) {
+    event.preventDefault();
+    return checkStep.click();
+  }
+  const parts = [...event.target.form.querySelectorAll("[data-part]:not(.steps *)")];
   const later = parts.slice(parts.indexOf(event.target.closest("[data-part]")) + 1);
   const next = later.filter(isEmpty).map((part) => part.querySelector("input:enabled:not([readonly])")).find(Boolean);
   if (next) {
@@ -20,8 +25,12 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
+  // What the student asked for: a hint, a step or the solution.
+  const asked = [...target.querySelectorAll("[data-reveal]")].pop();
+  if (asked) return asked.scrollIntoView({ block: asked.dataset.reveal || "nearest" });
   if (!target.querySelector("[data-checked]")) return;
-  const news = target.querySelector(".verdict:not(.good)") ?? [...target.querySelectorAll(".verdict")].pop();
+  const verdicts = [...target.querySelectorAll(".verdict:not(.steps *)")];
+  const news = verdicts.find((verdict) => !verdict.matches(".good")) ?? verdicts.pop();
   // Centring the verdict brings the start of the solution into view below it.
   news?.scrollIntoView({ block: target.querySelector(".solution") ? "center" : "nearest" });
 });

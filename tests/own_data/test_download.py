@@ -65,6 +65,7 @@ def test_every_table_of_personal_rows_has_a_section(student):
         "dashboards.Digest": "answers",  # a packed copy of them
         "rosters.Invitation": "invitations",
         "quizzes.Attempt": "attempts",
+        "practice.Bookmark": "bookmarks",
         "regrading.Report": "reports",
     }
     assert sections.keys() == {

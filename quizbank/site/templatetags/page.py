@@ -3,8 +3,10 @@
 import re
 from datetime import UTC, datetime
 from fractions import Fraction
+from functools import cache
 
 from django import template
+from django.templatetags.static import static
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
@@ -42,11 +44,21 @@ def percent(share: Fraction | float) -> str:
     return minus(f"{float(share):z.0%}")
 
 
+@register.simple_tag(name="icon")
+@cache
+def icon_of(name: str) -> str:
+    """One of static/icons.svg. It only decorates, so put words beside it."""
+    icon = '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>'
+    return format_html(icon, static("icons.svg"), name)
+
+
 @register.simple_tag
-def nav_link(label: str, current: str, name: str, view: str, *args: object) -> str:
+def nav_link(label: str, current: str, name: str, view: str, *args: object, icon: str = "") -> str:
     """A link in a row of tabs, marked as the present one when `current` equals `name`."""
-    link = '<a href="{}" aria-current="page">{}</a>' if current == name else '<a href="{}">{}</a>'
-    return format_html(link, path_to(view, *args), label)
+    link = (
+        '<a href="{}" aria-current="page">{}{}</a>' if current == name else '<a href="{}">{}{}</a>'
+    )
+    return format_html(link, path_to(view, *args), label, icon and icon_of(icon))
 
 
 @register.filter

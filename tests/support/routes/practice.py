@@ -4,7 +4,8 @@ from tests.support.routes.route import ANYONE, NOBODY, OWNER, SIGNED_IN, action,
 
 # fmt: off
 def routes(s):
-    ticket = _new_sample().ticket
+    sample = _new_sample()
+    ticket = sample.ticket
     typed = {"part": "product", "typed": "1/2"}
     return [
         page("practice:front", ANYONE, post={"ticket": ticket, "part-product": "7"}, stores=False),
@@ -13,7 +14,15 @@ def routes(s):
         page("manual:page", ANYONE, "typing-answers"),
         page("practice:topics", SIGNED_IN),
         page("practice:history", SIGNED_IN),
-        page("practice:note", SIGNED_IN, "gini"),
+        page("practice:history", SIGNED_IN, query={"topic": "gini", "wrong": "1"}),
+        page("practice:index", ANYONE),
+        page("practice:topic", ANYONE, "gini"),
+        page("practice:note", ANYONE, "gini"),
+        page("practice:formulas", ANYONE),
+        page("practice:search", ANYONE, query={"q": "take"}),
+        page("practice:shared", ANYONE, "product"),
+        page("practice:bookmarks", SIGNED_IN),
+        action("practice:bookmark", SIGNED_IN, sample.version.template_id, post={"note": "Hard"}),
         action("practice:next", SIGNED_IN, post={"topic": "gini"}),
         page("practice:question", OWNER, s.unfinished, post={"part-triple": "2"}),
         page("practice:question", OWNER, s.practised, post={"hint": "1"}),
