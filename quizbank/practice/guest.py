@@ -74,7 +74,6 @@ def front(request: HttpRequest) -> HttpResponse:
 
 @cost(Cost.PRACTICE)
 @login_not_required
-@never_cache
 @require_GET
 @throttle(per_minute=1200)
 def shared(request: HttpRequest, slug: str) -> HttpResponse:
