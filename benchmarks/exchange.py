@@ -107,7 +107,7 @@ def _course_with_answers(students: int, answers: int) -> tuple[int, dict[str, st
 
 
 def _roster(client: Client, course_id: int, rows: int) -> dict[str, float]:
-    from quizbank.rosters.models import Invitation
+    from quizbank.courses.models import RosterLine
 
     lines = (f'"Family{n}, Given",{n},S{n},new{n}@example.org,A\n' for n in range(rows))
     text = "Student,ID,SIS User ID,SIS Login ID,Section\n" + "".join(lines)
@@ -115,10 +115,10 @@ def _roster(client: Client, course_id: int, rows: int) -> dict[str, float]:
     for name in ("roster_import_seconds", "roster_again_seconds"):
         began = time.perf_counter()
         page = client.post(f"/courses/{course_id}/roster/", {"pasted": text}).text
-        seals = dict(re.findall(r'name="(people|numbers)" value="([^"]+)"', page))
+        seals = dict(re.findall(r'name="(people)" value="([^"]+)"', page))
         client.post(f"/courses/{course_id}/roster/invite/", seals)
         figures[name] = time.perf_counter() - began
-        if Invitation.objects.count() != rows:
+        if RosterLine.objects.count() != rows:
             raise RuntimeError("the roster did not give one invitation a row")
     return figures
 

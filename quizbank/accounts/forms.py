@@ -116,17 +116,21 @@ class ChangePasswordForm(NewPasswordForm):
             raise forms.ValidationError("That is not your current password.")
 
 
-class SearchForm(forms.Form):
-    """A search for people, to pass to `User.objects.matching`."""
-
-    q = forms.CharField(
-        label="Name or address", required=False, max_length=254, widget=forms.SearchInput
-    )
+class QueryForm(forms.Form):
+    """Filters that come in a page's address."""
 
     def chosen(self, name: str) -> str:
         """A field's value, or nothing if it is unreadable, in which case the page says why."""
         self.is_valid()
         return self.cleaned_data.get(name, "")
+
+
+class SearchForm(QueryForm):
+    """A search for people, to pass to `search.matching`."""
+
+    q = forms.CharField(
+        label="Name or address", required=False, max_length=254, widget=forms.SearchInput
+    )
 
 
 class PeopleSearchForm(SearchForm):

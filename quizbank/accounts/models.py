@@ -31,10 +31,12 @@ class UserManager(BaseUserManager["User"]):
 
 class User(AbstractBaseUser):
     email = models.EmailField(unique=True)  # kept in lower case
+    email_proved = models.BooleanField(default=False)  # see `proving`
     name = models.CharField(max_length=100)
     role = models.CharField(max_length=13, choices=Role, default=Role.STUDENT)
     joined_at = models.DateTimeField(default=timezone.now)
     reset_mailed_at = models.DateTimeField(null=True)
+    is_stand_in = models.BooleanField(default=False)  # it holds a deleted account's templates
 
     # True from the start of a course's quiz until a little after its end: see quizzes.pausing.
     may_be_sitting = models.BooleanField(default=False)
@@ -47,11 +49,6 @@ class User(AbstractBaseUser):
     @property
     def can_teach(self) -> bool:
         return self.role != Role.STUDENT
-
-    @property
-    def is_stand_in(self) -> bool:
-        """It only holds the templates of a deleted account."""
-        return not self.has_usable_password()
 
     @property
     def is_administrator(self) -> bool:

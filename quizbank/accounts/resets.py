@@ -26,7 +26,7 @@ def mail_reset_link(email: str, *, site_url: str, now: datetime) -> None:
     """Send nothing if there is no such account, or if it has a recent link that still works."""
     account = User.objects.filter(email=email)
     user = account.first()
-    if user is None or not user.has_usable_password():
+    if user is None or user.is_stand_in:
         return
     # Signing in ends a link. Only the owner can do that, so it opens no way to flood them.
     has_none = (

@@ -3,8 +3,10 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.utils import timezone
 
 from quizbank.accounts.models import User
+from quizbank.courses import matching
 from quizbank.courses.models import Course, Membership
 from quizbank.courses.roles import CourseRole
 from quizbank.courses.signals import places_changed
@@ -22,7 +24,7 @@ def course_with_code(typed: str) -> Course | None:
     """Case, spaces and dashes do not matter, and a whole join link may be pasted."""
     last_segment = typed.partition("?")[0].strip().rstrip("/").rpartition("/")[2]
     code = "".join(filter(str.isalnum, last_segment)).upper()
-    return Course.objects.filter(join_code=code).first()
+    return Course.objects.filter(join_code=code, code_works=True).first()
 
 
 def check_may_join(course: Course, user: User) -> None:
@@ -38,12 +40,20 @@ def check_may_join(course: Course, user: User) -> None:
 
 
 def join(course: Course, user: User) -> None:
+    """With the course's code. A proved address brings the student their line of the roster."""
+    admit(course, user)
+    if user.email_proved:
+        matching.match_proved(course, timezone.now(), user)
+
+
+def admit(course: Course, user: User) -> Membership:
     check_may_join(course, user)
     place, created = Membership.objects.get_or_create(course=course, user=user)
     if not created:
         gone = Membership.objects.filter(pk=place.pk).exclude(removed_at=None)
         free = gone.exclude(role=CourseRole.STUDENT, left=False)
         free.update(removed_at=None, left=False, role=CourseRole.STUDENT)
+    return place
 
 
 @transaction.atomic

@@ -4,7 +4,9 @@ from fractions import Fraction
 from django import forms
 from django.http import QueryDict
 
-from quizbank.accounts.forms import EmailField, NameField, SearchForm
+from quizbank.accounts.forms import EmailField, NameField, QueryForm, SearchForm
+from quizbank.courses.models import Course
+from quizbank.courses.roster import sections
 
 LARGEST_TIME_FACTOR = 5
 DECIMAL_OR_FRACTION = re.compile(r"[0-9]{1,3}(\.[0-9]{1,2}|/[1-9][0-9]{0,2})?")
@@ -28,15 +30,28 @@ class InstructorForm(forms.Form):
     email = EmailField(label="Add an instructor by email address", autocomplete="off")
 
 
-class StudentSearchForm(SearchForm):
+class SectionForm(QueryForm):
+    """A filter for any list of students. It has no field in a course without sections."""
+
+    def __init__(self, course: Course, query: QueryDict) -> None:
+        super().__init__(query)
+        self.sections = sections(course)
+        if self.sections:
+            choices = [("", "All sections"), *((each, each) for each in self.sections)]
+            self.fields["section"] = forms.ChoiceField(choices=choices, required=False)
+
+
+class RosterSearchForm(SectionForm, SearchForm):
+    def __init__(self, course: Course, query: QueryDict) -> None:
+        super().__init__(course, query)
+        self.fields["q"].label = "Name, address or roll number"
+
+
+class StudentSearchForm(RosterSearchForm):
     show = forms.ChoiceField(
         choices=[("", "In the course"), ("extra", "With extra time"), ("gone", "Removed or left")],
         required=False,
     )
-
-    def __init__(self, query: QueryDict) -> None:
-        super().__init__(query)
-        self.fields["q"].label = "Name, address or roll number"
 
 
 class ExtraTimeForm(forms.Form):

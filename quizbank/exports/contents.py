@@ -17,7 +17,7 @@ from quizbank.answers.models import Answer, Status
 from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.models import Topic, Version
 from quizbank.courses.models import Course
-from quizbank.exports.students import Student, class_list
+from quizbank.courses.roster import Student, class_list
 from quizbank.quizzes.models import Attempt, Quiz
 from quizbank.quizzes.scoring import counted_attempt
 from quizbank.quizzes.settling import settle, settle_quiz

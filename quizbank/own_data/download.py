@@ -13,13 +13,13 @@ from quizbank.accounts.models import User
 from quizbank.answers.mastery import learner_of
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Draft, Topic, Version
+from quizbank.courses.models.roster import Proof, RosterLine
 from quizbank.engine import DrawError
 from quizbank.engine.preview import as_data
 from quizbank.quizzes.models import Attempt, Question
 from quizbank.quizzes.releasing import answers_open_to
 from quizbank.quizzes.settling import settle_student
 from quizbank.quizzes.sheet import typed_in
-from quizbank.rosters.models import Invitation
 from quizbank.site.batching import in_batches
 
 Record = dict[str, Any]
@@ -31,6 +31,7 @@ def own_data(user: User, now: datetime) -> Iterator[bytes]:
     account = {
         "name": user.name,
         "email": user.email,
+        "email_proved": user.email_proved,
         "role": user.role,
         "joined_at": user.joined_at,
         "last_signed_in_at": user.last_login,
@@ -80,10 +81,10 @@ def _courses(user: User) -> Iterator[Record]:
 
 
 def _invitations(user: User) -> Iterator[Record]:
-    """Only those taken: an address alone does not show that a roster's line is theirs."""
-    taken = Invitation.objects.filter(taken_by=user).with_roll_numbers()
-    fields = ["name", "email", "roll_number", "taken_at"]
-    yield from taken.values(*fields, to=F("course__name"))
+    """Their lines of rosters. An address alone does not show that a line is theirs."""
+    held = RosterLine.objects.filter(place__user=user).exclude(proof=Proof.ADDRESS_ONLY)
+    fields = ["name", "email", "roll_number", "section", "lms_id", "proof"]
+    yield from held.values(*fields, to=F("course__name"), taken_at=F("matched_at"))
 
 
 def _mastery(user: User, now: datetime) -> Iterator[Record]:

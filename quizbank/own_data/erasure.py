@@ -16,11 +16,10 @@ from quizbank.accounts.models import User
 from quizbank.accounts.roles import keep_an_administrator
 from quizbank.bank.models import Draft, Template, Topic
 from quizbank.courses.models import Course, Membership, new_join_code
+from quizbank.courses.models.roster import Link, RosterLine
 from quizbank.courses.roles import CourseRole
 from quizbank.courses.staff import find_an_owner
 from quizbank.quizzes.models import Attempt, Item
-from quizbank.rosters import lines
-from quizbank.rosters.models import Invitation
 from quizbank.site import memo
 
 STAND_IN = "Former instructor"
@@ -87,10 +86,9 @@ def erase(user: User, now: datetime, *, close_courses: bool = False) -> None:
         _part_with_templates(
             user, [c for c in courses.passed_on + courses.closed if c.pk in sharing]
         )
-        _forget_address(user.email, now)
+        _forget_address(user, now)
         Session.objects.filter(pk__in=sessions).delete()
         user.delete()
-        lines.forget_unused()
     memo.forget_all()
 
 
@@ -104,7 +102,8 @@ def _close(course: Course, now: datetime) -> None:
     """Its students keep their places and results, but nobody can join it or start a quiz."""
     course.join_code = new_join_code()
     course.save(update_fields=["join_code"])
-    course.invitations.filter(taken_by=None).delete()
+    course.roster_lines.filter(place=None).delete()
+    course.roster_lines.filter(invitation=Link.UNUSED).update(invitation=Link.REVOKED)
     course.quizzes.filter(opens_at__gt=now).update(published=False)
     course.quizzes.filter(published=True).exclude(closes_at__lte=now).update(closes_at=now)
 
@@ -139,16 +138,20 @@ def _stand_in(courses: list[Course]) -> User:
     It takes the instructor's place in their courses, so exactly the same people see the templates.
     """
     email = f"{secrets.token_hex(4)}@deleted.invalid"
-    stand_in = User.objects.create(name=STAND_IN, email=email, password=make_password(None))
+    stand_in = User.objects.create(
+        name=STAND_IN, email=email, password=make_password(None), is_stand_in=True
+    )
     Membership.objects.bulk_create(
         Membership(course=course, user=stand_in, role=CourseRole.INSTRUCTOR) for course in courses
     )
     return stand_in
 
 
-def _forget_address(email: str, now: datetime) -> None:
+def _forget_address(user: User, now: datetime) -> None:
     for failures in (AccessAttempt, AccessFailureLog, AccessLog):
-        failures.objects.filter(username__iexact=email).delete()
+        failures.objects.filter(username__iexact=user.email).delete()
     # A link that still works stays: this account may be a stranger's, under a student's address.
-    unused = Invitation.objects.filter(email=email, taken_by=None)
+    still_open = RosterLine.objects.open(now).filter(place__user=user)
+    still_open.update(place=None, proof="", matched_at=None)
+    unused = RosterLine.objects.filter(email=user.email, place=None, lms_id="")
     unused.exclude(pk__in=unused.open(now)).delete()

@@ -1,17 +1,19 @@
-"""Finding a roster's headings, and the columns that hold addresses, names and roll numbers."""
+"""Finding a roster's headings, and the columns that hold addresses, names and so on."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import chain
 
 from quizbank.rosters.addresses import is_mistyped_address
-from quizbank.rosters.roster import Ambiguous, Line, RosterError, shortened
+from quizbank.rosters.roster import NO_COLUMN, Ambiguous, Choices, Line, RosterError, shortened
 
 LINES_SEARCHED = 30
 LONGEST_HEADING = 120
 MOST_ADDRESS_COLUMNS = 20
+MOST_COLUMNS_OFFERED = 200
 
 # Each is matched against a heading in lower case, with nothing but its letters and digits.
 _OWN = "(?:your|students?|participants?|candidates?|learners?)?"
@@ -43,10 +45,21 @@ _ROLL_NUMBERS = [
         f"roll{_NUMBER}?",
         f"(?:reg(?:d|n|ister|istration)?|enroll?(?:ment)?|matric(?:ulation)?){_NUMBER}"
         f"|(?:admission|entry|hallticket|index|scholar){_NUMBER}|matrikel(?:nummer|nr)|usn|prn",
-        f"(?:student|candidate|learner|university){_NUMBER}|id{_NUMBER}|sis(?:user)?id",
+        f"(?:student|candidate|learner|university){_NUMBER}|id{_NUMBER}|sis(?:user)?id"
+        "|orgdefinedid",
     )
 ]
+# Failing those, a heading that mentions one among other words: "Enter your roll number".
+_MENTIONS_ROLL_NUMBER = re.compile(
+    rf"\broll ?{_NUMBER}?\b|\b(?:reg\w*|enroll?\w*|matric\w*|admission|student) ?{_NUMBER}\b"
+)
+_NOT_THEIR_NUMBER = re.compile("partner|mate|friend|member|phone|mobile|call|previous")
+_SECTION = re.compile(
+    f"(?:enter|select|choose)?{_OWN}(?:class|course|lab|tutorial|seminar)?"
+    "(?:sec(?:tion)?|groupe?|gruppe|grupo|batch|div(?:ision)?)n?s?(?:name|no|number|code)?"
+)
 _KNOWN = (_PLAIN_EMAIL, _LOGIN, _FIRST, _MIDDLE, _LAST, _LAST_FIRST, _WHOLE, _SOME_NAME)
+_ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]")  # Roll Number (e.g. CS24B001)
 _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
 
 
@@ -62,8 +75,9 @@ class Claim(IntEnum):
 @dataclass(frozen=True, slots=True)
 class Columns:
     email: int
-    names: Sequence[int]  # in the order in which they are joined
+    names: Sequence[int | None]  # in the order in which they are joined
     roll_number: int | None
+    section: int | None
     last_first: bool
     from_canvas: bool
     notes: Sequence[str]
@@ -95,13 +109,18 @@ def find_headings(lines: Sequence[Line]) -> Line | None:
     return best if any(line.has_address for line in lines if line.number > best.number) else None
 
 
-def choose_columns(headings: Line, body: Sequence[Line], chosen: str) -> Columns:
-    """`chosen` is the address column's heading or number, if the headings do not settle it."""
-    keys = [_key(cell) for cell in headings.cells]
+def address_column(headings: Line, body: Sequence[Line], chosen: str) -> tuple[int, list[int]]:
+    """The column to use, and all that hold addresses."""
     holding = sorted({n for line in body for n, cell in enumerate(line.cells) if "@" in cell})
     if len(holding) > MOST_ADDRESS_COLUMNS:
         raise RosterError(f"More than {MOST_ADDRESS_COLUMNS} columns hold addresses. Keep one.")
     email = _chosen(headings, holding, chosen) if chosen else _evident(headings, holding, body)
+    return email, holding
+
+
+def choose_columns(headings: Line, body: Sequence[Line], choices: Choices) -> Columns:
+    keys = [_key(_ASIDE.sub("", cell)) or _key(cell) for cell in headings.cells]
+    email, holding = address_column(headings, body, choices.column)
     notes = []
     if len(holding) > 1:
         notes.append(f"The addresses are taken from {_label(headings, email)}.")
@@ -117,30 +136,86 @@ def choose_columns(headings: Line, body: Sequence[Line], chosen: str) -> Columns
             first = whole
         elif last is None and first is not None and not _contains(body, whole, first):
             last = whole
+    names: list[int | None]
     if whole is None or (first is not None and last is not None):
         names = [n for n in (first, column(_MIDDLE), last) if n is not None]
     else:
         names = [whole]
     from_canvas = "student" in keys and "sisloginid" in keys
-    last_first = names == [whole] and (from_canvas or whole == column(_LAST_FIRST))
-    roll_number = _roll_number_column(keys, body, holding, from_canvas=from_canvas)
-    if roll_number is not None:
-        notes.append(f"The roll numbers are taken from {_label(headings, roll_number)}.")
-    return Columns(email, names, roll_number, last_first, from_canvas, notes)
-
-
-def _roll_number_column(
-    keys: Sequence[str], body: Sequence[Line], addresses: Sequence[int], *, from_canvas: bool
-) -> int | None:
     students = [line for line in body if line.has_address]
-    found = [n for pattern in _ROLL_NUMBERS for n, key in enumerate(keys) if pattern.fullmatch(key)]
+
+    def first_filled(found: list[int]) -> int | None:
+        filled = (n for n in found if any(line.cell(n) for line in students))
+        return next((n for n in filled if n not in holding), None)
+
+    roll_number = first_filled(_roll_numbers(headings, keys, students, from_canvas=from_canvas))
+    section = first_filled([n for n, key in enumerate(keys) if _SECTION.fullmatch(key)])
+    if choices.name_column:
+        names = [chosen_column(headings, body, choices.name_column)]
+    if choices.roll_column:
+        roll_number = chosen_column(headings, body, choices.roll_column)
+    if choices.section_column:
+        section = chosen_column(headings, body, choices.section_column)
+    for what, place in ("roll numbers", roll_number), ("sections", section):
+        if place is not None:
+            notes.append(f"The {what} are taken from {_label(headings, place)}.")
+    sorted_names = _key(headings.cell(whole))
+    last_first = names == [whole] and (from_canvas or bool(_LAST_FIRST.fullmatch(sorted_names)))
+    return Columns(email, names, roll_number, section, last_first, from_canvas, notes)
+
+
+def column_labels(headings: Line, body: Sequence[Line]) -> dict[str, str]:
+    """The columns to choose from, each with its first value."""
+    students = [line for line in body if line.has_address]
+    width = min(max(len(line.cells) for line in students), MOST_COLUMNS_OFFERED)
+    firsts = (next(filter(None, (line.cell(n) for line in students)), "") for n in range(width))
+    return {
+        str(n + 1): f"{_label(headings, n)}: {shortened(first)}"
+        for n, first in enumerate(firsts)
+        if first
+    }
+
+
+def _roll_numbers(
+    headings: Line, keys: Sequence[str], students: Sequence[Line], *, from_canvas: bool
+) -> list[int]:
+    """The columns that may hold them, the likeliest first."""
+    roll, *others = (
+        [n for n, key in enumerate(keys) if pattern.fullmatch(key)] for pattern in _ROLL_NUMBERS
+    )
+    worded = [" ".join(re.findall(r"[^\W_]+", cell.lower())) for cell in headings.cells]
+    mentions = [
+        n
+        for n, words in enumerate(worded)
+        if _MENTIONS_ROLL_NUMBER.search(words[:LONGEST_HEADING])
+        and not (_NOT_THEIR_NUMBER.search(words) or _NOT_THEIR_MAIN.search(words))
+    ]
+    found = [
+        *roll,
+        *(n for n in mentions if "roll" in worded[n].split()),
+        *chain(*others),
+        *mentions,
+    ]
     # A bare "ID" is Canvas's own number, or in a form's responses a count of the rows.
     if "id" in keys and not from_canvas:
         column = keys.index("id")
-        if not all(re.fullmatch(r"\d{0,4}", line.cell(column)) for line in students):
+        if not all(re.fullmatch(r"(?:[1-9]\d{0,3})?", line.cell(column)) for line in students):
             found.append(column)
-    filled = (n for n in found if any(line.cell(n) for line in students))
-    return next((n for n in filled if n not in addresses), None)
+    return found
+
+
+def chosen_column(headings: Line, body: Sequence[Line], chosen: str) -> int | None:
+    if chosen.lower() in ("", NO_COLUMN):
+        return None
+    width = max(len(line.cells) for line in [headings, *body])
+    named = _named(headings, range(width), chosen)
+    if len(named) != 1:
+        raise RosterError(f"“{shortened(chosen)}” is not the heading or number of one column.")
+    return named[0]
+
+
+def _named(headings: Line, columns: Iterable[int], chosen: str) -> list[int]:
+    return [n for n in columns if _key(chosen) in (str(n + 1), _key(headings.cell(n)))]
 
 
 def _evident(headings: Line, holding: list[int], body: Sequence[Line]) -> int:
@@ -159,7 +234,7 @@ def _evident(headings: Line, holding: list[int], body: Sequence[Line]) -> int:
 
 
 def _chosen(headings: Line, holding: list[int], chosen: str) -> int:
-    named = [n for n in holding if _key(chosen) in (str(n + 1), _key(headings.cell(n)))]
+    named = _named(headings, holding, chosen)
     if len(named) != 1:
         cause = f"“{shortened(chosen)}” is not one column of addresses."
         raise _which_column(cause, headings, holding)

@@ -1,116 +1,132 @@
-"""What a roster does to a course: it makes invitations and records roll numbers and names.
+"""What a file does to a course's roster: it adds and corrects lines, and invites the new ones.
 
-Addresses are not verified, so an import never looks at the site's accounts. It enrols nobody,
-and what it reports depends only on what the course's instructors can already see.
+An import enrols nobody, and what it reports depends only on what the course's instructors can
+already see. The preview and the import are the same comparison, made twice.
 """
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db import transaction
 
-from quizbank.courses.models import Course
-from quizbank.rosters import lines
-from quizbank.rosters.mailing import INVITATION_MAIL
-from quizbank.rosters.models import LIFETIME, Invitation
-from quizbank.rosters.roster import Outcome, Roster, RosterError, Row
+from quizbank.accounts.search import folded
+from quizbank.courses import matching
+from quizbank.courses.models import Course, Membership, RosterLine
+from quizbank.courses.roster import sections
+from quizbank.courses.signals import places_changed
+from quizbank.rosters.mailing import mail_links
+from quizbank.rosters.roster import DETAILS, STUDENTS, Outcome, Roster, RosterError, Row
 
-MOST_INVITATIONS = 20_000  # in one course
+MOST_LINES = 20_000  # in one course
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    invited: int
+    saved: int  # other lines that were added or changed
 
 
 def compare(roster: Roster, course: Course, now: datetime) -> Roster:
-    """The roster, less those whom the course already has, who are marked as such."""
-    known: dict[str, tuple[Outcome, str]] = {}
-    for email, removed_at in course.memberships.values_list("user__email", "removed_at"):
-        where = "was in the course, and is now out" if removed_at else "is in the course"
-        known[email] = Outcome.ENROLLED, f"An account with this address {where}."
-    for invitation in course.invitations.only(
-        "course", "email", "expires_at", "revoked", "taken_by"
-    ):
-        known[invitation.email] = Outcome.INVITED, f"Their link is {invitation.state(now)}."
-    numbers = lines.recorded(course, "number")
-    listed = {row.email for row in roster.having(Outcome.NEW)}
-    took = _lines_taken(course, roster, numbers)
-    theirs = {took.get(email, email) for email in listed}
-    holders = {number: email for email, number in numbers.items() if email not in theirs}
+    """The roster, with what would happen to each of its students."""
+    rows = roster.having(Outcome.NEW)
+    compared = iter(row for row, _ in _Comparison(course, rows, now).results())
+    every = [next(compared) if row.outcome == Outcome.NEW else row for row in roster.rows]
+    return replace(roster, rows=every)
 
-    def compared(row: Row) -> Row:
-        if row.outcome != Outcome.NEW:
+
+@transaction.atomic
+def import_rows(course: Course, rows: Sequence[Row], site_url: str, now: datetime) -> Imported:
+    """An empty cell leaves what the line had, and a line that the file lacks stays."""
+    matching.lock(course)  # so a form that is sent twice counts its invitations once
+    new, changed, to_mail = [], [], []
+    for row, line in _Comparison(course, rows, now).results():
+        if row.outcome not in STUDENTS or row.outcome == Outcome.LISTED:
+            continue
+        (changed if line.pk else new).append(line)
+        for field in DETAILS:
+            setattr(line, field, getattr(row, field) or getattr(line, field))
+        if row.outcome == Outcome.NEW:
+            line.make_link(site_url, now)
+            to_mail.append(line)
+    if course.roster_lines.count() + len(new) > MOST_LINES:
+        raise RosterError(f"A course's roster may have at most {MOST_LINES:,} lines.")
+    link = ["invitation", "token", "site_url", "expires_at"]
+    RosterLine.objects.bulk_create(
+        changed,  # as an insert that falls back on an update: `bulk_update` is 20 times slower
+        batch_size=500,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=[*DETAILS, *link],
+    )
+    RosterLine.objects.bulk_create(new, batch_size=500)
+    matching.match_proved(course, now)
+    places_changed.send(course, now=now)
+    mail_links(to_mail, now)
+    return Imported(len(to_mail), len(new) + len(changed) - len(to_mail))
+
+
+class _Comparison:
+    def __init__(self, course: Course, rows: Sequence[Row], now: datetime) -> None:
+        self.course, self.rows, self.now = course, rows, now
+        lines = list(course.roster_lines.listed().select_related("place__user"))
+        self.lines = {line.email: line for line in lines}
+        self.holding = {line.place_id for line in lines}
+        self.places = {p.user.email: p for p in course.memberships.select_related("user")}
+        self.sections = {section.casefold(): section for section in sections(course)}
+        in_file = {row.email for row in rows}
+        self.others = {line.pk: line for line in lines if line.email not in in_file}
+        self.by_number = {line.roll_number: line for line in self.others.values()}
+        self.by_holder = {o.place.user.email: o for o in self.others.values() if o.place}
+
+    def results(self) -> Iterable[tuple[Row, RosterLine]]:
+        for row in self.rows:
+            row = replace(
+                row, section=self.sections.setdefault(row.section.casefold(), row.section)
+            )
+            line = self.lines.get(row.email) or self._under_another_address(row)
+            row = self._listed(row, line) if line else self._new(row, self.places.get(row.email))
+            holder = self.by_number.get(row.roll_number) if row.roll_number else None
+            if holder and holder.pk in self.others:
+                row = row.remarking(f"An earlier roster gave {holder.email} the same roll number.")
+            yield row, line or RosterLine(course=self.course)
+
+    def _under_another_address(self, row: Row) -> RosterLine | None:
+        """A line that the file no longer lists, if two of its facts say that it is this row's.
+
+        One is too few: a link may be passed to a friend, and two sections may each count from 1.
+        """
+        for line in filter(
+            None, [self.by_holder.get(row.email), self.by_number.get(row.roll_number)]
+        ):
+            agreeing = [
+                line.place and line.place.user.email == row.email,
+                row.roll_number and row.roll_number == line.roll_number,
+                row.name and folded(row.name) == folded(line.name),
+            ]
+            if sum(map(bool, agreeing)) > 1 and self.others.pop(line.pk, None):
+                return line
+        return None
+
+    def _listed(self, row: Row, line: RosterLine) -> Row:
+        outcome = Outcome.LISTED
+        for field, word in DETAILS.items():
+            earlier = getattr(line, field)
+            if getattr(row, field) not in ("", earlier):
+                outcome = Outcome.CHANGED
+                row = row.remarking(f"This {word} replaces {earlier}.") if earlier else row
+        if line.place is None and line.email != row.email:
+            return replace(row, outcome=Outcome.NEW)  # the old link went to the wrong address
+        if line.place is None and line.invitation:
+            row = row.remarking(f"Their link is {line.link_state(self.now)}.")
+        return replace(row, outcome=outcome)
+
+    def _new(self, row: Row, place: Membership | None) -> Row:
+        if place is None or place.pk in self.holding:
             return row
-        if row.email in known:
-            outcome, reason = known[row.email]
-            row = replace(row, outcome=outcome).remarking(reason)
-        if row.email in took:
-            row = replace(row, line=took[row.email])
-            row = row.remarking(f"It took the link sent to {row.line}.")
-        earlier = numbers.get(row.line or row.email)
-        if row.roll_number and earlier not in (None, row.roll_number):
-            row = row.remarking(f"This roll number replaces {earlier}.")
-        if holder := holders.get(row.roll_number):
-            row = row.remarking(f"An earlier roster gave {holder} the same roll number.")
-        return row
-
-    return replace(roster, rows=[compared(row) for row in roster.rows])
-
-
-def _lines_taken(course: Course, roster: Roster, numbers: Mapping[str, str]) -> dict[str, str]:
-    """By a corrected address: the one, no longer listed, whose invitation that account took.
-
-    A link may have been passed to a friend, so the name or the roll number must agree.
-    """
-    rows = {row.email: row for row in roster.having(Outcome.NEW)}
-    invitations = list(course.invitations.values_list("taken_by__email", "email", "name"))
-    invited, names = {sent for _, sent, _ in invitations}, lines.recorded(course, "name")
-    return {
-        own: sent
-        for own, sent, name in invitations
-        if own not in invited and sent not in rows and (row := rows.get(own))
-        if row.roll_number == numbers.get(sent) or (row.name and row.name == names.get(sent, name))
-    }
-
-
-def new_roll_numbers(roster: Roster, course: Course) -> list[tuple[str, str]]:
-    """A roster with no number for someone leaves theirs as it is."""
-    known = lines.recorded(course, "number")
-    return [(email, number) for email, number in roster.roll_numbers if known.get(email) != number]
-
-
-def new_names(roster: Roster, course: Course) -> list[tuple[str, str]]:
-    """Of those who get no new invitation to hold their name."""
-    known = dict(course.invitations.values_list("email", "name")) | lines.recorded(course, "name")
-    rows = roster.having(Outcome.ENROLLED, Outcome.INVITED)
-    named = ((row.line or row.email, row.name) for row in rows if row.name)
-    return [(email, name) for email, name in named if known.get(email) != name]
-
-
-def invite(
-    course: Course,
-    people: Iterable[tuple[str, str]],
-    site_url: str,
-    now: datetime,
-    numbers: Iterable[tuple[str, str]] = (),
-    names: Iterable[tuple[str, str]] = (),
-) -> int:
-    """Invite each (address, name) that has no invitation yet. Returns how many that was.
-
-    `numbers` are the (address, roll number) to record with them, and `names` the (address, name)
-    of those who need no invitation.
-    """
-    shared = {"site_url": site_url, "expires_at": now + LIFETIME}
-    wanted = [
-        Invitation(course=course, email=email, name=name, **shared)
-        for email, name in dict(people).items()
-    ]
-    with transaction.atomic():
-        # The lock makes a form that is sent twice count its invitations once.
-        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
-        invited = set(course.invitations.values_list("email", flat=True))
-        new = [invitation for invitation in wanted if invitation.email not in invited]
-        if len(invited) + len(new) > MOST_INVITATIONS:
-            raise RosterError(f"A course may have at most {MOST_INVITATIONS:,} invitations.")
-        Invitation.objects.bulk_create(new, batch_size=1000)
-        INVITATION_MAIL.queue([invitation.token for invitation in new], now)
-        lines.record(course, "number", numbers)
-        lines.record(course, "name", names)
-    return len(new)
+        if place.is_staff and not place.removed_at:
+            return replace(row, outcome=Outcome.SKIPPED).remarking("They teach this course.")
+        where = "was in the course, and is now out" if place.removed_at else "is in the course"
+        if place.user.email_proved and not place.is_staff:
+            return replace(row, outcome=Outcome.ENROLLED).remarking(f"Their account {where}.")
+        return row.remarking(f"An account with this address {where}, but has not proved it.")

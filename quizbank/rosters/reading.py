@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from quizbank.courses.models.roster import LONGEST_ROLL_NUMBER, LONGEST_SECTION
 from quizbank.decoding import text_of
 from quizbank.rosters.addresses import (
     BadAddress,
@@ -12,15 +13,23 @@ from quizbank.rosters.addresses import (
     is_mistyped_address,
     mailboxes,
 )
-from quizbank.rosters.headings import Columns, choose_columns, find_headings
+from quizbank.rosters.headings import (
+    Columns,
+    address_column,
+    choose_columns,
+    chosen_column,
+    column_labels,
+    find_headings,
+)
 from quizbank.rosters.names import NameGuess
+from quizbank.rosters.repeats import with_repeats_marked, with_shared_numbers_marked
 from quizbank.rosters.roster import (
-    LONGEST_ROLL_NUMBER,
     MOST_BYTES,
     MOST_ROWS,
     TOO_LARGE,
     TOO_LONG,
     Ambiguous,
+    Choices,
     Line,
     Outcome,
     Roster,
@@ -32,68 +41,73 @@ from quizbank.rosters.text_files import LINES_SAMPLED, lines_of_text
 from quizbank.rosters.workbooks import SAVE_AGAIN, sheets_of
 
 LONGEST_NAME = 100
+NO_HEADINGS = Line(0, [])
 NO_ADDRESSES = "No email address was found. Add a column with each student's address."
 
 _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF"
-_AS_A_QUANTITY = re.compile(r"(\d+|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.00?)?")  # 24,017 or 24017.0
+_AS_A_QUANTITY = re.compile(r"(\d+|\d{1,3}(?:,\d{2,3})*,\d{3})(?:[.,]00?)?")  # 24,017 or 24017.0
+_KEPT_AS_TEXT = re.compile(r"""['#](.+)|="(.+)["]""")  # '007, Brightspace's #007, or ="007"
+_NOTHING = re.compile("n/a|null|nan|none|no groups?", re.IGNORECASE)
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _REMARK = re.compile(
-    r"#|```|[-=_*: ]{3,}$|(?:grand |sub)?totals?\b|(?:count|average|mean|sum|notes?|source)(?::|$)"
+    r"#(?!\S*\d)|```|[-=_*: ]{3,}$|(?:grand |sub)?totals?\b"
+    r"|(?:count|average|mean|sum|notes?|source)(?::|$)"
     r"|(?:generated|exported|printed|downloaded|end of)\b|\d+ (?:students|rows|records)\b",
     re.IGNORECASE,
 )
 
 
-def read_file(data: bytes, *, sheet: str = "", column: str = "") -> Roster:
-    """Raises RosterError. `sheet` and `column` answer an earlier `Ambiguous`."""
+def read_file(data: bytes, **chosen: str) -> Roster:
+    """Raises RosterError. The keywords are those of `Choices`."""
     if len(data) > MOST_BYTES:
         raise RosterError(TOO_LARGE)
     if data.startswith(_ZIP):
-        return _read_workbook(sheets_of(data), sheet, column)
+        return _read_workbook(sheets_of(data), Choices(**chosen))
     text = None if data.startswith((_OLD_OFFICE, _PDF)) else text_of(data)
     if text is None:
         raise RosterError(f"This kind of file cannot be read. {SAVE_AGAIN}")
-    return read_text(text, column=column)
+    return read_text(text, **chosen)
 
 
-def read_text(text: str, *, column: str = "") -> Roster:
+def read_text(text: str, **chosen: str) -> Roster:
     if len(text) > MOST_BYTES:
         raise RosterError(TOO_LARGE)
-    return _read(lines_of_text(text), column)
+    return _read(lines_of_text(text), Choices(**chosen))
 
 
-def _read_workbook(sheets: dict[str, list[Line]], chosen: str, column: str) -> Roster:
+def _read_workbook(sheets: dict[str, list[Line]], choices: Choices) -> Roster:
     """Other sheets may list staff or last year's class, so they are never merged unasked."""
     names = [name for name, lines in sheets.items() if any(line.has_address for line in lines)]
     if not names:
         raise RosterError(NO_ADDRESSES)
-    if not chosen and len(names) == 1:
-        chosen = names[0]
+    chosen = choices.sheet or (names[0] if len(names) == 1 else "")
     if chosen not in names:
         listed = ", ".join(f"“{name}”" for name in names)
         message = f"The sheets with addresses are {listed}. Choose the one to import."
         raise Ambiguous(message, "sheet", {name: name for name in names})
-    roster = _read(sheets[chosen], column)
+    roster = _read(sheets[chosen], choices)
     if len(sheets) == 1:
         return roster
     return replace(roster, notes=[f"Only the sheet “{chosen}” is read.", *roster.notes])
 
 
-def _read(lines: Sequence[Line], column: str) -> Roster:
+def _read(lines: Sequence[Line], choices: Choices) -> Roster:
     if not any(line.has_address for line in lines):
         raise RosterError(NO_ADDRESSES)
     notes: Sequence[str] = ()
     if headings := find_headings(lines):
         body = [line for line in lines if line.number > headings.number]
-        columns = choose_columns(headings, body, column)
+        columns = choose_columns(headings, body, choices)
         notes = columns.notes
         found = _rows_under(headings, columns, lines)
     else:
-        found = _rows_without_headings(lines, column)
+        headings, body = NO_HEADINGS, list(lines)
+        found = _rows_without_headings(lines, choices)
     rows = list(islice(found, MOST_ROWS + LINES_SAMPLED + 1))
     if len(rows) > MOST_ROWS + LINES_SAMPLED or sum(bool(row.email) for row in rows) > MOST_ROWS:
         raise RosterError(TOO_LONG)
-    return Roster(_with_shared_numbers_marked(_with_repeats_marked(rows)), notes)
+    rows = with_shared_numbers_marked(with_repeats_marked(rows))
+    return Roster(rows, notes, column_labels(headings, body))
 
 
 def _rows_under(headings: Line, columns: Columns, lines: Sequence[Line]) -> Iterator[Row]:
@@ -113,19 +127,32 @@ def _rows_under(headings: Line, columns: Columns, lines: Sequence[Line]) -> Iter
         else:
             name = guess.name_in(line) if guess else columns.name_in(line)
             for row in _students_in(line, cell, name):
-                yield _numbered(row, line.cell(columns.roll_number)) if row.email else row
+                yield _with_details(row, line.cell(columns.roll_number), line.cell(columns.section))
 
 
-def _numbered(row: Row, cell: str) -> Row:
-    """A spoilt roll number is left out, but keeps nobody from being invited."""
-    number = cell.removeprefix("'")  # as our own CSV files, and many people, keep 007 as text
-    if formatted := _AS_A_QUANTITY.fullmatch(number):
-        number = formatted[1].replace(",", "")
+def _with_details(row: Row, number: str, section: str) -> Row:
+    """A spoilt roll number or section is left out, but keeps nobody from being invited."""
+    if not row.email:
+        return row
+    number, section = _as_meant(number), _as_meant(section)
+    if len(section) > LONGEST_SECTION:
+        row = row.remarking(f"Its section is left out: over {LONGEST_SECTION} characters.")
+    else:
+        row = replace(row, section=section)
     if _ROUNDED.fullmatch(number):
         return row.remarking(f"Its roll number is left out: a spreadsheet rounded it to {number}.")
     if len(number) > LONGEST_ROLL_NUMBER:
         return row.remarking(f"Its roll number is left out: over {LONGEST_ROLL_NUMBER} characters.")
-    return replace(row, roll_number=number) if any(map(str.isalnum, number)) else row
+    return replace(row, roll_number=number)
+
+
+def _as_meant(cell: str) -> str:
+    """Without the marks that keep 007 as text, or that a spreadsheet gives a quantity."""
+    if kept := _KEPT_AS_TEXT.fullmatch(cell):
+        cell = kept[1] or kept[2]
+    if formatted := _AS_A_QUANTITY.fullmatch(cell):
+        cell = formatted[1].replace(",", "")
+    return cell if any(map(str.isalnum, cell)) and not _NOTHING.fullmatch(cell) else ""
 
 
 def _above_headings(line: Line, cell: str) -> Row:
@@ -140,12 +167,16 @@ def _is_canvas_own(line: Line) -> bool:
     return line.cell(0) in ("", "Points Possible", "Student, Test", "Test Student")
 
 
-def _rows_without_headings(lines: Sequence[Line], column: str) -> Iterator[Row]:
+def _rows_without_headings(lines: Sequence[Line], choices: Choices) -> Iterator[Row]:
     addressed = [line for line in lines if line.has_address]
     guess = NameGuess(addressed)
     only = None
     if any(_has_two_columns(line, addressed) for line in addressed):
-        only = choose_columns(Line(0, []), addressed, column).email
+        only = address_column(NO_HEADINGS, addressed, choices.column)[0]
+    named, roll_number, section = (
+        chosen_column(NO_HEADINGS, addressed, chosen)
+        for chosen in (choices.name_column, choices.roll_column, choices.section_column)
+    )
     for line in lines:
         cells = [c for n, c in enumerate(line.cells) if "@" in c and only in (None, n)]
         if line.number < addressed[0].number and not any(map(is_mistyped_address, line.cells)):
@@ -153,9 +184,9 @@ def _rows_without_headings(lines: Sequence[Line], column: str) -> Iterator[Row]:
         elif not cells:
             yield _without_address(line, "")
         else:
-            name = guess.name_in(line)
-            for cell in cells:
-                yield from _students_in(line, cell, name)
+            name = line.cell(named) if choices.name_column else guess.name_in(line)
+            for row in (row for cell in cells for row in _students_in(line, cell, name)):
+                yield _with_details(row, line.cell(roll_number), line.cell(section))
 
 
 def _has_two_columns(line: Line, addressed: Sequence[Line]) -> bool:
@@ -210,38 +241,6 @@ def _without_address(line: Line, cell: str) -> Row:
     if cell:
         return _fault(line, f"“{shortened(cell)}” is not an email address.")
     return _fault(line, "It has no email address.")
-
-
-def _with_repeats_marked(rows: list[Row]) -> list[Row]:
-    places: dict[str, int] = {}
-    for place, row in enumerate(rows):
-        if not row.email or places.setdefault(row.email, place) == place:
-            continue
-        first = rows[places[row.email]]
-        earlier, later = (set(re.findall(r"\w+", each.name.casefold())) for each in (first, row))
-        if earlier <= later or later <= earlier:
-            rows[place] = replace(row, outcome=Outcome.REPEAT, reason=f"As in row {first.number}.")
-            number = first.roll_number or row.roll_number
-            if row.roll_number not in ("", number):
-                rows[place] = rows[place].remarking(f"That row's roll number, {number}, is kept.")
-            rows[places[row.email]] = replace(
-                first, name=first.name or row.name, roll_number=number
-            )
-        else:
-            reason = f"Row {first.number} gives the same address to {first.name}, not {row.name}."
-            rows[place] = replace(row, outcome=Outcome.FAULT, reason=reason)
-    return rows
-
-
-def _with_shared_numbers_marked(rows: list[Row]) -> list[Row]:
-    """It is not a fault, since two sections may each count from 1."""
-    firsts: dict[str, Row] = {}
-    for place, row in enumerate(rows):
-        if row.outcome == Outcome.NEW and row.roll_number:
-            first = firsts.setdefault(row.roll_number, row)
-            if first is not row:
-                rows[place] = row.remarking(f"Row {first.number} has the same roll number.")
-    return rows
 
 
 def _skipped(line: Line, reason: str) -> Row:

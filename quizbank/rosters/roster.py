@@ -1,13 +1,12 @@
 """What reading a roster gives, how it can fail, and its limits."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 MOST_MEGABYTES = 5
 MOST_BYTES = MOST_MEGABYTES * 2**20
 MOST_ROWS = 10_000
-LONGEST_ROLL_NUMBER = 40
 
 TOO_LARGE = f"A roster may be at most {MOST_MEGABYTES} MB. Keep only the columns that you need."
 TOO_LONG = f"A roster may have at most {MOST_ROWS:,} rows. Split it, and import each piece."
@@ -26,16 +25,33 @@ class Ambiguous(RosterError):
         self.choices = choices  # each value, with its label
 
 
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """What the instructor chose. A column is a heading or a number; empty leaves it to us."""
+
+    sheet: str = ""
+    column: str = ""  # of the addresses
+    name_column: str = ""
+    roll_column: str = ""
+    section_column: str = ""
+
+
+NO_COLUMN = "none"
+
+
 class Outcome(StrEnum):
     FAULT = "Cannot be used"
     SKIPPED = "Not a student"
     REPEAT = "Repeated"
     ENROLLED = "In the course"
-    INVITED = "Already invited"
+    CHANGED = "To correct"
+    LISTED = "Already on the roster"
     NEW = "To invite"
 
 
-STUDENTS = (Outcome.NEW, Outcome.INVITED, Outcome.ENROLLED)
+# What a row says of a student, each with its word on a page.
+DETAILS = {"email": "address", "name": "name", "roll_number": "roll number", "section": "section"}
+STUDENTS = (Outcome.NEW, Outcome.LISTED, Outcome.CHANGED, Outcome.ENROLLED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +84,7 @@ class Row:
     reason: str = ""
     text: str = ""  # the start of a line that gives no student
     roll_number: str = ""
-    line: str = ""  # the address under which the course records them, if it is another
+    section: str = ""
 
     @classmethod
     def without_student(cls, line: Line, outcome: Outcome, reason: str) -> "Row":
@@ -87,19 +103,10 @@ class Roster:
 
     rows: Sequence[Row]
     notes: Sequence[str] = ()  # choices that the reader made
+    columns: Mapping[str, str] = field(default_factory=dict)  # each one's label, by its number
 
     def having(self, *outcomes: Outcome) -> list[Row]:
         return [row for row in self.rows if row.outcome in outcomes]
-
-    def people(self, *outcomes: Outcome) -> list[tuple[str, str]]:
-        """Each (address, name)."""
-        return [(row.email, row.name) for row in self.having(*outcomes)]
-
-    @property
-    def roll_numbers(self) -> list[tuple[str, str]]:
-        """Each (address, number)."""
-        rows = self.having(*STUDENTS)
-        return [(row.line or row.email, row.roll_number) for row in rows if row.roll_number]
 
 
 def shortened(text: str) -> str:

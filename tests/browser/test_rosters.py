@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from quizbank.rosters.models import Invitation
+from quizbank.courses.models import RosterLine
 from tests.rosters.samples import ROWS, A, workbook
 from tests.support.cast import PASSWORD
 
@@ -25,7 +25,7 @@ def test_from_a_workbook_to_a_student_who_joins_and_then_deletes_their_account(
     expect(page.get_by_text("3 new invitations.")).to_be_visible()
 
     page.context.clear_cookies()
-    page.goto(Invitation.objects.get(email=A).link)
+    page.goto(RosterLine.objects.get(email=A).link)
     page.get_by_role("link", name="Sign up to join").click()
     page.get_by_label("Name").fill("Asha")
     page.get_by_label("Email address").fill(A)
@@ -40,4 +40,4 @@ def test_from_a_workbook_to_a_student_who_joins_and_then_deletes_their_account(
     page.get_by_label("Your password", exact=True).fill(PASSWORD)
     page.get_by_role("button", name="Delete my account").click()
     expect(page.get_by_text("Your account is deleted")).to_be_visible()
-    assert not Invitation.objects.filter(email=A).exists()
+    assert not RosterLine.objects.filter(email=A).exists()

@@ -5,19 +5,20 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from quizbank.accounts.models import Role
+from quizbank.accounts.models import Role, User
 from quizbank.accounts.roles import set_role
 from quizbank.answers.mastery import learner_of
 from quizbank.courses import enrolment, staff
+from quizbank.courses.models import RosterLine
 from quizbank.exports import contents
 from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.releasing import release
-from quizbank.rosters import importing, invitations
-from quizbank.rosters.models import Invitation
+from quizbank.rosters import invitations
 from quizbank.site import batching
 from tests.quizzes.sitting import NOON, at, make_quiz, sit
 from tests.support.bank import Practising
 from tests.support.cast import signed_in
+from tests.support.rosters import put_on_roster
 
 
 @pytest.fixture
@@ -62,37 +63,38 @@ def test_an_abandoned_attempt_is_graded_and_negative_marks_are_numbers(
 
 
 def test_the_gradebook_says_which_line_of_the_roster_an_account_took(export, course, student):
-    importing.invite(course, [("s17@example.edu", "Asha Rao")], "", NOON)
-    invitations.take(Invitation.objects.get(), student, NOON)
+    put_on_roster(course, [("s17@example.edu", "Asha Rao")], NOON)
+    invitations.take(RosterLine.objects.get(), student, NOON)
     assert [row["Email on the roster"] for row in export("gradebook")] == [None, "s17@example.edu"]
 
 
 def test_the_gradebook_has_a_row_and_a_roll_number_for_every_line_of_the_roster(
     export, course, student, classmate, outsider
 ):
-    invited = [("s17@example.edu", "Asha"), ("zo@example.edu", "Zo"), ("bo@example.edu", "Bo")]
-    invited += [(outsider.email, "Omar")]
-    numbers = [("s17@example.edu", "017"), ("bo@example.edu", "B2"), (classmate.email, "C3")]
-    importing.invite(course, invited, "", NOON, [*numbers, (outsider.email, "O4")])
-    invitations.take(Invitation.objects.get(name="Asha"), student, NOON)
-    invitations.revoke(Invitation.objects.filter(name="Zo"))
+    User.objects.filter(pk=classmate.pk).update(email_proved=True)
+    invited = [("s17@example.edu", "Asha", "017"), ("zo@example.edu", "Zo")]
+    invited += [("bo@example.edu", "Bo", "B2"), (outsider.email, "Omar", "O4")]
+    put_on_roster(course, [*invited, (classmate.email, "", "C3")], NOON)
+    invitations.take(RosterLine.objects.get(name="Asha"), student, NOON)
+    invitations.revoke(RosterLine.objects.filter(name="Zo"))
     enrolment.join(course, outsider)  # by the code, with the invitation unused
     columns = ("Name", "Roll number", "Matched by", "Status")
     assert [tuple(map(row.get, columns)) for row in export("gradebook")] == [
-        ("Classmate", "C3", "Address only", "Enrolled"),
-        ("Outsider", "O4", "Address only", "Enrolled"),
+        ("Classmate", "C3", "Proved address", "Enrolled"),
+        ("Outsider", None, None, "Enrolled"),
         ("Student", "017", "Invitation", "Enrolled"),
         ("Bo", "B2", None, "Not joined"),
+        ("Omar", "O4", None, "Not joined"),
         ("Zo", None, None, "Invitation revoked"),
     ]
-    assert [row["Roll number"] for row in export("mastery")] == ["C3", "O4", "017"]
+    assert [row["Roll number"] for row in export("mastery")] == ["C3", None, "017"]
 
 
 def test_a_roll_number_goes_with_the_invitation_and_not_with_its_address(
     export, course, student, classmate
 ):
-    importing.invite(course, [(classmate.email, "Asha")], "", NOON, [(classmate.email, "A1")])
-    invitations.take(Invitation.objects.get(), student, NOON)
+    put_on_roster(course, [(classmate.email, "Asha", "A1")], NOON)
+    invitations.take(RosterLine.objects.get(), student, NOON)
     assert [(row["Name"], row["Roll number"]) for row in export("gradebook")] == [
         ("Classmate", None),
         ("Student", "A1"),

@@ -63,7 +63,6 @@ def test_every_table_of_personal_rows_has_a_section(student):
         "bank.Draft": "drafts",
         "courses.Membership": "courses",
         "dashboards.Digest": "answers",  # a packed copy of them
-        "rosters.Invitation": "invitations",
         "quizzes.Attempt": "attempts",
         "practice.Bookmark": "bookmarks",
         "regrading.Report": "reports",

@@ -15,13 +15,13 @@ from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Draft, Template, Topic
 from quizbank.bank.versions import publish
 from quizbank.courses import enrolment, staff
-from quizbank.courses.models import Course
+from quizbank.courses.models import Course, RosterLine
 from quizbank.quizzes.teaching import building
-from quizbank.rosters import importing, invitations
-from quizbank.rosters.models import Invitation
+from quizbank.rosters import invitations
 from tests.quizzes.sitting import make_quiz, sit
 from tests.support.bank import CHAIN, PRODUCT, Practising
 from tests.support.cast import PASSWORD, make_user, signed_in
+from tests.support.rosters import put_on_roster
 
 # erasure.py gives these a new owner. Any other protected relation would block a deletion.
 HANDED_OVER = {"bank.Template.owner", "bank.Topic.owner"}
@@ -72,9 +72,9 @@ def test_no_relation_blocks_a_deletion_or_keeps_personal_rows():
 
 def test_nothing_of_a_student_is_left_in_any_table(course, classmate, small_bank):
     asha, now = make_user("Asha Rao"), timezone.now()
-    importing.invite(course, [("s17@example.edu", "Rao, Asha"), (asha.email, "Asha")], "", now)
-    invitations.take(Invitation.objects.get(email="s17@example.edu"), asha, now)
-    invitations.revoke(Invitation.objects.all())
+    put_on_roster(course, [("s17@example.edu", "Rao, Asha"), (asha.email, "Asha")], now)
+    invitations.take(RosterLine.objects.get(email="s17@example.edu"), asha, now)
+    invitations.revoke(RosterLine.objects.all())
     quiz = make_quiz(course, small_bank.values())
     sit(quiz, asha, right=[0])
     sit(quiz, classmate, right=[0])
@@ -91,10 +91,10 @@ def test_nothing_of_a_student_is_left_in_any_table(course, classmate, small_bank
 
 
 def test_a_stranger_cannot_destroy_an_invitation_by_deleting_an_account(course, outsider):
-    importing.invite(course, [(outsider.email, "The real one")], "", timezone.now())
+    put_on_roster(course, [(outsider.email, "The real one")], timezone.now())
     delete(outsider)
     assert not exists(outsider)
-    assert Invitation.objects.open(timezone.now()).exists()
+    assert RosterLine.objects.open(timezone.now()).exists()
 
 
 @pytest.mark.parametrize("form", [{"password": "wrong"}, {"understood": ""}])

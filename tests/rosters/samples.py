@@ -32,7 +32,7 @@ def workbook(hidden=(), **sheets):
 
 
 def people(roster):
-    return roster.people(Outcome.NEW)
+    return [(row.email, row.name) for row in roster.having(Outcome.NEW)]
 
 
 def faults(roster):

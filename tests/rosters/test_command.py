@@ -3,7 +3,7 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from quizbank.rosters.models import Invitation
+from quizbank.courses.models import RosterLine
 from tests.rosters.samples import CLASS, as_text
 
 
@@ -16,7 +16,9 @@ def file(tmp_path):
 
 def test_a_dry_run_lists_each_address_without_a_database(file, capsys):
     call_command("import_roster", file, "--dry-run", "--json")
-    assert json.loads(capsys.readouterr().out) == [{"email": e, "name": n} for e, n in CLASS]
+    assert json.loads(capsys.readouterr().out) == [
+        {"email": e, "name": n, "roll_number": "", "section": ""} for e, n in CLASS
+    ]
 
 
 def test_an_import_prints_links_and_a_second_changes_nothing(file, course, capsys):
@@ -27,7 +29,7 @@ def test_an_import_prints_links_and_a_second_changes_nothing(file, course, capsy
     assert printed[0] == printed[1]
     assert [each["link"] for each in printed[0]] == [
         f"http://127.0.0.1:8000/invitation/{each.token}/"
-        for each in Invitation.objects.order_by("pk")
+        for each in RosterLine.objects.order_by("pk")
     ]
 
 
@@ -36,9 +38,9 @@ def test_a_faulty_row_stops_the_import_unless_it_is_to_be_left_out(file, course,
     with pytest.raises(CommandError, match="nothing was changed"):
         call_command("import_roster", file, "--course", course.pk)
     assert "Row 5 (Bo Lee, bo.example.org)" in capsys.readouterr().err
-    assert not Invitation.objects.exists()
+    assert not RosterLine.objects.exists()
     call_command("import_roster", file, "--course", course.pk, "--skip-faulty")
-    assert Invitation.objects.count() == 3
+    assert RosterLine.objects.count() == 3
 
 
 def test_mistaken_arguments_are_explained(file, db):

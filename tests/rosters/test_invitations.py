@@ -8,10 +8,11 @@ from django.utils import timezone
 
 from quizbank.accounts.models import User
 from quizbank.courses import enrolment
-from quizbank.rosters import importing, invitations
-from quizbank.rosters.models import Invitation
+from quizbank.courses.models import RosterLine
+from quizbank.rosters import invitations
 from tests.rosters.samples import CLASS, ROWS, A, as_text, workbook
 from tests.support.cast import PASSWORD, make_user, signed_in
+from tests.support.rosters import import_roster, put_on_roster
 
 
 @pytest.fixture
@@ -21,15 +22,8 @@ def teacher(instructor):
 
 @pytest.fixture
 def invitation(course):
-    importing.invite(course, CLASS[:1], "", timezone.now())
-    return Invitation.objects.get()
-
-
-def import_roster(client, course, *, tick=False, **form):
-    page = client.post(f"/courses/{course.pk}/roster/", form).text
-    seals = re.findall(r'name="people" value="([^"]+)"', page)
-    client.post(f"/courses/{course.pk}/roster/invite/", {"people": seals if tick else seals[:1]})
-    return page
+    put_on_roster(course, CLASS[:1], timezone.now())
+    return RosterLine.objects.get()
 
 
 def is_in(course, user):
@@ -39,17 +33,17 @@ def is_in(course, user):
 def test_a_preview_changes_nothing(teacher, course):
     page = teacher.post(f"/courses/{course.pk}/roster/", {"pasted": as_text()}).text
     assert "Invite 3 students" in page
-    assert not Invitation.objects.exists()
+    assert not RosterLine.objects.exists()
 
 
 def test_importing_twice_changes_nothing_even_after_a_revocation(teacher, course):
     import_roster(teacher, course, file=SimpleUploadedFile("a.xlsx", workbook(Class=ROWS)))
-    assert list(Invitation.objects.order_by("pk").values_list("email", "name")) == CLASS
-    invitations.revoke(Invitation.objects.filter(email=A))
-    before = list(Invitation.objects.order_by("pk").values())
+    assert list(RosterLine.objects.order_by("pk").values_list("email", "name")) == CLASS
+    invitations.revoke(RosterLine.objects.filter(email=A))
+    before = list(RosterLine.objects.order_by("pk").values())
     assert "nobody new to invite" in import_roster(teacher, course, pasted=as_text())
-    assert importing.invite(course, CLASS, "", timezone.now()) == 0
-    assert list(Invitation.objects.order_by("pk").values()) == before
+    put_on_roster(course, CLASS)
+    assert list(RosterLine.objects.order_by("pk").values()) == before
 
 
 def test_an_import_neither_touches_nor_reveals_an_account(teacher, course):
@@ -72,21 +66,21 @@ def test_a_preview_cannot_be_altered_or_used_in_another_course(teacher, course, 
     other = enrolment.create_course("Other", instructor)
     teacher.post(f"/courses/{other.pk}/roster/invite/", {"people": seal})
     teacher.post(f"/courses/{course.pk}/roster/invite/", {"people": "x" + seal})
-    assert not Invitation.objects.exists()
+    assert not RosterLine.objects.exists()
 
 
 def test_the_real_student_gets_their_place_despite_a_stranger(teacher, course):
     stranger = make_user("Asha Rao")
     enrolment.join(course, stranger)
-    assert "is in the course" in import_roster(teacher, course, pasted=A, tick=True)
-    link, visitor = Invitation.objects.get().link, Client()
+    assert "has not proved it" in import_roster(teacher, course, pasted=A)
+    link, visitor = RosterLine.objects.get().link, Client()
     assert "Sign up to join" in visitor.get(link).text
     form = {"name": "Real Asha", "email": "asha@example.com", "password": PASSWORD}
     visitor.post("/account/sign-up/", form)
     visitor.post(link)
     assert is_in(course, User.objects.get(email="asha@example.com"))
     page = teacher.get(f"/courses/{course.pk}/invitations/?show=other&q=real").text
-    assert "Real Asha</a> (asha@example.com)" in page
+    assert "Real Asha</a> (asha@example.com)" in " ".join(page.split())
 
 
 def test_a_link_works_once_and_only_when_confirmed(invitation, course, outsider):
@@ -104,12 +98,12 @@ def test_a_link_works_once_and_only_when_confirmed(invitation, course, outsider)
 def test_some_accounts_cannot_use_a_link_up(invitation, course, instructor, student, classmate):
     now = timezone.now()
     enrolment.remove_student(course, student, now)
-    importing.invite(course, CLASS[1:2], "", now)
-    invitations.take(Invitation.objects.latest("pk"), classmate, now)
+    put_on_roster(course, CLASS[1:2], now)
+    invitations.take(RosterLine.objects.latest("pk"), classmate, now)
     for user in (instructor, student, classmate):
         assert signed_in(user).post(invitation.link).status_code == 403
     invitation.refresh_from_db()
-    assert invitation.state(now) == "unused"
+    assert invitation.link_state(now) == "unused"
 
 
 @pytest.mark.parametrize("action", ["revoke", "{}/revoke", "{}/renew"])
@@ -119,7 +113,7 @@ def test_a_revoked_or_replaced_link_is_dead(action, invitation, teacher, course,
 
 
 def test_an_expired_link_can_be_extended(invitation, teacher, course, outsider):
-    Invitation.objects.update(expires_at=timezone.now())
+    RosterLine.objects.update(expires_at=timezone.now())
     assert signed_in(outsider).post(invitation.link).status_code == 404
     teacher.post(f"/courses/{course.pk}/invitations/extend/")
     signed_in(outsider).post(invitation.link)
@@ -128,28 +122,28 @@ def test_an_expired_link_can_be_extended(invitation, teacher, course, outsider):
 
 def test_those_who_never_came_are_forgotten(invitation, course, outsider):
     now = timezone.now()
-    importing.invite(course, CLASS, "", now)
+    put_on_roster(course, CLASS, now)
     invitations.take(invitation, outsider, now)
     invitations.prune(now + timedelta(days=394))
-    assert Invitation.objects.count() == 3
+    assert RosterLine.objects.count() == 3
     invitations.prune(now + timedelta(days=396))
-    assert list(Invitation.objects.all()) == [invitation]
+    assert list(RosterLine.objects.all()) == [invitation]
 
 
 def test_only_unused_links_are_downloaded(invitation, teacher, course, outsider):
-    importing.invite(course, CLASS, "https://example.org", timezone.now())
+    put_on_roster(course, CLASS, timezone.now(), "https://example.org")
     invitations.take(invitation, outsider, timezone.now())
     text = teacher.get(f"/courses/{course.pk}/invitations/links.csv").getvalue().decode()
     assert set(re.findall(r"https://example.org/invitation/(\w+)/", text)) == set(
-        Invitation.objects.exclude(email=A).values_list("token", flat=True)
+        RosterLine.objects.exclude(email=A).values_list("token", flat=True)
     )
 
 
 def test_the_list_takes_the_same_queries_for_any_class(teacher, course, django_assert_num_queries):
-    importing.invite(course, [(f"s{n}@example.org", "") for n in range(60)], "", timezone.now())
-    for invitation in Invitation.objects.all()[:3]:
+    put_on_roster(course, [(f"s{n}@example.org", "") for n in range(60)], timezone.now())
+    for invitation in RosterLine.objects.all()[:3]:
         invitations.take(invitation, make_user(f"S{invitation.pk}"), timezone.now())
-    with django_assert_num_queries(10, exact=False):
+    with django_assert_num_queries(11, exact=False):
         assert "3 of 60 taken" in teacher.get(f"/courses/{course.pk}/invitations/").text
 
 
@@ -163,4 +157,4 @@ def test_only_the_courses_instructors_have_these_pages(invitation, course, stude
         assert {reply.status_code for reply in replies} == {404}
     own = enrolment.create_course("Theirs", colleague)
     signed_in(colleague).post(f"/courses/{own.pk}/invitations/{invitation.pk}/revoke/")
-    assert Invitation.objects.open(timezone.now()).get().token == invitation.token
+    assert RosterLine.objects.open(timezone.now()).get().token == invitation.token

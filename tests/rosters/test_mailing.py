@@ -5,11 +5,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from quizbank.courses.enrolment import create_course
+from quizbank.courses.models import RosterLine
 from quizbank.outbox.sending import send_due
-from quizbank.rosters import importing, invitations
-from quizbank.rosters.models import Invitation
+from quizbank.rosters import invitations
 from tests.rosters.samples import CLASS, A, Z
 from tests.support.cast import signed_in
+from tests.support.rosters import put_on_roster
 
 NOW = timezone.now()
 
@@ -17,7 +18,7 @@ NOW = timezone.now()
 @pytest.fixture
 def queued(settings, course):
     settings.EMAIL_ENABLED = True
-    importing.invite(course, CLASS, "https://example.org", NOW)
+    put_on_roster(course, CLASS, NOW, "https://example.org")
 
 
 def send(**later):
@@ -28,11 +29,11 @@ def test_each_student_is_mailed_their_own_link_once(queued, mailoutbox):
     assert not mailoutbox
     assert (send(), send(days=1)) == (3, 0)
     bodies = {tuple(mail.to): mail.body for mail in mailoutbox}
-    assert all(each.link in bodies[each.email,] for each in Invitation.objects.all())
+    assert all(each.link in bodies[each.email,] for each in RosterLine.objects.all())
 
 
 def test_a_revoked_link_is_not_mailed(queued, mailoutbox):
-    invitations.revoke(Invitation.objects.exclude(email=Z))
+    invitations.revoke(RosterLine.objects.exclude(email=Z))
     send()
     assert [mail.to for mail in mailoutbox] == [[Z]]
 
@@ -41,7 +42,7 @@ def test_one_inbox_gets_three_mails_a_day_whoever_asks(settings, instructor):
     settings.EMAIL_ENABLED = True
     for n in range(5):
         course = create_course(f"Course {n}", instructor)
-        importing.invite(course, [(f"bo+{n}@example.org", "")], "", NOW)
+        put_on_roster(course, [(f"bo+{n}@example.org", "")], NOW)
     assert (send(), send(hours=23), send(hours=25)) == (3, 0, 2)
 
 

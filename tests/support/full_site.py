@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from random import Random
+from secrets import token_hex
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +12,7 @@ from quizbank.accounts.models import Role, SetupLink, User
 from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Template, Topic
 from quizbank.bank.versions import publish
-from quizbank.courses.models import Course, Membership
+from quizbank.courses.models import Course, Membership, RosterLine
 from quizbank.lms_files.printing import draw_set
 from quizbank.quizzes import starting
 from quizbank.quizzes.models import Item, Release
@@ -20,7 +21,6 @@ from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.regrading import reports
 from quizbank.regrading.models import Repair
-from quizbank.rosters.models import Invitation
 from tests.quizzes.sitting import change, make_quiz, sit
 from tests.regrading.repairing import repair
 from tests.support.bank import CHAIN, PRODUCT, Practising
@@ -156,16 +156,17 @@ def _reports(site):
 
 def invite(course, name, expires_at, **state):
     email = f"{name.split()[0].lower()}@example.org"
-    return Invitation.objects.create(
-        course=course, name=name, email=email, expires_at=expires_at, **state
-    )
+    link = {"invitation": "unused", "token": token_hex(16), "expires_at": expires_at}
+    return RosterLine.objects.create(course=course, name=name, email=email, **link | state)
 
 
 def _invitations(site):
     later = site.now + timedelta(days=9)
     site.invitation = invite(site.course, awkward("Invited"), later)
     invite(site.course, "Expired", site.now)
-    invite(site.course, "Taken", later, taken_by=site.removed, taken_at=site.now)
+    place = site.course.memberships.get(user=site.removed)
+    held = {"place": place, "proof": "invitation", "matched_at": site.now, "section": "Lab A"}
+    site.taken_line = invite(site.course, "Taken", later, invitation="taken", **held)
 
 
 @pytest.fixture

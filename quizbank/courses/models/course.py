@@ -37,6 +37,7 @@ class CourseQuerySet(models.QuerySet["Course"]):
 class Course(models.Model):
     name = models.CharField(max_length=120)
     join_code = models.CharField(max_length=10, unique=True, default=new_join_code)
+    code_works = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True)
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest, require_instructor
 from quizbank.courses import enrolment
+from quizbank.courses.access import taught_course
 from quizbank.courses.forms import CodeForm, CourseForm
 from quizbank.courses.models import Course
 from quizbank.courses.roles import Can, CourseRole
@@ -17,7 +18,7 @@ from quizbank.site.refusal import Refused
 from quizbank.site.throttle import RateLimit, too_many
 
 NO_SUCH_CODE = (
-    "No course has that code. Check it, or ask your instructor: it may have been renewed."
+    "No course has that code. Check it, or ask your instructor: it may be renewed or turned off."
 )
 TOO_MANY_CODES = "You have tried many course codes."
 MOST_LISTED = 200
@@ -73,6 +74,15 @@ def join(request: SignedInRequest, code: str) -> HttpResponse:
     except Refused as refusal:
         return error_page(request, "You cannot join this course", str(refusal), 403)
     return render(request, "courses/join.html", {"course": course})
+
+
+@require_POST
+def switch_code(request: SignedInRequest, course_id: int) -> HttpResponse:
+    course = taught_course(request.user, course_id)
+    course.code_works = request.POST.get("code") == "on"
+    course.save(update_fields=["code_works"])
+    messages.success(request, f"The course's code is {'on' if course.code_works else 'off'}.")
+    return redirect("courses:detail", course.pk)
 
 
 @require_POST

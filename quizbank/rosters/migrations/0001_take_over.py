@@ -2,7 +2,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import quizbank.rosters.models
+import quizbank.exchange.models
 
 
 class Migration(migrations.Migration):
@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=quizbank.rosters.models.new_token, max_length=32, unique=True
+                        default=quizbank.exchange.models.new_token, max_length=32, unique=True
                     ),
                 ),
                 ("site_url", models.TextField()),

@@ -1,12 +1,11 @@
-"""A course's invitations as its instructors see them, and the page that a link opens."""
+"""A course's roster as its instructors see them, and the page that a link opens."""
 
 from datetime import datetime
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import F, Q
-from django.db.models.functions import Lower
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,13 +14,15 @@ from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.accounts.models import User
+from quizbank.accounts.search import matching
 from quizbank.accounts.views.signing_in import CLASSROOM
 from quizbank.courses.access import taught_course
-from quizbank.courses.models import Course
-from quizbank.rosters import invitations, lines
+from quizbank.courses.models import Course, RosterLine
+from quizbank.courses.models.roster import LINK_LIFETIME, Link, RosterLineQuerySet
+from quizbank.courses.roster import not_joined
+from quizbank.rosters import invitations
 from quizbank.rosters.forms import InvitationSearchForm
 from quizbank.rosters.mailing import INVITATION_MAIL
-from quizbank.rosters.models import LIFETIME, Invitation, InvitationQuerySet
 from quizbank.site.addresses import absolute_url
 from quizbank.site.downloads import table_download
 from quizbank.site.http import error_page, page_of
@@ -35,60 +36,58 @@ PAGE_SIZE = 50
 @require_GET
 def invitation_list(request: SignedInRequest, course_id: int) -> HttpResponse:
     course, now = taught_course(request.user, course_id), timezone.now()
-    search = InvitationSearchForm(request.GET)
-    found = _matching(_of(course).with_roll_numbers(), search, now).select_related("taken_by")
-    page = page_of(request, found, PAGE_SIZE)
-    mails = INVITATION_MAIL.messages([each.token for each in page])
+    search = InvitationSearchForm(course, request.GET)
+    page = page_of(request, _matching(course, search, now).select_related("place__user"), PAGE_SIZE)
+    mails = INVITATION_MAIL.messages([line.token for line in page if line.token])
     context = {
         "course": course,
         "tab": "students",
         "search": search,
         "page": page,
-        "rows": [(each, each.state(now), mails.get(each.token)) for each in page],
+        "rows": [(line, line.link_state(now), mails.get(line.token)) for line in page],
         "total": _of(course).count(),
-        "taken": _of(course).taken().count(),
+        "taken": _of(course).exclude(place=None).count(),
         "unused": _of(course).open(now).count(),
         "expired": _of(course).expired(now).count(),
         "email_enabled": settings.EMAIL_ENABLED,
-        "days": LIFETIME.days,
+        "days": LINK_LIFETIME.days,
     }
     return render(request, "rosters/invitations.html", context)
 
 
-def _matching(
-    found: InvitationQuerySet, search: InvitationSearchForm, now: datetime
-) -> InvitationQuerySet:
+def _matching(course: Course, search: InvitationSearchForm, now: datetime) -> RosterLineQuerySet:
+    found = _of(course)
     found = {
         "": found,
+        "waiting": not_joined(course),
         "unused": found.open(now),
-        "taken": found.taken(),
-        "other": found.taken().exclude(taken_by__email=F("email")),
-        "dead": found.expired(now) | found.filter(revoked=True),
+        "taken": found.exclude(place=None),
+        "other": found.exclude(place=None).exclude(place__user__email=F("email")),
+        "dead": found.expired(now) | found.filter(invitation=Link.REVOKED),
     }[search.chosen("show")]
-    for word in search.chosen("q").split():
-        listed = Q(name__icontains=word) | Q(email__icontains=word) | Q(roll_number__icontains=word)
-        found = found.filter(listed | Q(taken_by__in=User.objects.matching(word)))
-    return found
+    if section := search.chosen("section"):
+        found = found.filter(section=section)
+    holder = ["place__user__name", "place__user__email"]
+    return matching(found, search.chosen("q"), "name", "email", "roll_number", *holder)
 
 
 @require_GET
 def links(request: SignedInRequest, course_id: int, ending: str) -> HttpResponseBase:
     course, now = taught_course(request.user, course_id), timezone.now()
-    numbers = lines.recorded(course, "number")
     rows = (
-        (each.name, each.email, each.link, each.expires_at, numbers.get(each.email))
-        for each in _of(course).open(now)
+        (line.name, line.email, line.link, line.expires_at, line.roll_number, line.section)
+        for line in _of(course).open(now)
     )
-    headings = ["Name", "Email", "Invitation link", "Expires at (UTC)", "Roll number"]
+    headings = ["Name", "Email", "Invitation link", "Expires at (UTC)", "Roll number", "Section"]
     return table_download(Table("Invitations", headings, rows), course.name, ending, now)
 
 
 @require_POST
 def renew(request: SignedInRequest, course_id: int, invitation_id: int) -> HttpResponse:
-    invitation = get_object_or_404(_of(taught_course(request.user, course_id)), pk=invitation_id)
-    invitations.renew(invitation, absolute_url(request, "/")[:-1], timezone.now())
+    line = get_object_or_404(_of(taught_course(request.user, course_id)), pk=invitation_id)
+    invitations.renew(line, absolute_url(request, "/")[:-1], timezone.now())
     return _back(
-        request, course_id, f"{invitation.email} has a new link. The old one no longer works."
+        request, course_id, f"{line.email or line.name} has a new link. No earlier one works."
     )
 
 
@@ -109,8 +108,8 @@ def extend(request: SignedInRequest, course_id: int) -> HttpResponse:
     return _back(request, course_id, f"Links that work again: {count:,}.")
 
 
-def _of(course: Course) -> InvitationQuerySet:
-    return Invitation.objects.filter(course=course).order_by(Lower("name"), "email")
+def _of(course: Course) -> RosterLineQuerySet:
+    return course.roster_lines.listed().by_name()
 
 
 def _back(request: HttpRequest, course_id: int, news: str) -> HttpResponse:
@@ -124,11 +123,12 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     """Only a POST uses the link up, since mail scanners open links too."""
     now = timezone.now()
     user = request.user if isinstance(request.user, User) else None
-    found = Invitation.objects.select_related("course").filter(token=token).first()
-    if found and user and found.taken_by_id == user.pk:
-        return redirect("courses:detail", found.course_id)
-    if found is None or found.state(now) != "unused":
+    found = RosterLine.objects.select_related("course", "place").filter(token=token).first()
+    if found is None:
         return _dead_link(request)
+    if found.link_state(now) != Link.UNUSED:
+        is_theirs = user and found.place and found.place.user_id == user.pk
+        return redirect("courses:detail", found.course_id) if is_theirs else _dead_link(request)
     try:
         if user and request.method == "POST":
             if not invitations.take(found, user, now):

@@ -19,11 +19,15 @@ from quizbank.rosters import importing
 from quizbank.rosters.forms import RosterForm, sealed, unsealed
 from quizbank.rosters.roster import Ambiguous, Outcome, Roster, RosterError
 from quizbank.site.addresses import absolute_url
+from quizbank.site.costs import Cost, cost
 from quizbank.site.throttle import RateLimit, too_many
+
+COLUMNS = {"name_column": "Names", "roll_column": "Roll numbers", "section_column": "Sections"}
 
 _previews = RateLimit(per_minute=20)
 
 
+@cost(Cost.PAGE, post=Cost.SLOW)
 def preview(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
@@ -32,7 +36,7 @@ def preview(request: SignedInRequest, course_id: int) -> HttpResponse:
         if not _previews.allows(request.user.pk):
             return too_many(request, "You have previewed many rosters.")
         try:
-            context |= _shown(form.read(), course)
+            context |= _shown(form.read(), course, form)
         except Ambiguous as question:
             context["question"] = question
         except RosterError as error:
@@ -40,42 +44,36 @@ def preview(request: SignedInRequest, course_id: int) -> HttpResponse:
     return render(request, "rosters/roster.html", context)
 
 
-def _shown(read: Roster, course: Course) -> dict[str, Any]:
+def _shown(read: Roster, course: Course, form: RosterForm) -> dict[str, Any]:
     roster = importing.compare(read, course, timezone.now())
     counts = Counter(row.outcome for row in roster.rows)
-    numbers = importing.new_roll_numbers(roster, course)
-    names = importing.new_names(roster, course)
+    students = read.having(Outcome.NEW)
     return {
         "roster": roster,
         "groups": [(outcome, roster.having(outcome)) for outcome in Outcome if counts[outcome]],
         "counts": {outcome.name: count for outcome, count in counts.items()},
-        "new": sealed("people", roster.people(Outcome.NEW), course),
-        "enrolled": sealed("people", roster.people(Outcome.ENROLLED), course),
-        "numbers": sealed("numbers", numbers, course),
-        "names": sealed("names", names, course),
-        "doubted": [row.number for row in read.having(Outcome.NEW) if row.reason],
-        "new_numbers": len(numbers),
-        "new_names": len(names),
+        "to_save": counts[Outcome.ENROLLED] + counts[Outcome.CHANGED],
+        "people": sealed(read, course),
+        "doubted": [row.number for row in students if row.reason],
+        "has_numbers": any(row.roll_number for row in students),
+        "choices": [(name, label, form.data.get(name)) for name, label in COLUMNS.items()],
         "email_enabled": settings.EMAIL_ENABLED,
     }
 
 
+@cost(Cost.SLOW)
 @require_POST
 def invite(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
     try:
-        people = unsealed("people", request.POST, course)
-        numbers = unsealed("numbers", request.POST, course)
-        names = unsealed("names", request.POST, course)
-        site_url = absolute_url(request, "/")[:-1]
-        count = importing.invite(course, people, site_url, timezone.now(), numbers, names)
+        rows = unsealed(request.POST.get("people", ""), course)
+        done = importing.import_rows(course, rows, absolute_url(request, "/")[:-1], timezone.now())
     except BadSignature:
         messages.error(request, "That preview is out of date, so nobody was invited. Try again.")
         return redirect("rosters:roster", course.pk)
     except RosterError as error:
         messages.error(request, f"{error} Nobody was invited.")
         return redirect("rosters:roster", course.pk)
-    saved = f" {len(numbers):,} roll number{pluralize(numbers)} saved." if numbers else ""
-    saved += f" {len(names):,} name{pluralize(names)} saved." if names else ""
-    messages.success(request, f"{count:,} new invitation{pluralize(count)}.{saved}")
+    saved = f" {done.saved:,} other line{pluralize(done.saved)} saved." if done.saved else ""
+    messages.success(request, f"{done.invited:,} new invitation{pluralize(done.invited)}.{saved}")
     return redirect("rosters:invitations", course.pk)

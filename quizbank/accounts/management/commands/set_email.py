@@ -20,8 +20,9 @@ class Command(BaseCommand):
         user = account_for(email)
         try:
             user.email, user.reset_mailed_at = EmailField().clean(new_email), None
+            user.email_proved = False
             with transaction.atomic():
-                user.save(update_fields=["email", "reset_mailed_at"])
+                user.save(update_fields=["email", "email_proved", "reset_mailed_at"])
         except ValidationError:
             raise CommandError(f"{new_email} is not an email address.") from None
         except IntegrityError:

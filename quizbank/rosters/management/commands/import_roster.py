@@ -1,5 +1,6 @@
 import json
 from argparse import ArgumentParser
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,17 @@ from quizbank.outbox.sending import send_due
 from quizbank.rosters import importing
 from quizbank.rosters.reading import read_file
 from quizbank.rosters.roster import (
+    DETAILS,
     MOST_BYTES,
     STUDENTS,
     Ambiguous,
+    Choices,
     Outcome,
     Roster,
     RosterError,
 )
+
+PRINTED = ["email", "name", "link"]  # without --json
 
 
 class Command(BaseCommand):
@@ -33,6 +38,8 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print a JSON list")
         parser.add_argument("--sheet", default="", help="the sheet to read, by name")
         parser.add_argument("--column", default="", help="of addresses, by heading or number")
+        for option, what in ("name", "names"), ("roll", "roll numbers"), ("section", "sections"):
+            parser.add_argument(f"--{option}-column", default="", help=f"of {what}, or none")
         parser.add_argument("--skip-faulty", action="store_true", help="leave out faulty rows")
         parser.add_argument("--port", type=int, default=8000, help="in links, if no QUIZBANK_URL")
 
@@ -40,20 +47,21 @@ class Command(BaseCommand):
         if options["course"] is None and not dry_run:
             raise CommandError("Give --course ID to import, or --dry-run only to read the file.")
         course = None if options["course"] is None else _course(options["course"])
-        roster = _read(file, options["sheet"], options["column"])
-        if course:
-            roster = importing.compare(roster, course, timezone.now())
+        read = _read(file, {field.name: options[field.name] for field in fields(Choices)})
+        roster = importing.compare(read, course, timezone.now()) if course else read
         for remark in [*roster.notes, *(row for row in roster.rows if row.reason)]:
             self.stderr.write(str(remark), style_func=str)
 
-        people = [{"email": row.email, "name": row.name} for row in roster.having(*STUDENTS)]
+        people = [{key: getattr(row, key) for key in DETAILS} for row in roster.having(*STUDENTS)]
         faults = 0 if options["skip_faulty"] else len(roster.having(Outcome.FAULT))
         if course and not dry_run and not faults:
             site_url = settings.SITE_URL or f"http://127.0.0.1:{options['port']}"
-            links = self._invite(course, roster, site_url)
+            links = self._invite(course, read, site_url)
             people = [person | {"link": links.get(person["email"], "")} for person in people]
         if dry_run or not faults:
-            lines = ("\t".join(person.values()) for person in people)
+            lines = (
+                "\t".join(person[key] for key in PRINTED if key in person) for person in people
+            )
             self.stdout.write(json.dumps(people, indent=2) if options["json"] else "\n".join(lines))
         if faults:
             raise CommandError(
@@ -64,15 +72,14 @@ class Command(BaseCommand):
     def _invite(self, course: Course, roster: Roster, site_url: str) -> dict[str, str]:
         """Returns the unused links, by address."""
         now = timezone.now()
-        people, names = roster.people(Outcome.NEW), importing.new_names(roster, course)
         try:
-            count = importing.invite(course, people, site_url, now, roster.roll_numbers, names)
+            done = importing.import_rows(course, roster.having(Outcome.NEW), site_url, now)
         except RosterError as error:
             raise CommandError(error) from None
-        self.stderr.write(f"New invitations to {course.name}: {count}.", style_func=str)
+        self.stderr.write(f"New invitations to {course.name}: {done.invited}.", style_func=str)
         if settings.EMAIL_ENABLED:
             self.stderr.write(f"Mailed: {send_due()}.", style_func=str)
-        return {each.email: each.link for each in course.invitations.open(now)}
+        return {each.email: each.link for each in course.roster_lines.open(now)}
 
 
 def _course(course_id: int) -> Course:
@@ -84,10 +91,10 @@ def _course(course_id: int) -> Course:
         raise CommandError(f"The database is not ready: {error}. Run `quizbank serve`.") from None
 
 
-def _read(path: Path, sheet: str, column: str) -> Roster:
+def _read(path: Path, chosen: dict[str, str]) -> Roster:
     try:
         with path.open("rb") as file:
-            return read_file(file.read(MOST_BYTES + 1), sheet=sheet, column=column)
+            return read_file(file.read(MOST_BYTES + 1), **chosen)
     except OSError as error:
         raise CommandError(f"{path}: {error.strerror}.") from None
     except Ambiguous as error:
