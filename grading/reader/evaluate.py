@@ -123,7 +123,7 @@ def _whole_valued(function: Callable[..., int]) -> Callable[..., Fraction]:
 
 
 def _wave(function: Callable[[float], float], angle: Value) -> Value:
-    if abs(angle) > _LARGEST_ANGLE:
+    if abs(float(angle)) > _LARGEST_ANGLE:
         raise Unreadable(f"That angle is too large: the limit is {_LARGEST_ANGLE:,}.")
     return _unless_cancelled(function(float(angle)), angle)
 

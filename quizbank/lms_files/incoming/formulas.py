@@ -3,7 +3,7 @@
 import ast
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from quizbank.engine.expressions import ExpressionError
 from quizbank.engine.expressions.syntax import parse
@@ -39,7 +39,11 @@ _FUNCTIONS = {(name, 1): name + "({0})" for name in _SAME} | {
 }
 
 
-_CUTS = {"floor": math.floor, "ceil": math.ceil, "int": math.trunc}
+_CUTS: dict[str, Callable[[float], int]] = {
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "int": math.trunc,
+}
 
 
 def translate(formula: str, dataset: Dataset, losses: Losses) -> str:
