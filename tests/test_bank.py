@@ -123,3 +123,11 @@ def test_the_longest_option_is_right_no_more_often_than_any_other(bank):
                     tally["longest"] += sum(option.correct for option in longest) / len(longest)
                     tally["any"] += sum(option.correct for option in options) / len(options)
     assert tally["longest"] < 1.1 * tally["any"]
+
+
+def test_the_bare_prior_is_never_a_right_posterior(bank):
+    names = ("nb-review-from-word-counts", "nb-posterior-of-an-email")
+    for template in (each for each in bank.values() if each.id in names):
+        for drawn in (engine.draw(template, seed) for seed in range(100)):
+            marks = engine.mark(drawn, {"p": str(drawn.values["prior"])})
+            assert all(mark.status != "correct" for mark in marks), template.id

@@ -33,14 +33,16 @@ def inspect(source: str) -> Findings:
         template = engine.load_template(source)
     except engine.TemplateError as error:
         return Findings(faults=error.faults)
-    topics = list(Topic.objects.values_list("slug", flat=True))
-    if template.topic in topics:
-        return Findings(template)
+    findings = Findings(template, template.slips)
+    topics = dict(Topic.objects.values_list("slug", "title"))
+    if engine.find_topic(template.topic, topics):
+        return findings
     message = (
         f"There is no topic `{template.topic}`.{did_you_mean(template.topic, topics)} "
         "The bank's Topics page lists them, and adds new ones."
     )
-    return Findings(template, (engine.Fault(template.topic_line, message),), template.topic)
+    findings = findings.plus(engine.Fault(template.topic_line, message))
+    return replace(findings, unknown_topic=template.topic)
 
 
 def inspect_draft(draft: Draft, source: str) -> Findings:

@@ -1,9 +1,5 @@
 """One variant as a student would meet it, with what only its author sees."""
 
-from collections.abc import Iterator
-from typing import Any
-
-import numpy as np
 from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
@@ -12,6 +8,7 @@ from quizbank import engine
 from quizbank.answers.display import PartView, marked_views, typed_answers
 from quizbank.bank.models import Topic
 from quizbank.engine.check.rehearsal import Rehearsal
+from quizbank.engine.written import written
 
 _LONGEST_VALUE = 300
 
@@ -27,46 +24,18 @@ def preview_html(
     typed = typed_answers(variant, form)
     tried = any(typed.values())
     views = marked_views(variant, typed) if tried else [PartView(part) for part in variant.parts]
-    topic = Topic.objects.filter(slug=template.topic).values_list("title", flat=True).first()
+    topic = Topic.objects.called(template.topic)
     context = {
         "variant": variant,
-        "topic": topic or template.topic,
+        "topic": topic.title if topic else template.topic,
         "views": views,
         "tried": tried,
         "nothing_sent": "check" in form and not tried,
         "finished": any(view.revealed for view in views),
         "hints": [variant.hint(index) for index in range(template.hint_count)],
-        "values": [(name, written(value)) for name, value in variant.values.items()],
+        "values": [
+            (name, written(value, _LONGEST_VALUE)) for name, value in variant.values.items()
+        ],
         "reading_url": reading_url,
     }
     return render_to_string("authoring/variant.html", context)
-
-
-def written(value: Any) -> str:
-    """A drawn value as its author would write it in an expression, cut short if it is long."""
-    text = ""
-    for piece in _pieces(value):
-        text += piece
-        if len(text) > _LONGEST_VALUE:
-            return f"{text[:_LONGEST_VALUE]}…"
-    return text
-
-
-def _pieces(value: Any) -> Iterator[str]:
-    match value:
-        case np.ndarray() | np.generic():
-            yield from _pieces(value.tolist())
-        case list() | tuple():
-            yield "["
-            for place, item in enumerate(value):
-                yield ", " if place else ""
-                yield from _pieces(item)
-            yield "]"
-        case bool() | int():
-            yield str(value).lower()
-        case float():
-            yield f"{value:z.12g}"
-        case str():
-            yield f'"{value}"'
-        case _:
-            yield f"(a {type(value).__name__.lower()})"

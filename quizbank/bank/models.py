@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from quizbank import engine
 from quizbank.accounts.models import User
 from quizbank.courses.models import Course, Membership
 
@@ -19,6 +20,13 @@ class Section(models.TextChoices):
     OTHER = "other", "Instructors' topics"
 
 
+class TopicQuerySet(models.QuerySet["Topic"]):
+    def called(self, written: str) -> "Topic | None":
+        """The topic that a template names, by its slug or its title."""
+        slug = engine.find_topic(written, dict(self.values_list("slug", "title")))
+        return self.filter(slug=slug).first()
+
+
 class Topic(models.Model):
     """The unit of mastery. Stored mastery is keyed by the slug, so a slug never changes."""
 
@@ -30,6 +38,8 @@ class Topic(models.Model):
     position = models.PositiveIntegerField(default=1000)  # instructors' topics follow the syllabus
     note = models.TextField(default="")
     owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    objects = TopicQuerySet.as_manager()
 
     class Meta:
         ordering = ["position", "title"]

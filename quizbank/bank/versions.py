@@ -61,7 +61,9 @@ def publish(
     The caller has run the publish check. An unchanged source makes no new version.
     """
     compiled = compiled or engine.load_template(source)
-    topic = Topic.objects.get(slug=compiled.topic)
+    topic = Topic.objects.called(compiled.topic)
+    if topic is None:
+        raise Topic.DoesNotExist(compiled.topic)
     summary = {
         "title": compiled.title,
         "topic": topic,

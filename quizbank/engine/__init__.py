@@ -7,7 +7,7 @@ from quizbank.engine.faults import DrawError, Fault, TemplateError
 from quizbank.engine.kinds.base import Mark, Part, PartTemplate
 from quizbank.engine.kinds.options import Option
 from quizbank.engine.marking import mark
-from quizbank.engine.template import Template, load_template
+from quizbank.engine.template import Template, find_topic, load_template
 from quizbank.engine.variant import Steps, Variant, rederive, reopen
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "check_template",
     "decode",
     "draw",
+    "find_topic",
     "load_template",
     "mark",
     "rederive",

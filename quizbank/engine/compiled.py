@@ -51,7 +51,9 @@ class Calculation:
         try:
             return self.expression.evaluate(scope, run)
         except ExpressionError as error:
-            raise _located(error, self.line) from None
+            failure = _located(error, self.line)
+            failure.values = {name: scope[name] for name in scope if name in self.names}
+            raise failure from None
 
     def holds(self, scope: Scope, run: Run) -> bool:
         """The value of a condition. A number is refused: `x - 1` is rarely meant as a test."""

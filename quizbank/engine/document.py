@@ -29,6 +29,12 @@ _PASTING_MARKS = {
     ),
     re.compile(r"^```", re.MULTILINE): "Remove the lines of backticks around the template.",
 }
+_LINE_OF_PROSE = re.compile(
+    r"^([ -]*(?:title|topic|question|ask|text|left|right|feedback|label|solution): +)"
+    r"""([^\s'"\[{|>].*)""",
+    re.MULTILINE,
+)
+_COLON = "\ue001"  # stands in for one that YAML must not see; no text may hold it
 _HASH_IN_TEXT = re.compile(r" +#[^\s#]")
 _QUOTE_IT = "Put the text in single quotes, or write `|` and start it on the next line."
 _TOO_DEEP = f"A template may not be nested more than {MAX_NESTING} levels deep."
@@ -38,8 +44,10 @@ _ADVICE = {
     "mapping values": f"Check the indentation. Does the text hold `: `? {_QUOTE_IT}",
     "cannot start any token": f"Indent with spaces, not tabs. Is it text? {_QUOTE_IT}",
     "nesting depth": _TOO_DEEP,
-    "flow": "An expression that starts with `[` and holds more brackets needs quotes around it.",
+    "flow mapping": f"A `{{` is not closed, or a text starts with one. {_QUOTE_IT}",
+    "flow": "A `[` is not closed. If it holds more brackets, the expression needs quotes.",
     "tab character": "Indent with spaces, not tabs.",
+    "expected ':'": "A key needs a colon and a space after it, and text must be indented.",
     "quoted scalar": "A quotation mark is never closed.",
 }
 _GENERAL_ADVICE = (
@@ -77,12 +85,12 @@ def decode(data: bytes) -> str:
         raise TemplateError([_too_long()])
     if (text := text_of(data)) is None:
         raise TemplateError([Fault(1, "This is not a text file. Save it as UTF-8.")])
-    return _normalised(text)
+    return normalised(text)
 
 
 def parse(source: str, faults: list[Fault]) -> Node:
     """The tree of `source`. Adds to `faults` where it can go on, and raises where it cannot."""
-    source = _normalised(source)
+    source = normalised(source)
     if len(source) > MAX_CHARACTERS:
         raise TemplateError([_too_long()])
     if found := _UNPRINTABLE.search(source):
@@ -91,12 +99,24 @@ def parse(source: str, faults: list[Fault]) -> Node:
         if found := mark.search(source):
             raise TemplateError([Fault(_line_of(found), advice)])
     try:
-        return _TreeBuilder(source, faults).document()
+        return _tree(source, faults)
     except yaml.MarkedYAMLError as error:
         raise TemplateError([*faults, _syntax_fault(error, source)]) from None
 
 
-def _normalised(source: str) -> str:
+def _tree(source: str, faults: list[Fault]) -> Node:
+    try:
+        return _TreeBuilder(source, faults).document()
+    except yaml.MarkedYAMLError as error:
+        if "mapping values" not in str(error.problem):
+            raise
+    # YAML refuses `title: Bayes: the rule`, but a line of prose can mean only one thing.
+    faults.clear()
+    masked = _LINE_OF_PROSE.sub(lambda line: line[1] + line[2].replace(":", _COLON), source)
+    return _TreeBuilder(masked, faults).document()
+
+
+def normalised(source: str) -> str:
     return source.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -115,7 +135,7 @@ def _syntax_fault(error: yaml.MarkedYAMLError, source: str) -> Fault:
     opened_earlier = re.search("quoted scalar|flow|simple key", problem)
     mark = error.context_mark if opened_earlier else error.problem_mark
     line = min(mark.line, source.rstrip().count("\n")) + 1 if mark else 1
-    return Fault(line, f"This is not valid YAML ({problem}). {advice}")
+    return Fault(line, f"This line cannot be read. {advice}", of_layout=True)
 
 
 def _line_of(found: re.Match[str]) -> int:
@@ -178,11 +198,12 @@ class _TreeBuilder:
                 self.faults.append(Fault(line, f"{corrupted} Use single quotes, or none."))
             elif found := _UNPRINTABLE.search(event.value):
                 self.faults.append(Fault(line, _unprintable(found[0])))
+        text = event.value.replace(_COLON, ":")
         if event.style in ("|", ">"):
-            return Scalar(line + 1, event.value)
+            return Scalar(line + 1, text)
         assert event.end_mark
         cut_short = not event.style and _HASH_IN_TEXT.match(self.source, event.end_mark.index)
-        return Scalar(line, event.value, bool(cut_short))
+        return Scalar(line, text, bool(cut_short))
 
     def items(self, start: yaml.SequenceStartEvent, depth: int) -> Items:
         items = Items(_line(start))

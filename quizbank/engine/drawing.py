@@ -61,16 +61,17 @@ def tries(
     rng = Random(seed)
     run = Run()
     for _ in range(MAX_TRIES):
+        scope: dict[str, Any] = {}
         try:
-            yield _try(template, rng, run, only, plain)
+            yield _try(template, scope, rng, run, only, plain)
         except DrawError as error:
+            error.values = {**error.values, **template.drawn_values(scope)}
             yield error
 
 
 def _try(
-    template: Template, rng: Random, run: Run, only: str | None, plain: bool
+    template: Template, scope: dict[str, Any], rng: Random, run: Run, only: str | None, plain: bool
 ) -> Variant | Rejection:
-    scope: dict[str, Any] = {}
     samples: Samples = {}
     for variable in template.variables:
         if variable.samples:

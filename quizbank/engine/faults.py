@@ -1,7 +1,13 @@
 """What can go wrong with a template, each tied to a line of its source."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
+
+from quizbank.engine.written import written
+
+_MOST_VALUES_TOLD = 8
+_LONGEST_VALUE_TOLD = 60
 
 
 @dataclass(frozen=True)
@@ -11,6 +17,9 @@ class Fault:
     line: int
     message: str
     seed: int | None = None
+    key: str = ""  # the key that is missing, or that does not belong here
+    of_layout: bool = False  # the lines do not fit together as the format wants
+    stops_loading: bool = True  # if not, only the publish check minds it
 
     def __str__(self) -> str:
         return self.message if self.seed is None else f"{self.message} (seed {self.seed})"
@@ -38,6 +47,16 @@ class DrawError(Exception):
         super().__init__(message)
         self.message = message
         self.line = line
+        self.values: Mapping[str, Any] = {}  # those that had been worked out when it failed
+
+    def fault(self, seed: int) -> Fault:
+        """What to tell the author: the failure, and the numbers that it happened on."""
+        told = [
+            f"{name} = {written(value, _LONGEST_VALUE_TOLD)}"
+            for name, value in list(self.values.items())[:_MOST_VALUES_TOLD]
+        ]
+        numbers = f" This draw has {', '.join(told)}." if told else ""
+        return Fault(self.line, self.message + numbers, seed)
 
 
 class OverBudgetError(DrawError):

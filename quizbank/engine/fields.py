@@ -23,7 +23,7 @@ class Fields(Reader):
         self._known: list[str] = []
         self._missing: list[str] = []
         if not self._is_mapping:
-            self.fault(node.line, f"Write {what} as `key: value` lines.")
+            self.misplaced(node.line, f"Write {what} as `key: value` lines.")
 
     def has(self, key: str) -> bool:
         return key in self._entries.values
@@ -44,10 +44,14 @@ class Fields(Reader):
                 hint = did_you_mean(key, self._known)
                 misspelt.add(hint)
                 hint = hint or f" It takes {', '.join(dict.fromkeys(self._known))}."
-                self.fault(self.line_of(key), f"`{key}` is not a key of {self.what}.{hint}")
+                self.misplaced(
+                    self.line_of(key), f"`{key}` is not a key of {self.what}.{hint}", key
+                )
         for key in self._missing:
             if self._is_mapping and did_you_mean(key, [key]) not in misspelt:
-                self.fault(self.line, f"`{key}` is missing from {self.what}.")
+                self.faults.append(
+                    Fault(self.line, f"`{key}` is missing from {self.what}.", key=key)
+                )
 
     def string(self, key: str, *, longest: int, required: bool = False) -> str:
         node = self.node(key, required=required)
@@ -120,7 +124,7 @@ class Fields(Reader):
         if node is None or (not fewest and node == Scalar(node.line, "")):
             return []
         if not isinstance(node, Items):
-            self.fault(node.line, f"`{key}` must be a list: start each entry with `- `.")
+            self.misplaced(node.line, f"`{key}` must be a list: start each entry with `- `.")
             return []
         if not fewest <= len(node.items) <= most:
             self.fault(self.line_of(key), f"`{key}` takes from {fewest} to {most} entries.")
@@ -136,7 +140,7 @@ class Fields(Reader):
         if node is None or node == Scalar(node.line, ""):
             return []
         if not isinstance(node, Entries):
-            self.fault(node.line, f"Write `{key}` as `name: value` lines, with no dashes.")
+            self.misplaced(node.line, f"Write `{key}` as `name: value` lines, with no dashes.")
             return []
         if len(node.values) > most:
             self.fault(self.line_of(key), f"`{key}` takes at most {most} entries.")

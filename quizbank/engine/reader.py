@@ -22,6 +22,10 @@ FLAGS = {"true": True, "yes": True, "false": False, "no": False}  # in any case
 
 _NUMBER = re.compile(r"[-+]?(\d{1,15}/[1-9]\d{0,14}|(\d{1,40}|\d{0,40}\.\d{1,99})(e[-+]?\d\d?)?)")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+_SWALLOWED_KEY = re.compile(
+    r"\n *(variables|require|parts|hints|solution|mistakes|steps|options):(?: *[|>]?$| \[)",
+    re.MULTILINE,
+)
 _SLUG = re.compile(r"[a-z0-9]+([-_][a-z0-9]+)*")
 
 
@@ -32,9 +36,16 @@ class Reader:
     def fault(self, line: int, message: str) -> None:
         self.faults.append(Fault(line, message))
 
+    def slip(self, line: int, message: str) -> None:
+        """A fault that bars publishing, but that a published version may have."""
+        self.faults.append(Fault(line, message, stops_loading=False))
+
+    def misplaced(self, line: int, message: str, key: str = "") -> None:
+        self.faults.append(Fault(line, message, key=key, of_layout=True))
+
     def as_string(self, node: Node, what: str) -> str:
         if not isinstance(node, Scalar):
-            self.fault(
+            self.misplaced(
                 node.line,
                 f"{what} must be one piece of text. If it holds `: ` or starts with a bracket or "
                 "a dash, put it in single quotes.",
@@ -139,10 +150,21 @@ class Reader:
             except ExpressionError as error:
                 self.fault(node.line + error.line, error.message)
             else:
+                for slip in passage.text.slips:
+                    self.slip(node.line + slip.line, slip.message)
+                if key := _SWALLOWED_KEY.search(source):
+                    self._report_swallowed(passage, what, key)
                 for name in sorted(passage.names.intersection(secrets).difference(names)):
                     self._report_leak(passage, what, name)
                 return passage
         return Passage("", node.line, Text("", ()))
+
+    def _report_swallowed(self, passage: Passage, what: str, key: re.Match[str]) -> None:
+        if passage.source.count("```", 0, key.start()) % 2 == 0:
+            self.slip(
+                passage.line + passage.source.count("\n", 0, key.start(1)),
+                f"The indentation of this line makes `{key[1]}` a piece of {what}. Move it left.",
+            )
 
     def _report_leak(self, passage: Passage, what: str, name: str) -> None:
         use = re.search(rf"{{{{ [^}}]*\b{re.escape(name)}\b", passage.source)

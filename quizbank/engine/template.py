@@ -1,17 +1,21 @@
 """The template: its schema, and loading one from YAML with everything compiled."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
-from quizbank.engine.compiled import Calculation, Passage
-from quizbank.engine.document import parse
+from quizbank.engine.compiled import Calculation, Passage, Scope
+from quizbank.engine.document import normalised, parse
 from quizbank.engine.expressions import Expression, did_you_mean
 from quizbank.engine.faults import Fault, TemplateError
 from quizbank.engine.fields import Fields
+from quizbank.engine.indentation import misindented
 from quizbank.engine.kinds import KINDS
 from quizbank.engine.kinds.base import Names, PartTemplate
 from quizbank.engine.kinds.keyed import KeyedTemplate
+from quizbank.engine.kinds.text import tidy
+from quizbank.engine.pictures.references import Reference, references, slips_in
 
 MAX_VARIABLES = 100
 MAX_CONDITIONS = 40
@@ -37,7 +41,7 @@ class Variable:
 class Template:
     id: str
     title: str
-    topic: str
+    topic: str  # its slug, or its title
     tags: tuple[str, ...]
     difficulty: int
     variables: tuple[Variable, ...]
@@ -48,6 +52,8 @@ class Template:
     solution: Passage | None
     topic_line: int
     id_line: int
+    pictures: tuple[Reference, ...]
+    slips: tuple[Fault, ...] = ()  # it can be served with these, but not published
 
     @property
     def hint_count(self) -> int:
@@ -71,9 +77,30 @@ class Template:
         """Whether its numbers change from draw to draw."""
         return any(variable.samples for variable in self.variables)
 
+    def drawn_values(self, scope: Scope) -> dict[str, Any]:
+        """What chance decided, as far as `scope` has got."""
+        drawn = (variable.name for variable in self.variables if variable.samples)
+        return {name: scope[name] for name in drawn if name in scope}
+
 
 def load_template(source: str) -> Template:
     """Compile `source`, or raise `TemplateError` with every fault in it."""
+    try:
+        return _load(source)
+    except TemplateError as error:
+        if fault := misindented(normalised(source), error.faults, _loads):
+            raise TemplateError([fault]) from None
+        raise
+
+
+def _loads(source: str) -> bool:
+    try:
+        return not _load(source).slips
+    except TemplateError:
+        return False
+
+
+def _load(source: str) -> Template:
     faults: list[Fault] = []
     fields = Fields(parse(source, faults), "the template", faults)
     variables = _variables(fields)
@@ -84,7 +111,7 @@ def load_template(source: str) -> Template:
     template = Template(
         id=fields.slug("id"),
         title=fields.string("title", longest=MAX_TITLE_LENGTH, required=True),
-        topic=fields.slug("topic"),
+        topic=fields.string("topic", longest=MAX_TITLE_LENGTH, required=True),
         tags=tuple(
             dict.fromkeys(
                 fields.as_slug(tag, "A tag") for tag in fields.items("tags", most=MAX_TAGS)
@@ -99,12 +126,25 @@ def load_template(source: str) -> Template:
         solution=fields.optional_passage("solution", given + part_names),
         topic_line=fields.line_of("topic"),
         id_line=fields.line_of("id"),
+        pictures=references(normalised(source)),
     )
+    faults += slips_in(template.pictures)
     _one_label_a_mistake(fields, template.parts)
     fields.finish()
-    if faults:
+    if any(fault.stops_loading for fault in faults):
         raise TemplateError(faults)
-    return template
+    first_on_each_line = {fault.line: fault for fault in reversed(faults)}
+    return replace(template, slips=TemplateError(first_on_each_line.values()).faults)
+
+
+def find_topic(written: str, titles: Mapping[str, str]) -> str | None:
+    """The slug of the topic that is written by its slug or title. `titles` is by slug."""
+    if written in titles:
+        return written
+    wanted = tidy(written)
+    return next(
+        (slug for slug, title in titles.items() if wanted in (tidy(title), tidy(slug))), None
+    )
 
 
 def _variables(fields: Fields) -> tuple[Variable, ...]:

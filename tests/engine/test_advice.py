@@ -11,7 +11,7 @@ from tests.support.bank import PRODUCT
     [
         ("integer(11, 49)", "random(11, 49)", "`integer(2, 9)`"),
         ("a * b", "ab", "`a * b`"),
-        ("topic: gini", "topic: Gini Impurity", "`gini-impurity`"),
+        ("topic: gini", "topic: gini\ntags: [Gini Impurity]", "`gini-impurity`"),
     ],
 )
 def test_the_message_says_what_to_write(written, slip, advice):

@@ -37,7 +37,7 @@ def test_values_are_never_reinterpreted():
         ("a: 1\nb: !!python/object/apply:os.getcwd []\n", 2, "tags"),
         ("id: a\ntitle: b\nid: c\n", 3, "already given on line 1"),
         ("id: a\n---\nid: b\n", 2, "one template"),
-        ("id: a\nquestion: Note: this\n", 2, "single quotes"),
+        ("id: a\nanswer: Note: this\n", 2, "single quotes"),
         ("id: a\nquestion: {{ x }}\n", 2, "single quotes"),
         ("id: a\nquestion: {{ x }} emails\n", 2, "single quotes"),
         ("id: a\nquestion: 'never closed\ntitle: b\n", 2, "never closed"),

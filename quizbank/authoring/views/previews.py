@@ -40,7 +40,7 @@ def preview_of(
             findings.template, seed, form, reading_url=reverse(reading, args=[subject.pk, seed])
         )
     except engine.DrawError as error:
-        return Preview(seed, findings.plus(engine.Fault(error.line, error.message, seed)))
+        return Preview(seed, findings.plus(error.fault(seed)))
     return Preview(seed, findings, html)
 
 

@@ -18,12 +18,20 @@ _STEPS_FOR_EXACT_ANSWER = 50_000
 
 @dataclass(frozen=True)
 class Guess:
+    part: str
     numbers: tuple[str, ...]
     share: float  # of the draws on which all of them are marked right
     seed: int  # one such draw
 
 
-def best_guess(boxes: list[Box], threshold: float) -> Guess:
+def is_echo(given: object, box: Box) -> bool:
+    """Whether typing a decimal that the question gives would be marked right."""
+    if not isinstance(given, float) or given.is_integer() or len(box) != 1:
+        return False
+    return box[0][0] <= given <= box[0][1]
+
+
+def best_guess(boxes: list[Box], threshold: float, part: str = "") -> Guess:
     """`boxes` holds the box of each seed in turn."""
     search = _Search(threshold * len(boxes))
     counted = Counter(boxes)
@@ -33,7 +41,7 @@ def best_guess(boxes: list[Box], threshold: float) -> Guess:
     numbers = tuple(
         _shortest(max(low for low, _ in each), min(high for _, high in each)) for each in ranges
     )
-    return Guess(numbers, search.best_count / len(boxes), boxes.index(search.best[0][0]))
+    return Guess(part, numbers, search.best_count / len(boxes), boxes.index(search.best[0][0]))
 
 
 class _Search:

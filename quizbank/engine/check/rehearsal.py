@@ -26,6 +26,11 @@ class Rehearsal:
 
     def failures(self, variant: Variant, *, render: bool) -> Iterator[DrawError]:
         """Try each key, of parts and steps alike, and each text too if `render` is set."""
+        for error in self._failures(variant, render):
+            error.values = {**error.values, **variant.template.drawn_values(variant.scope)}
+            yield error
+
+    def _failures(self, variant: Variant, render: bool) -> Iterator[DrawError]:
         variant.strict = True
         groups = [variant]
         for part in variant.parts:

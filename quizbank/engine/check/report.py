@@ -36,6 +36,21 @@ class Redraws:
 
 
 @dataclass(frozen=True)
+class Echo:
+    """A number in the question that is often marked right as it stands."""
+
+    part: str
+    variable: str
+    share: float
+
+    def __str__(self) -> str:
+        return (
+            f"Copying `{self.variable}` from the question is right for `{self.part}` on "
+            f"{self.share:.0%} of draws. A mistake with that value would rule those draws out."
+        )
+
+
+@dataclass(frozen=True)
 class Report:
     faults: tuple[Fault, ...]
     template: Template | None = None  # None when the source did not load
@@ -45,6 +60,7 @@ class Report:
     keys: tuple[KeySpread, ...] = ()
     redraws: tuple[Redraws, ...] = ()
     guess: Guess | None = None
+    echoes: tuple[Echo, ...] = ()  # advice only: the answer may be meant to be a given number
     failing_seeds: tuple[int, ...] = ()
 
     @property

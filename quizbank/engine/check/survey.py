@@ -2,12 +2,12 @@
 
 import math
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from quizbank.engine.check.guessing import Box, Guess, best_guess
+from quizbank.engine.check.guessing import Box, Guess, best_guess, is_echo
 from quizbank.engine.check.rehearsal import Rehearsal
-from quizbank.engine.check.report import Redraws, Report, key_spread
+from quizbank.engine.check.report import Echo, Redraws, Report, key_spread
 from quizbank.engine.drawing import MAX_TRIES, tries
 from quizbank.engine.faults import DrawError, Fault, OverBudgetError, Rejection, TemplateError
 from quizbank.engine.template import Template, load_template
@@ -18,6 +18,7 @@ MAX_TRIES_A_DRAW = 20
 GUESSABLE_SHARE = 1 / 3
 MAX_FAILING_SEEDS = 10
 MAX_SECONDS_A_DRAW = 0.025
+_ECHOES_BY_CHANCE = 0.03
 _SECONDS_TO_JUDGE_SPEED = 1.0
 _DRAWS_FOR_A_CLOSE_CALL = 4000
 _DRAWS_TO_MEET_EVERY_LINE = 200
@@ -62,7 +63,8 @@ class _Survey:
         self.rejections: Counter[Rejection] = Counter()
         self.samples_seen: set[str] = set()
         self.keys: dict[str, list[object]] = {part.name: [] for part in template.parts}
-        self.boxes: list[Box] = []
+        self.boxes: dict[str, list[Box]] = defaultdict(list)  # by part, one a seed
+        self.echoes: Counter[tuple[str, str]] = Counter()
 
     def run(self, draws: int) -> Report:
         while self.seeds < draws and not self.stopped:
@@ -82,7 +84,7 @@ class _Survey:
         if not self.faults and drawn >= _DRAWS_TO_MEET_EVERY_LINE:
             self.refuse_what_never_applies()
         return Report(
-            faults=TemplateError(self.faults.values()).faults,
+            faults=TemplateError([*self.template.slips, *self.faults.values()]).faults,
             template=self.template,
             draws=drawn,
             tries=tried,
@@ -90,6 +92,11 @@ class _Survey:
             keys=tuple(key_spread(name, keys) for name, keys in self.keys.items()),
             redraws=redraws,
             guess=guess,
+            echoes=tuple(
+                Echo(part, name, count / self.drawn)
+                for (part, name), count in sorted(self.echoes.items())
+                if count > _ECHOES_BY_CHANCE * max(self.drawn, DEFAULT_DRAWS)
+            ),
             failing_seeds=tuple(self.failing_seeds),
         )
 
@@ -98,7 +105,7 @@ class _Survey:
 
     def fail(self, error: DrawError) -> None:
         seed = self.seeds - 1
-        self.refuse(error.line, error.message, seed)
+        self.faults.setdefault(error.line, error.fault(seed))
         if seed not in self.failing_seeds:
             self.failing_seeds.append(seed)
         if isinstance(error, OverBudgetError) or len(self.failing_seeds) >= MAX_FAILING_SEEDS:
@@ -110,7 +117,7 @@ class _Survey:
             self.tries += 1
             if isinstance(outcome, Variant):
                 self.drawn += 1
-                self.boxes.append(_accepted_box(outcome))
+                self.note_keys(outcome)
                 return outcome
             if isinstance(outcome, DrawError):
                 self.fail(outcome)
@@ -118,6 +125,15 @@ class _Survey:
             self.rejections[outcome] += 1
         self.refuse_low_yield()
         return None
+
+    def note_keys(self, variant: Variant) -> None:
+        for part in variant.parts:
+            if part.template.can_be_guessed:
+                box = tuple((float(low), float(high)) for low, high in part.key_ranges)
+                self.boxes[part.name].append(box)
+                for name in self.template.question.names | part.template.ask.names:
+                    if is_echo(variant.scope[name], box):
+                        self.echoes[part.name, name] += 1
 
     def examine(self, variant: Variant) -> None:
         for part in variant.parts:
@@ -158,42 +174,37 @@ class _Survey:
         )
 
     def judge_guessing(self) -> Guess | None:
-        if not self.template.samples or not any(self.boxes):
+        """Refuse each part that one answer gets right too often, and give the best such answer."""
+        if not self.template.samples:
             return None
-        guess = best_guess(self.boxes, GUESSABLE_SHARE)
-        while self.is_close_call(guess):
-            wanted = min(4 * self.seeds, _DRAWS_FOR_A_CLOSE_CALL)
-            while self.seeds < wanted and not self.out_of_time():
-                if self.draw_next() is None:
-                    return None
-            guess = best_guess(self.boxes, GUESSABLE_SHARE)
-        if guess.share > GUESSABLE_SHARE:
-            self.refuse(
-                next(part.line for part in self.template.parts if part.can_be_guessed),
-                f"The question can be guessed: answering {', '.join(guess.numbers)} is right on "
-                f"{guess.share:.0%} of draws, and a third is the most allowed. Widen the ranges or "
-                "ask for more decimals. If the constant is the point, say why in "
-                "`constant_because`.",
-                guess.seed,
-            )
-        return guess
+        guesses = []
+        for part in (part for part in self.template.parts if part.name in self.boxes):
+            guess = best_guess(self.boxes[part.name], GUESSABLE_SHARE, part.name)
+            while self.is_close_call(guess):
+                wanted = min(4 * self.seeds, _DRAWS_FOR_A_CLOSE_CALL)
+                while self.seeds < wanted and not self.out_of_time():
+                    if self.draw_next() is None:
+                        return None
+                guess = best_guess(self.boxes[part.name], GUESSABLE_SHARE, part.name)
+            if guess.share > GUESSABLE_SHARE:
+                self.refuse(
+                    part.line,
+                    f"This part can be guessed: answering {', '.join(guess.numbers)} is right on "
+                    f"{guess.share:.0%} of draws, and a third is the most allowed. Widen the "
+                    "ranges or ask for more decimals. If the constant is the point, say why in "
+                    "`constant_because`.",
+                    guess.seed,
+                )
+            guesses.append(guess)
+        return max(guesses, key=lambda guess: guess.share, default=None)
 
     def is_close_call(self, guess: Guess) -> bool:
         """Whether luck in the draws so far could have put the share on either side of a third."""
         if self.seeds >= _DRAWS_FOR_A_CLOSE_CALL or self.out_of_time():
             return False
-        deviation = math.sqrt(GUESSABLE_SHARE * (1 - GUESSABLE_SHARE) / len(self.boxes))
+        deviation = math.sqrt(GUESSABLE_SHARE * (1 - GUESSABLE_SHARE) / self.drawn)
         return abs(guess.share - GUESSABLE_SHARE) < 3 * deviation
 
     def refuse_what_never_applies(self) -> None:
         for line, reason in self.rehearsal.never_applied.items():
             self.refuse(line, f"This applies on no draw. {reason} Mend it or remove it.", seed=0)
-
-
-def _accepted_box(variant: Variant) -> Box:
-    return tuple(
-        (float(low), float(high))
-        for part in variant.parts
-        if part.template.can_be_guessed
-        for low, high in part.key_ranges
-    )

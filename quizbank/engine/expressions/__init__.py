@@ -3,8 +3,8 @@
 from .errors import ExpressionError, LimitError, did_you_mean
 from .expression import Expression
 from .formula import FormulaKey, formula_source
-from .meter import Run
-from .recording import Drawing, Replaying, Sampler
+from .meter import Run, Sampler
+from .recording import Drawing, Replaying
 
 __all__ = [
     "Drawing",

@@ -2,21 +2,18 @@
 
 import ast
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from typing import Any
 
 from . import folding, loops, operators
 from .errors import ExpressionError, did_you_mean
 from .functions import FUNCTIONS, find_function
-from .meter import MAX_SYNTAX_DEPTH, Run, check_items
+from .meter import MAX_SYNTAX_DEPTH, Code, Run, Scope, check_items
 from .notation.filling import Filling
 from .notation.numbers import read_format
 from .notation.scanner import Placeholder, find_placeholders
 from .syntax import parse
 from .values import NUMBERS, bounded, items, truth, weigh, whole
-
-Scope = Mapping[str, Any]
-Code = Callable[[Scope, Run], Any]
 
 CONSTANTS = {"true": True, "false": False, "none": None, "e": math.e, "pi": math.pi}
 CONSTANTS["inf"] = math.inf

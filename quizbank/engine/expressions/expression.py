@@ -4,9 +4,9 @@ import ast
 from collections.abc import Collection
 from typing import Any
 
-from .compiler import Compiler, Scope
+from .compiler import Compiler
 from .errors import ExpressionError
-from .meter import Run
+from .meter import Run, Scope
 from .syntax import parse
 
 

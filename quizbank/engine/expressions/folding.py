@@ -1,26 +1,23 @@
 """Making once what would be the same each time, such as a pool of values to choose from."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .errors import ExpressionError
-from .meter import Run
+from .meter import Code, Run, Scope
 from .values import NUMBERS, admit, weigh
-
-if TYPE_CHECKING:
-    from .compiler import Code, Scope
 
 MOST_ITEMS_KEPT = 2_000
 _NATIVE = NUMBERS | {str, list, np.ndarray}
 
 
-def once(code: "Code") -> "Code":
+def once(code: Code) -> Code:
     """Later runs are charged what the first was, so the limits never depend on what came before."""
     kept: tuple[Any, int] | None = None
 
-    def remembered(scope: "Scope", run: Run) -> Any:
+    def remembered(scope: Scope, run: Run) -> Any:
         nonlocal kept
         if kept:
             run.charge(kept[1])
@@ -36,13 +33,13 @@ def once(code: "Code") -> "Code":
 
 # The same few names and numbers fill most of a bank, so their code is shared to save memory.
 @lru_cache(maxsize=4096, typed=True)
-def constant(value: Any) -> "Code":
+def constant(value: Any) -> Code:
     return lambda scope, run: value
 
 
 @lru_cache(maxsize=4096)
-def variable(name: str) -> "Code":
-    def read(scope: "Scope", run: Run) -> Any:
+def variable(name: str) -> Code:
+    def read(scope: Scope, run: Run) -> Any:
         try:
             value = scope[name]
         except KeyError:

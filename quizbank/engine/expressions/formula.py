@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .compiler import CONSTANTS, Scope
+from .compiler import CONSTANTS
 from .errors import ExpressionError, LimitError, did_you_mean
 from .expression import Expression
 from .functions import FUNCTIONS
-from .meter import Run
+from .meter import Run, Scope
 from .noise import as_fraction, denoise
 from .operators import add
 from .syntax import parse
@@ -30,7 +30,7 @@ class FormulaKey:
         self._symbols = frozenset(symbols)
         self._known = frozenset(names) - self._symbols
         self.names: frozenset[str] = frozenset()
-        self._build = self._compile(parse(source.replace("^", "**")))
+        self._build = self._compile(parse(source))
 
     def source(self, scope: Scope, run: Run) -> str:
         return ast.unparse(self._build(scope, run))
@@ -79,7 +79,7 @@ class FormulaKey:
                     return form
             value = expression.evaluate(scope, run)
             if type(value) is str:
-                return parse(value.replace("^", "**").replace("−", "-"))
+                return parse(value.replace("−", "-"))
             if type(value) not in NUMBERS:
                 raise ExpressionError(f"A formula can hold numbers, but not {describe(value)}.")
             if rational := _rational(bounded(value)):

@@ -3,27 +3,33 @@
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from .errors import ExpressionError
-from .meter import Run, check_items
+from .meter import Code, Run, Scope, check_items
 from .values import items, truth, weigh
-
-if TYPE_CHECKING:
-    from .compiler import Code, Compiler, Scope
 
 Binder = Callable[[Any, Run], None]
 _MAX_CLAUSES = 6
 
 
+class Compiler(Protocol):
+    """What a comprehension needs of the compiler that meets it."""
+
+    steps: int
+    loop_names: dict[str, object]
+
+    def compile(self, node: ast.expr) -> Code: ...
+
+
 @dataclass(frozen=True)
 class _Clause:
-    source: "Code"
+    source: Code
     bind: Binder
-    conditions: list["Code"]
+    conditions: list[Code]
 
 
-def comprehension(compiler: "Compiler", node: ast.ListComp | ast.GeneratorExp) -> "Code":
+def comprehension(compiler: Compiler, node: ast.ListComp | ast.GeneratorExp) -> Code:
     if len(node.generators) > _MAX_CLAUSES:
         raise ExpressionError(f"A list can be built with at most {_MAX_CLAUSES} `for` clauses.")
     outer_names, steps_before = dict(compiler.loop_names), compiler.steps
@@ -39,7 +45,7 @@ def comprehension(compiler: "Compiler", node: ast.ListComp | ast.GeneratorExp) -
     compiler.loop_names = outer_names
     steps_per_pass = compiler.steps - steps_before
 
-    def loop(depth: int, results: list[Any], scope: "Scope", run: Run) -> None:
+    def loop(depth: int, results: list[Any], scope: Scope, run: Run) -> None:
         clause = clauses[depth]
         values = items(clause.source(scope, run))
         run.charge(steps_per_pass * len(values))
@@ -55,7 +61,7 @@ def comprehension(compiler: "Compiler", node: ast.ListComp | ast.GeneratorExp) -
                     results.append(element(scope, run))
         check_items(len(results))
 
-    def build(scope: "Scope", run: Run) -> list[Any]:
+    def build(scope: Scope, run: Run) -> list[Any]:
         results: list[Any] = []
         loop(0, results, scope, run)
         run.charge(weigh(results))
@@ -64,7 +70,7 @@ def comprehension(compiler: "Compiler", node: ast.ListComp | ast.GeneratorExp) -
     return build
 
 
-def _binder(compiler: "Compiler", target: ast.expr) -> Binder:
+def _binder(compiler: Compiler, target: ast.expr) -> Binder:
     """What gives the loop's names their values on each pass."""
     compiler.steps += 1
     if isinstance(target, ast.Name):

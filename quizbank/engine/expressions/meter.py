@@ -1,11 +1,10 @@
 """The limits on a template's work, and the meter that enforces them."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import Any, Protocol
 
 from .errors import ExpressionError, LimitError
-
-if TYPE_CHECKING:
-    from .recording import Sampler
 
 MAX_STEPS = 1_000_000
 MAX_SOURCE = 10_000
@@ -18,13 +17,20 @@ MAX_ARRAY_DIGITS = 18
 MAX_LIBRARY_ITEMS = 1_000
 MAX_LIBRARY_SECONDS = 0.4
 
+Draw = Callable[[Random], Any]
+
+
+class Sampler(Protocol):
+    def give(self, draw: Draw, shape: list[int]) -> Any:
+        """The value of the next sampler call, which asks for `shape`. `draw` makes a fresh one."""
+
 
 class Run:
     """The meter and working memory of one draw or one render."""
 
     __slots__ = ("library_seconds", "loop_values", "sampler", "steps")
 
-    def __init__(self, sampler: "Sampler | None" = None) -> None:
+    def __init__(self, sampler: Sampler | None = None) -> None:
         self.sampler = sampler
         self.steps = 0
         self.library_seconds = 0.0
@@ -44,6 +50,10 @@ class Run:
         self.library_seconds += min(seconds, MAX_LIBRARY_SECONDS * 0.6)
         if self.library_seconds > MAX_LIBRARY_SECONDS:
             raise LimitError("This takes too much work. Call slow functions less often.")
+
+
+Scope = Mapping[str, Any]
+Code = Callable[[Scope, Run], Any]  # a compiled expression
 
 
 def check_items(count: int) -> None:

@@ -1,20 +1,14 @@
 """Samplers' results, recorded as JSON so that a variant reopens with the same values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from .errors import ExpressionError
+from .meter import Draw
 from .values import describe
-
-Draw = Callable[[Random], Any]
-
-
-class Sampler(Protocol):
-    def give(self, draw: Draw, shape: list[int]) -> Any:
-        """The value of the next sampler call, which asks for `shape`. `draw` makes a fresh one."""
 
 
 class Drawing:

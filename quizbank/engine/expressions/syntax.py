@@ -10,6 +10,7 @@ from .notation.scanner import QUOTED, refuse_control_characters
 
 _PARSING = threading.Lock()  # on Python 3.11, two threads in ast.parse can raise SystemError
 _STRING = re.compile(rf"((?<!\w)[rRfF]{{1,2}})?(?<!\\)({QUOTED})", re.DOTALL)
+_STRING_OR_CARET = re.compile(rf"{_STRING.pattern}|\^", re.DOTALL)
 _BACKSLASHES = re.compile(r"""\\\\\\\\|\\\\(?=\S)|\\["']|(\\)""")
 _OPERATOR = re.compile(r"\*\*|[-+*/%@~&|^<>.(\[{]|\b(?:not|if|lambda|await|yield)\b")
 _MAX_OPERATORS = 1_000
@@ -38,7 +39,7 @@ def parse(source: str) -> ast.expr:
     # Python's parser recurses on the C stack, so a long chain must not reach it.
     if len(_OPERATOR.findall(re.sub(r"\d\.\d", "0", source))) > _MAX_OPERATORS:
         raise _too_deep()
-    prepared = _STRING.sub(_keep_backslashes, source).rstrip()
+    prepared = _STRING_OR_CARET.sub(_as_python, source).rstrip()
     try:
         bracketed = f"({prepared}\n)" if "\n" in prepared else prepared.lstrip()
         with _PARSING:
@@ -50,6 +51,10 @@ def parse(source: str) -> ast.expr:
         raise _too_deep() from None
     _check_depth(tree)
     return tree
+
+
+def _as_python(found: re.Match[str]) -> str:
+    return "**" if found[0] == "^" else _keep_backslashes(found)
 
 
 def _keep_backslashes(literal: re.Match[str]) -> str:

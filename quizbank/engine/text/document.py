@@ -7,15 +7,18 @@ from html import escape
 from typing import Any
 
 from ..expressions import Expression, ExpressionError, Run
+from ..expressions.meter import Code, Scope
 from ..expressions.notation.brackets import SLOT
-from ..expressions.notation.filling import Code, Filling, Maths, Scope, Slot, fill
+from ..expressions.notation.filling import Filling, Maths, Slot, fill
 from ..expressions.notation.numbers import Format
 from ..expressions.notation.scanner import Placeholder, find_placeholders, refuse_control_characters
 from ..expressions.notation.writing import markdown, prose, table_cell
 from ..expressions.values import Table, describe
 from ..figures import Figure
+from .latex import with_dollars
 from .markup import mark, split_at_marks, to_html
 from .maths import mathml
+from .slips import slips_in
 from .values import block_html, inline_html
 
 MAX_LENGTH = 20_000
@@ -25,7 +28,6 @@ Render = Callable[[Scope, Run, bool], str]
 _TAG = re.compile(r"<(/?)(\w+)[^>]*(?<!/)>")
 _EMPTY_PARAGRAPH = re.compile(r"<p>\s*</p>")
 _PARAGRAPH_BREAK = re.compile(r"</p>\s*<p>")
-_UNSPACED_PLACEHOLDER = re.compile(r"\{\{(\w+)[^{}\n]{0,60}\}\}")
 _PUNCTUATION = re.compile(r"[.,;:?!)]+")
 _HOLDS_BLOCKS = frozenset({"", "p", "li", "td", "th", "blockquote"})
 
@@ -47,12 +49,36 @@ class _Hole:
 
 
 class Text:
-    """Markdown with `$maths$` and `{{ placeholders }}`. `names` are those that it may read."""
+    """Markdown with `$maths$` and `{{ placeholders }}`. `names` are those that it may read.
+
+    `slips` are the faults that do not stop it being shown.
+    """
 
     def __init__(self, source: str, names: Collection[str]) -> None:
         if len(source) > MAX_LENGTH:
             raise ExpressionError(f"A text can have at most {MAX_LENGTH:,} characters.")
         refuse_control_characters(source)
+        self.slips: list[ExpressionError] = []
+        parts = find_placeholders(source)
+        rewritten = with_dollars(parts)
+        try:
+            self._compile(rewritten, names)
+        except ExpressionError as error:
+            if rewritten == parts:
+                raise
+            self._fall_back(parts, names, error)
+
+    def _fall_back(
+        self, parts: list[str | Placeholder], names: Collection[str], error: ExpressionError
+    ) -> None:
+        """A published text whose LaTeX brackets hold no sound maths must go on being shown."""
+        try:
+            self._compile(parts, names)
+        except ExpressionError:
+            raise error from None
+        self.slips = [error]
+
+    def _compile(self, parts: list[str | Placeholder], names: Collection[str]) -> None:
         self.names: frozenset[str] = frozenset()
 
         def compile_(placeholder: Placeholder) -> Code:
@@ -60,9 +86,10 @@ class Text:
             self.names |= expression.names
             return expression.evaluate
 
-        self._pieces = Filling(find_placeholders(source), compile_).pieces
+        filling = Filling(parts, compile_)
+        self._pieces = filling.pieces
         fixed, holes = _lay_out(self._pieces)
-        _refuse_unspaced_placeholders(self._pieces, source, names)
+        self.slips = list(slips_in(filling.stretches, names))
         self._in_cells = {id(hole.piece) for hole in holes if "table" in hole.parents}
         self._renders = [_renderer(hole) for hole in holes]
         self._fixed = fixed
@@ -118,20 +145,6 @@ def _lay_out(pieces: list[str | Slot | Maths]) -> tuple[list[str], list[_Hole]]:
     return fixed, holes
 
 
-def _refuse_unspaced_placeholders(
-    pieces: list[str | Slot | Maths], source: str, names: Collection[str]
-) -> None:
-    """In maths `{{x}}` is LaTeX, but in prose it can only be a slip."""
-    for piece in pieces:
-        for found in _UNSPACED_PLACEHOLDER.finditer(piece if isinstance(piece, str) else ""):
-            if found[1] in names:
-                spaced = f"{{{{ {found[0][2:-2].strip()} }}}}"
-                raise ExpressionError(
-                    f"A placeholder needs a space inside each end: `{spaced}`.",
-                    source.count("\n", 0, source.find(found[0])),
-                )
-
-
 def _without_paragraphs(html: str) -> str:
     return _PARAGRAPH_BREAK.sub("<br />", html).replace("<p>", "").replace("</p>", "")
 
@@ -144,7 +157,7 @@ def _renderer(hole: _Hole) -> Render:
     def render(scope: Scope, run: Run, inline: bool) -> str:
         def write(value: Any, spec: Format) -> str:
             if not isinstance(value, Table | Figure):
-                if hole.parent == "code":
+                if "code" in hole.parents:
                     return escape(prose(value, spec).replace("−", "-"))
                 return inline_html(value, run, spec)
             if hole.parent not in _HOLDS_BLOCKS:

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.common.utils import escapeHtml
+from markdown_it.common.utils import escapeHtml, unescapeAll
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from ..expressions import ExpressionError
+from ..pictures.references import ADDRESS, STORED_NAME
+from .code import highlighted
 
 TABLE_START = '<div class="scroll" tabindex="0"><table>'
 TABLE_END = "</table></div>"
 _MARK = re.compile("\ue000(\\d{1,5})\ue001")
 _SAFE_ADDRESS = re.compile(r"https?://|/(?!/|%5C)", re.IGNORECASE)
 _STAR_BETWEEN_NUMBERS = re.compile("(?<=[0-9\ue001])\\*(?=[0-9\ue000])")
+_PICTURE = re.compile(rf"!\[((?:[^\[\]\\\ue000]|\\.|\[[^\[\]\ue000]*\])*)\]\(({STORED_NAME})\)")
 _MOST_CELLS = 10_000
 _ENCODED_MARK = "%EE%80%80"
 
@@ -43,7 +46,8 @@ def _link(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
 
 
 def _fence(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    return f"<pre><code>{escapeHtml(tokens[index].content)}</code></pre>\n"
+    code = highlighted(tokens[index].content, tokens[index].info.strip())
+    return f'<pre tabindex="0"><code>{code}</code></pre>\n'
 
 
 def _heading(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
@@ -62,10 +66,23 @@ def _times(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _picture(state: StateInline, silent: bool) -> bool:
+    """Only a stored picture is shown, so a text can make a browser fetch nothing else."""
+    found = _PICTURE.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        alt = escapeHtml(" ".join(unescapeAll(found[1]).split()))
+        state.push("html_inline", "", 0).content = f'<img src="{ADDRESS}{found[2]}" alt="{alt}" />'
+    state.pos = found.end()
+    return True
+
+
 def _make_parser() -> MarkdownIt:
     parser = _Parser("commonmark", {"html": False})
     parser.enable("table").disable(["image", "code", "lheading", "reference"])
     parser.inline.ruler.before("emphasis", "times", _times)
+    parser.inline.ruler.before("link", "picture", _picture)
     parser.add_render_rule("table_open", lambda *_: TABLE_START)
     parser.add_render_rule("table_close", lambda *_: TABLE_END + "\n")
     for name in ("th_open", "td_open"):

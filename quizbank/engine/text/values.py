@@ -4,11 +4,13 @@ from functools import lru_cache
 from typing import Any
 
 from ..expressions import ExpressionError, Run
+from ..expressions.notation.commands import standard
 from ..expressions.notation.numbers import PLAIN, Format
 from ..expressions.notation.scanner import find_stretches, refuse_control_characters, refuse_prices
 from ..expressions.notation.writing import latex, prose
 from ..expressions.values import Table
 from ..figures import Figure
+from .latex import with_dollars
 from .markup import TABLE_END, TABLE_START, mark, split_at_marks, to_html
 from .maths import mathml
 
@@ -32,13 +34,13 @@ def _line(markdown: str) -> str:
     formulas: list[str] = []
     try:
         refuse_control_characters(markdown)
-        stretches = find_stretches([markdown])
+        stretches = find_stretches(with_dollars([markdown]))
         refuse_prices(stretches)
         for stretch in stretches:
             text = "".join(map(str, stretch.parts))
             if stretch.is_maths:
                 marked += mark(len(formulas))
-                formulas.append(mathml(text))
+                formulas.append(mathml(standard(text)))
             else:
                 marked += stretch.fence + text + stretch.fence
         pieces = split_at_marks(to_html(marked, one_line=True), [0] * len(formulas))

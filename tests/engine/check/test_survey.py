@@ -59,8 +59,9 @@ def test_a_failing_draw_is_refused_with_a_seed_that_shows_it(body, line, words):
     assert fault.line == line
     assert words in fault.message
     assert report.failing_seeds[0] == fault.seed
-    with pytest.raises(DrawError, match=re.escape(fault.message)):
+    with pytest.raises(DrawError) as failure:
         draw(report.template, fault.seed, strict=True)
+    assert failure.value.fault(fault.seed) == fault
 
 
 RARELY_BROKEN = "'Then {{ 1 / (a - 7) }}'"
@@ -124,11 +125,13 @@ def test_gini_of_two_counts_is_guessable_at_two_decimals():
     assert check(body.replace("decimals: 2", "decimals: 3")).passed
 
 
-@pytest.mark.parametrize(("second", "passes"), [("b", True), ("a + 1", False)])
-def test_guessing_is_judged_on_all_numeric_parts_together(second, passes):
+@pytest.mark.parametrize(("second", "lines"), [("a + 1", []), ("a % 2", [6]), ("a / a", [6])])
+def test_guessing_is_judged_on_each_numeric_part(second, lines):
     first = one_part("answer: a\ndecimals: 0")
     body = f"{first}  - {{name: y, ask: And, answer: {second}, decimals: 0}}\n"
-    assert check(body + "variables:\n  a: integer(1, 2)\n  b: integer(1, 2)").passed is passes
+    assert [
+        fault.line for fault in check(body + "variables: {a: 'integer(1, 50)'}").faults
+    ] == lines
 
 
 def test_a_fixed_direction_is_guessable_at_any_scale():

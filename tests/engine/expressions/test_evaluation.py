@@ -145,7 +145,6 @@ def test_an_expression_says_what_it_reads():
         ("sqrt()", "sqrt(x)"),
         ("lambda * 2", "`lam`"),
         ("log(2)", "`ln`, `log2` or `log10`"),
-        ("2 ^ 3", "`**`"),
         ("2total", "`*` to multiply"),
         ("2if total else 3", "space between the number and `if`"),
         ("f'{1 if total > 2.5else 3}'", "space between the number and `else`"),

@@ -163,7 +163,6 @@ def test_a_text_says_what_it_reads():
     [
         ("{{ totl }}", "Did you mean `total`"),
         ("{{ total}}", "not closed"),
-        ("{{total}}", "needs a space"),
         ("{{ total:.2x }}", "not a format"),
         ("{{ integer(1, 2) }}", "under `variables`"),
         ("costs $5", "no closing"),

@@ -8,6 +8,19 @@ from math_core import LatexError, LatexToMathML
 TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S", re.DOTALL)
 _MOST_ARGUMENTS = 3
 _CLOSING_TAGS = re.compile(r"(?:</\w+>)+$")
+# From packages that teachers load without thinking, and that math-core and MathJax lack.
+_SAME_AS = {
+    **dict.fromkeys([r"\mathds", r"\mathbbm"], r"\mathbb"),
+    **dict.fromkeys([r"\mbox", r"\textnormal"], r"\text"),
+    **dict.fromkeys([r"\pmb", r"\mathbold"], r"\boldsymbol"),
+    **dict.fromkeys([r"\nicefrac", r"\sfrac"], r"\tfrac"),
+    r"\hdots": r"\ldots",
+}
+_COMMAND = re.compile(r"\\[A-Za-z]+|\\.")
+
+
+def standard(latex: str) -> str:
+    return _COMMAND.sub(lambda found: _SAME_AS.get(found[0], found[0]), latex)
 
 
 def to_mathml(latex: str, *, block: bool = False) -> str:

@@ -1,19 +1,18 @@
 """Filling a text's placeholders with values, giving Markdown with LaTeX in it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from ..errors import ExpressionError
-from ..meter import Run, check_characters
+from ..meter import Code, Run, Scope, check_characters
 from ..values import weigh
 from .brackets import SLOT, Place, Side, find_places, leads_with_operator, set_in_place, side_after
+from .commands import standard
 from .numbers import Format
 from .scanner import Placeholder, Stretch, find_stretches, refuse_prices
 from .writing import latex, latex_text, prose
 
-Scope = Mapping[str, Any]
-Code = Callable[[Scope, Run], Any]
 Compile = Callable[[Placeholder], Code]
 Writer = Callable[[Any, Format], str]
 _STEPS_PER_ITEM = 10
@@ -49,7 +48,7 @@ class Maths:
     def __init__(self, stretch: Stretch, compile_: Compile) -> None:
         self.fence = stretch.fence
         self.line = stretch.line
-        self.skeleton = "".join(part if isinstance(part, str) else SLOT for part in stretch.parts)
+        self.skeleton = standard("".join(p if isinstance(p, str) else SLOT for p in stretch.parts))
         self.slots = [Slot.of(p, compile_) for p in stretch.parts if isinstance(p, Placeholder)]
         places = find_places(self.skeleton) if self.slots else []
         if len(places) != len(self.slots):
@@ -85,9 +84,9 @@ class Filling:
 
     def __init__(self, parts: list[str | Placeholder], compile_: Compile) -> None:
         self.pieces: list[str | Slot | Maths] = []
-        stretches = find_stretches(parts)
-        refuse_prices(stretches)
-        for stretch in stretches:
+        self.stretches = find_stretches(parts)
+        refuse_prices(self.stretches)
+        for stretch in self.stretches:
             if stretch.is_maths:
                 self.pieces.append(Maths(stretch, compile_))
             else:

@@ -13,6 +13,11 @@ _FORMAT = re.compile(r":\s*([^\s:'\"()\[\]]*)\s*$")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ue000\ue001\ufffe\uffff]")
 _MARK = re.compile(r"\\.|`+|\$\$?|\n[ \t]*(?=\n)", re.DOTALL)
 _SURELY_LATEX = re.compile(r"\\[a-zA-Z ]|[\^_]")
+# Maths that has run past its own line, and ends where other maths seems to start.
+_RUNS_ON = {
+    "$": re.compile(r"\n(?:.*[ (*])?\Z"),
+    "$$": re.compile(r"(?<!\\)\$|\n\s*\n|\.\n.*[a-z]{3} [a-z]"),
+}
 # Each is matched from just before an opening dollar, with every placeholder written as a digit.
 _PRICES = re.compile(
     r"""  ..      \$ [0-9.][^$]*                  \$ \.?[0-9]  # $5 to $10
@@ -63,9 +68,10 @@ def find_placeholders(source: str) -> list[str | Placeholder]:
             continue
         line = source.count("\n", 0, position)
         body = _BODY.match(source, position)
-        if not body:
+        if not body or re.search("[{}]", re.sub(QUOTED, "", body[1], flags=re.DOTALL)):
             raise ExpressionError(
-                "This placeholder is not closed. It ends with a space and `}}`, as in `{{ x }}`.",
+                "This placeholder is not closed. It ends with a space and `}}`, as in `{{ x }}`, "
+                "and holds no other braces.",
                 line,
             )
         parts += [source[done : opening.start()], _placeholder(body[1], line)]
@@ -102,7 +108,7 @@ def find_stretches(parts: list[str | Placeholder]) -> list[Stretch]:
             position = mark.start() + len(token)
             backticks_ahead -= token.count("`")
             if token[0] == "\n" and fence == "$":
-                raise _unclosed(fence, first_line)
+                raise _unclosed(fence, first_line, stretches)
             opens = token[0] == "$" or (token[0] == "`" and backticks_ahead >= len(token))
             if token == fence or (opens and not fence):
                 current.append(part[done : mark.start()])
@@ -112,7 +118,7 @@ def find_stretches(parts: list[str | Placeholder]) -> list[Stretch]:
         current.append(part[done:])
         line += part.count("\n", done)
     if fence:
-        raise _unclosed(fence, first_line)
+        raise _unclosed(fence, first_line, stretches)
     return [*stretches, Stretch("", tuple(current), first_line)]
 
 
@@ -132,9 +138,15 @@ def refuse_prices(stretches: list[Stretch]) -> None:
             )
 
 
-def _unclosed(fence: str, line: int) -> ExpressionError:
+def _unclosed(fence: str, line: int, earlier: list[Stretch]) -> ExpressionError:
     if fence.startswith("`"):
         return ExpressionError("This code has no closing backtick.", line)
+    # After a missing dollar the rest pair off wrongly, so the one left over is seldom at fault.
+    for stretch in earlier:
+        text = "".join(part if isinstance(part, str) else "0" for part in stretch.parts)
+        if stretch.is_maths and _RUNS_ON[stretch.fence].search(text):
+            fence, line = stretch.fence, stretch.line
+            break
     return ExpressionError(
         rf"This maths has no closing `{fence}`. For a dollar sign, write `\$`.", line
     )

@@ -8,6 +8,7 @@ import numpy as np
 from ...figures import Figure
 from ..errors import ExpressionError
 from ..values import NUMBERS, Table, admit, describe, items
+from .commands import standard
 from .numbers import PLAIN, Format, number_latex, number_prose
 
 _DOLLAR = re.compile(r"(\\.)|\$")
@@ -23,7 +24,7 @@ def latex(value: Any, spec: Format = PLAIN) -> str:
     if kind is bool:
         return rf"\text{{{prose(value)}}}"
     if kind is str:
-        return (_DOLLAR.sub(r"\1", value) if "$" in value else value).replace("−", "-")
+        return standard(_DOLLAR.sub(r"\1", value) if "$" in value else value).replace("−", "-")
     if kind is list or kind is np.ndarray:
         rows = [items(row) if _is_nested(row) else [row] for row in items(value)]
         body = r" \\ ".join(" & ".join(latex(cell, spec) for cell in row) for row in rows)

@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from quizbank.engine import DrawError, Fault, Template, TemplateError, draw
+from quizbank.engine import DrawError, Template, TemplateError, draw
 from quizbank.engine.expressions import did_you_mean
 from quizbank.engine.files import load_file, template_files
 from quizbank.engine.preview import as_data, as_markdown
@@ -35,8 +35,11 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         path = _find(options["template"])
         try:
-            variant = draw(load_file(path), options["seed"], strict=True)
-            shown = {"blind": options["blind"], "typed": _typed(options["try"], variant.template)}
+            template = load_file(path)
+            if template.slips:
+                raise TemplateError(template.slips)
+            variant = draw(template, options["seed"], strict=True)
+            shown = {"blind": options["blind"], "typed": _typed(options["try"], template)}
             if options["json"]:
                 self.stdout.write(json.dumps(as_data(variant, **shown), indent=2))
             else:
@@ -45,7 +48,7 @@ class Command(BaseCommand):
         except TemplateError as error:
             faults = error.faults
         except DrawError as error:
-            faults = (Fault(error.line, error.message, options["seed"]),)
+            faults = (error.fault(options["seed"]),)
         lines = [fault.in_file(path) for fault in faults]
         self.stderr.write("\n".join(lines))
         if options["json"]:
