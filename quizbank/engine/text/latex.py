@@ -23,7 +23,8 @@ _WRITTEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_MATHEMATICAL = re.compile(r"^\s|[=+/^<>{|]|(?<!\\)_|\\[A-Za-z]| - ")
+_SURELY_MATHS = re.compile(r"^\s|=|\\[A-Za-z]")
+_ALGEBRA = re.compile(r"[+^{]|(?<!\\)[_<>|]| - ")
 
 
 def with_dollars(parts: list[str | Placeholder]) -> list[str | Placeholder]:
@@ -52,7 +53,7 @@ def _rewritten(found: re.Match[str]) -> str:
 
 
 def _is_maths(found: re.Match[str]) -> bool:
-    r"""`\[2 marks\]` within a line is Markdown for plain square brackets."""
-    before = found.string[: found.start()].rstrip(" ")[-1:]
-    after = found.string[found.end() :].lstrip(" ")[:1]
-    return (before in "\n" and after in "\n") or bool(_MATHEMATICAL.search(found["display"]))
+    r"""`\[2 marks\]`, `\[0, 1\]` and `x\[i+1\]` are Markdown for plain square brackets."""
+    inside, before = found["display"], found.string[max(0, found.start() - 1) : found.start()]
+    is_list_or_index = "," in inside or before.isalnum() or before == "]"
+    return bool(_SURELY_MATHS.search(inside) or (_ALGEBRA.search(inside) and not is_list_or_index))
