@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 from django import forms
 from django.http import HttpRequest
 
-from quizbank.courses import wall_clock
-from quizbank.courses.dates import Work, dates_for, section_of, sections_by_student
+from quizbank.courses import roster, wall_clock
+from quizbank.courses.dates import Work, dates_for
 from quizbank.courses.models import Course, Dates, OtherDates
 
 WALL_FORMAT = "%Y-%m-%dT%H:%M"
@@ -90,10 +90,7 @@ class OtherDatesForm(DatesForm):
         own = next((other for other in self.others if other.who == who), None)
         stored = Dates(own.opens_at, own.closes_at) if own else Dates(None, None)
         super().__init__(request, stored, now, who=who)
-        sections = [
-            (f"section:{name}", f"Section {name}")
-            for name in sorted(set(sections_by_student(course.pk).values()))
-        ]
+        sections = [(f"section:{name}", f"Section {name}") for name in roster.sections(course)]
         people = course.memberships.students().by_name()
         students = [
             (f"student:{pk}", f"{name} ({email})")
@@ -128,4 +125,4 @@ class OtherDatesForm(DatesForm):
         if proposed.student_id is None:
             return self.work.dates
         of_sections = [other for other in self.others if other.section]
-        return dates_for(self.work, of_sections, proposed.student_id, section_of)
+        return dates_for(self.work, of_sections, proposed.student_id)

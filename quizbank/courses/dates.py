@@ -7,7 +7,8 @@ from typing import Any, Protocol
 
 from django.db.models import Q, QuerySet
 
-from quizbank.courses.models import Dates, OtherDates
+from quizbank.courses import roster
+from quizbank.courses.models import Dates, OtherDates, RosterLine
 
 
 class Work(Protocol):
@@ -22,13 +23,16 @@ class Work(Protocol):
 
 
 def dates_for(
-    work: Work, others: Collection[OtherDates], student_id: int, section_of: Callable[..., str]
+    work: Work,
+    others: Collection[OtherDates],
+    student_id: int,
+    section_of: Callable[[int, int], str] = roster.section_of,
 ) -> Dates:
     """`section_of(course_id, student_id)` is asked only if some section has dates of its own."""
     dates = work.dates
-    for other in others:
-        if other.section and other.section == section_of(work.course_id, student_id):
-            dates = other.over(dates)
+    of_sections = {other.section: other for other in others if other.section}
+    if of_sections and (theirs := of_sections.get(section_of(work.course_id, student_id))):
+        dates = theirs.over(dates)
     for other in others:
         if other.student_id == student_id:
             dates = other.over(dates)
@@ -37,7 +41,7 @@ def dates_for(
 
 def dates_by_work(student_id: int, works: Iterable[Work], among: QuerySet[Any]) -> dict[int, Dates]:
     """One student's dates for each of these. `among` is the other dates of their kind."""
-    works, others, section_in = list(works), defaultdict(list), cache(section_of)
+    works, others, section_in = list(works), defaultdict(list), cache(roster.section_of)
     for other in among.filter(Q(student=student_id) | Q(student=None), work__in=works):
         others[other.work_id].append(other)
     return {work.pk: dates_for(work, others[work.pk], student_id, section_in) for work in works}
@@ -56,7 +60,7 @@ def class_dates(among: Iterable[Any]) -> Callable[[Work, int], Dates]:
     others = defaultdict(list)
     for other in among:
         others[other.work_id].append(other)
-    sections = cache(sections_by_student)
+    sections = cache(_sections_by_student)
 
     def section_in(course_id: int, student_id: int) -> str:
         return sections(course_id).get(student_id, "")
@@ -64,9 +68,6 @@ def class_dates(among: Iterable[Any]) -> Callable[[Work, int], Dates]:
     return lambda work, student_id: dates_for(work, others[work.pk], student_id, section_in)
 
 
-def sections_by_student(course_id: int) -> dict[int, str]:
-    return {}
-
-
-def section_of(course_id: int, student_id: int) -> str:
-    return sections_by_student(course_id).get(student_id, "")
+def _sections_by_student(course_id: int) -> dict[int, str]:
+    lines = RosterLine.objects.filter(place__course=course_id)
+    return dict(lines.values_list("place__user", "section"))

@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from quizbank.courses.dates import dates_by_student, dates_for, section_of
+from quizbank.courses.dates import dates_by_student, dates_for
 from quizbank.courses.models import Course, Dates
 from quizbank.quizzes.models import Attempt, AttemptQuerySet, Quiz, QuizDates
 from quizbank.site.refusal import Refused
@@ -40,7 +40,7 @@ def _other_dates(quiz_id: int) -> QuerySet[QuizDates]:
 
 
 def dates_of(quiz: Quiz, student_id: int) -> Dates:
-    return dates_for(quiz, _other_dates(quiz.pk), student_id, section_of)
+    return dates_for(quiz, _other_dates(quiz.pk), student_id)
 
 
 def last_close(quiz: Quiz) -> datetime | None:

@@ -100,3 +100,38 @@ def test_a_form_that_has_just_been_swapped_in_works_at_once(visit, instructor, c
     page.locator(".lines > li").get_by_label("Marks each").fill("0")
     page.keyboard.press("Enter")
     expect(page.locator(".lines > li")).to_contain_text("Not saved")
+
+
+@pytest.fixture
+def builder(visit, instructor, course, small_bank):
+    quiz = make_quiz(course, small_bank.values(), published=False)
+    return visit(reverse("teaching:questions", args=[quiz.pk]), instructor)
+
+
+def stored_marks():
+    return list(Quiz.objects.get().items.values_list("marks", flat=True))
+
+
+def test_an_edit_that_failed_is_flagged_and_goes_up_with_the_next(builder):
+    marks = builder.get_by_label("Marks each")
+    builder.route("**/items/*/", lambda route: route.abort(), times=1)
+    marks.first.fill("5")
+    marks.first.blur()
+    expect(builder.get_by_text("is not saved yet")).to_be_visible()
+    marks.nth(1).fill("7")
+    marks.nth(1).blur()
+    expect(builder.locator("#tally")).to_contain_text("14 marks")
+    expect(builder.get_by_text("is not saved yet")).to_be_hidden()
+    assert stored_marks() == [5, 7, 2]
+
+
+def test_a_double_click_adds_or_removes_one_line_and_removing_can_be_undone(builder):
+    tally = builder.locator("#tally")
+    builder.get_by_role("button", name="Remove A product").dblclick(delay=150)
+    expect(tally).to_contain_text("2 questions")
+    builder.get_by_role("button", name="Undo").click()
+    expect(builder.locator(".lines > li").first).to_contain_text("A product")
+    builder.get_by_role("button", name="Add A product").dblclick(delay=150)
+    builder.get_by_role("button", name="Add A sum, tripled").click()
+    expect(tally).to_contain_text("Added “A sum, tripled”")
+    assert len(stored_marks()) == 5

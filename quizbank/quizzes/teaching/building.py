@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from fractions import Fraction
 from random import Random
 
+from django.core import serializers, signing
 from django.db import transaction
 from django.db.models import Max
 
@@ -33,6 +34,7 @@ PRESETS: dict[str, dict[str, object]] = {
     },
 }
 RESERVE_SIZE = 10
+UNDO_TIME = timedelta(hours=1)
 LEAST_MARKS, MOST_MARKS = Fraction(1, 100), Fraction(100)
 
 
@@ -65,9 +67,30 @@ def change(quiz: Quiz, item_id: int, changes: Mapping[str, object], now: datetim
         item.save()
 
 
-def remove(quiz: Quiz, item_id: int, now: datetime) -> None:
+def remove(quiz: Quiz, item_id: int, now: datetime) -> str:
+    """Returns the line, signed, for `restore`."""
     with _editing(quiz, now):
-        _item(quiz, item_id).delete()
+        item = _item(quiz, item_id)
+        kept = signing.dumps(serializers.serialize("json", [item]), salt=_salt(quiz), compress=True)
+        item.delete()
+    return kept
+
+
+def restore(quiz: Quiz, kept: str, now: datetime) -> None:
+    """The line comes back under its own id, so doing this twice changes nothing."""
+    try:
+        [line] = serializers.deserialize(
+            "json", signing.loads(kept, salt=_salt(quiz), max_age=UNDO_TIME)
+        )
+    except signing.BadSignature:
+        raise Refused("It is too late to undo that. Add the question again.") from None
+    with _editing(quiz, now):
+        if not quiz.items.filter(pk=line.object.pk).exists():
+            line.save()
+
+
+def _salt(quiz: Quiz) -> str:
+    return f"a line of quiz {quiz.pk}"
 
 
 def move(quiz: Quiz, item_id: int, step: int) -> None:

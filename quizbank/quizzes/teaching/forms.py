@@ -8,8 +8,9 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import HttpRequest, QueryDict
 
-from quizbank.accounts.forms import NameField, SearchForm
+from quizbank.accounts.forms import NameField
 from quizbank.courses.date_forms import DatesForm
+from quizbank.courses.forms import RosterSearchForm
 from quizbank.courses.models import Course
 from quizbank.quizzes.models import MOST_QUESTIONS, Counting, Quiz, Release, Scheme
 from quizbank.quizzes.teaching.building import MOST_MARKS
@@ -131,7 +132,7 @@ class DuplicateForm(forms.Form):
         )
 
 
-class MonitorForm(SearchForm):
+class MonitorForm(RosterSearchForm):
     show = forms.ChoiceField(
         choices=[
             ("", "Everyone"),

@@ -7,7 +7,9 @@ from datetime import datetime, timedelta
 
 from django.db.models import Count, Q
 
+from quizbank.courses import roster
 from quizbank.courses.models import Membership, MembershipQuerySet
+from quizbank.courses.models.roster import Link
 from quizbank.courses.roles import CourseRole
 from quizbank.quizzes.models import Attempt, LateSave, Quiz
 from quizbank.quizzes.scoring import counted_attempt
@@ -36,7 +38,7 @@ class Progress:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class MonitorRow:
     place: Membership
     attempt: Attempt | None  # the running one, or else the latest
     progress: Progress | None
@@ -64,12 +66,15 @@ def groups(quiz: Quiz, now: datetime) -> dict[str, Q]:
     }
 
 
-def head_counts(quiz: Quiz, now: datetime) -> dict[str, int]:
-    counts = {name: Count("pk", filter=group) for name, group in groups(quiz, now).items()}
-    return roll(quiz).aggregate(**counts)
+def head_counts(quiz: Quiz, now: datetime, section: str = "") -> dict[str, int]:
+    """Those on the roster who have yet to join the course have not started either."""
+    counted = {name: Count("pk", filter=group) for name, group in groups(quiz, now).items()}
+    counts = roster.in_section(roll(quiz), section).aggregate(**counted)
+    absent = roster.not_joined(quiz.course, section).exclude(invitation=Link.REVOKED).count()
+    return counts | {"not_joined": absent, "not_started": counts["not_started"] + absent}
 
 
-def rows_for(quiz: Quiz, places: Iterable[Membership], now: datetime) -> list[Row]:
+def rows_for(quiz: Quiz, places: Iterable[Membership], now: datetime) -> list[MonitorRow]:
     places = list(places)
     attempts = quiz.attempts.filter(student__in=[place.user_id for place in places])
     by_student = defaultdict(list)
@@ -83,7 +88,7 @@ def rows_for(quiz: Quiz, places: Iterable[Membership], now: datetime) -> list[Ro
         own = by_student[place.user_id]
         running = next((attempt for attempt in own if attempt.pk in sheets), None)
         rows.append(
-            Row(
+            MonitorRow(
                 place,
                 running or (own[-1] if own else None),
                 Progress.of(sheets[running.pk], running.deadline, now) if running else None,

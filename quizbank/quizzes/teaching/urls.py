@@ -23,6 +23,7 @@ urlpatterns = [
     path("quizzes/<int:quiz_id>/items/<int:item_id>/", builder.change, name="change-item"),
     path("quizzes/<int:quiz_id>/items/<int:item_id>/move/", builder.move, name="move-item"),
     path("quizzes/<int:quiz_id>/items/<int:item_id>/remove/", builder.remove, name="remove-item"),
+    path("quizzes/<int:quiz_id>/items/restore/", builder.restore, name="restore-item"),
     path("quizzes/<int:quiz_id>/samples/<int:template_id>/", builder.sample, name="sample"),
     path("quizzes/<int:quiz_id>/monitor/", attempts.monitor, name="monitor"),
     path("quizzes/<int:quiz_id>/end/", attempts.end_all, name="end-all"),

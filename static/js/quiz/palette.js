@@ -29,8 +29,8 @@ export class Palette {
     for (const tile of this.tiles) document.querySelector(".palette").appendChild(document.createElement("li")).append(tile);
   }
 
-  // `unreadable` holds a boolean for each question.
-  show(sheet, current, unreadable) {
+  show(sheet, current, questions) {
+    const unreadable = questions.map((question) => question.unreadable);
     const states = sheet.map(stateOf);
     this.tiles.forEach((tile, position) => {
       const warning = unreadable[position] ? ", cannot be read" : "";
@@ -46,7 +46,7 @@ export class Palette {
       count.parentNode.hidden = isWarning && !unreadable.includes(true);
     }
     showList("unreadable", unreadable);
-    showList("unfinished", sheet.map((entry) => !given(entry).every(Boolean)));
+    showList("unfinished", sheet.map((entry, at) => !given(entry).every(Boolean) || questions[at].halfMatched));
   }
 }
 

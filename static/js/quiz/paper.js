@@ -20,7 +20,7 @@ const { work } = saver;
 
 function render() {
   questions.forEach((question, position) => question.show(work.sheet[position].answers));
-  palette.show(work.sheet, work.position, questions.map((question) => question.unreadable));
+  palette.show(work.sheet, work.position, questions);
   paper.querySelector("[data-do=flag]")?.setAttribute("aria-pressed", work.sheet[work.position].flag[0]);
   paper.querySelector("[data-do=previous]").disabled = work.position === 0;
   summary.querySelector("[data-do=submit]").textContent = saver.submitting ? "Submitting…" : "Submit";

@@ -21,6 +21,10 @@ export class Question {
     return this.parts.some(({ box }) => box?.getAttribute("aria-invalid") === "true");
   }
 
+  get halfMatched() {
+    return [...this.section.querySelectorAll("[role=radiogroup]")].some((row) => !row.querySelector(":checked"));
+  }
+
   // Only what differs is touched, so the caret stays where it is.
   show(answers) {
     for (const part of this.parts) {

@@ -4,27 +4,48 @@ const builder = document.getElementById("builder");
 const lines = document.getElementById("lines");
 const found = document.getElementById("found");
 const peek = document.getElementById("peek");
+const unsavedNotice = document.getElementById("unsaved");
 
 // htmx's own queue drops a request whose form has been replaced meanwhile.
 let queue = Promise.resolve();
+const inTurn = (step) => (queue = queue.then(step));
 
-function send(form, submitter) {
-  const values = Object.fromEntries(new FormData(form, submitter));
-  const request = () => htmx.ajax("POST", form.action, { source: builder, swap: "none", values });
-  queue = queue.then(request).catch(() => {}); // site.js says what went wrong
-  return queue;
+// Resolves to whether the server took it. If not, site.js says what went wrong.
+async function post(url, values, event) {
+  let taken = false;
+  const note = ({ detail }) => { if (detail.elt === builder) taken = detail.successful; };
+  builder.addEventListener("htmx:afterRequest", note);
+  await htmx.ajax("POST", url, { source: builder, swap: "none", values, event }).catch(() => {});
+  builder.removeEventListener("htmx:afterRequest", note);
+  return taken;
+}
+
+// What has been typed into each line and has not reached the server. It goes before anything else.
+const unsaved = new Map();
+
+async function saveTyped() {
+  let taken = true;
+  for (const [url, values] of unsaved) {
+    if (!(taken = await post(url, values))) break;
+    if (unsaved.get(url) === values) unsaved.delete(url);
+  }
+  unsavedNotice.hidden = taken;
+  return taken;
 }
 
 // The list is about to be replaced, so nothing may be typed into it until it has been.
-let rearrangements = 0;
+const pressed = new Set();
 
-async function rearrange(form, submitter) {
+async function rearrange(event) {
+  const { target: form, submitter } = event;
+  if (pressed.has(submitter ?? form)) return;
   const focused = lines.contains(document.activeElement) ? document.activeElement.id : "";
-  rearrangements += 1;
+  const values = Object.fromEntries(new FormData(form, submitter));
+  pressed.add(submitter ?? form);
   lines.inert = true;
-  await send(form, submitter);
-  rearrangements -= 1;
-  lines.inert = rearrangements > 0;
+  await inTurn(async () => (await saveTyped()) && post(form.action, values, event));
+  pressed.delete(submitter ?? form);
+  lines.inert = pressed.size > 0;
   if (focused) catchFocus(document.getElementById(focused) ?? document.getElementById("chosen"));
   markAdded();
 }
@@ -39,12 +60,20 @@ function markAdded() {
   }
 }
 
-builder.addEventListener("submit", (event) => {
-  if (event.target.method !== "post") return;
-  event.preventDefault();
-  rearrange(event.target, event.submitter);
+for (const area of [builder, document.getElementById("tally")]) {
+  area.addEventListener("submit", (event) => {
+    if (event.target.method !== "post") return;
+    event.preventDefault();
+    rearrange(event);
+  });
+}
+lines.addEventListener("change", ({ target: { form } }) => {
+  unsaved.set(form.action, Object.fromEntries(new FormData(form)));
+  inTurn(saveTyped);
 });
-lines.addEventListener("change", ({ target }) => send(target.form));
+unsavedNotice.querySelector("button").addEventListener("click", () => inTurn(saveTyped));
+addEventListener("online", () => inTurn(saveTyped));
+addEventListener("beforeunload", (event) => unsavedNotice.hidden || event.preventDefault());
 
 document.addEventListener("DOMContentLoaded", () => {
   const { q } = builder.querySelector(".finder").elements;

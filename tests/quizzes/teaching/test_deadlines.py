@@ -8,6 +8,7 @@ import pytest
 from django.utils import timezone
 
 from quizbank.courses import enrolment
+from quizbank.courses.signals import places_changed
 from quizbank.quizzes import starting
 from quizbank.quizzes.deadlines import changing_dates, extend
 from quizbank.quizzes.models import Attempt, Quiz, Release
@@ -168,3 +169,25 @@ def test_a_save_that_arrived_in_time_counts_though_the_attempt_was_graded_first(
     right = right_answers(questions_of(attempt)[0])
     save(attempt, [change(0, at(29, 59), **right)], at(30, 9))
     assert (Attempt.objects.get().score, attempt.late_saves.undecided().count()) == (2, 0)
+
+
+def test_a_students_dates_come_before_their_sections_and_follow_a_move(
+    teacher, course, small_bank, student, classmate, soon
+):
+    for person in (student, classmate):
+        place = course.memberships.get(user=person)
+        course.roster_lines.create(place=place, email=person.email, section="Evening: B")
+    quiz = make_quiz(
+        course, small_bank.values(), minutes=None, opens_at=soon(60), closes_at=soon(90)
+    )
+    times = {"opens_at": typed(soon(-5)), "closes_at": typed(soon(20))}
+    teacher.post("dates", quiz.pk, who="section:Evening: B", zone="UTC", **times)
+    teacher.post(
+        "dates", quiz.pk, who=f"student:{student.pk}", zone="UTC", closes_at=typed(soon(25))
+    )
+    for person in (student, classmate):
+        start(quiz, person, soon(0), Random(1))
+    assert deadlines() == [soon(25), soon(20)]
+    course.roster_lines.update(section="Morning")
+    places_changed.send(course, now=soon(1))
+    assert deadlines() == [soon(25), soon(90)]

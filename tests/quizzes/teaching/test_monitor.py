@@ -9,6 +9,7 @@ from quizbank.quizzes.models import Attempt, Quiz
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of
 from tests.quizzes.sitting import at, change, right_answers, sit
+from tests.support.rosters import put_on_roster
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +36,13 @@ def test_everyone_is_in_one_state(teacher, quiz, course, student, classmate, out
     sit(quiz, student, right=[0], submit=False, now=at(3))
     sit(quiz, classmate, right=[0, 1])
     response = teacher.get("monitor", quiz.pk)
-    assert response.context["counts"] == {"not_started": 1, "working": 1, "finished": 1, "late": 0}
+    assert response.context["counts"] == {
+        "not_started": 1,
+        "working": 1,
+        "finished": 1,
+        "late": 0,
+        "not_joined": 0,
+    }
     for shown in ("23 min", "1 of 3", "7 min 0 s ago", "4 / 6"):
         assert shown in response.text
     assert names(teacher, quiz, show="working") == ["Student"]
@@ -67,7 +74,7 @@ def test_a_large_class_is_paged_in_a_fixed_number_of_queries(
     Membership.objects.bulk_create(Membership(course=course, user=each) for each in people)
     for number, person in enumerate(people[:16]):
         sit(quiz, person, submit=number % 2)
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(14):
         assert len(names(teacher, quiz)) == 50
     assert names(teacher, quiz, page=2)[:2] == ["A50", "A51"]
 
@@ -129,3 +136,11 @@ def test_a_preview_is_not_monitored(teacher, quiz):
     teacher.post("preview", quiz.pk)
     assert names(teacher, quiz, show="working") == []
     assert teacher.get("attempt", Attempt.objects.get().pk).status_code == 404
+
+
+def test_those_who_have_not_joined_have_not_started(teacher, course, quiz, student):
+    put_on_roster(course, [(f"s{n}@example.org", f"S {n}", str(n), "AB"[n % 2]) for n in range(5)])
+    sit(quiz, student)
+    everyone, section = (teacher.get("monitor", quiz.pk, section=name) for name in ("", "B"))
+    assert [page.context["counts"]["not_started"] for page in (everyone, section)] == [6, 2]
+    assert "5 have yet to join" in everyone.text

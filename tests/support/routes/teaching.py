@@ -31,6 +31,7 @@ def routes(s):
         action("teaching:change-item", TEACHER, quiz, s.item, post={"part": "total", **amounts}),
         action("teaching:move-item", TEACHER, quiz, s.item, post={"way": "down"}),
         action("teaching:remove-item", TEACHER, quiz, s.item),
+        action("teaching:restore-item", TEACHER, quiz, post={"line": "forged"}, stores=False),
         page("teaching:monitor", STAFF, s.open_quiz),
         page("teaching:attempt", STAFF, s.running),
         page("teaching:attempt", STAFF, s.ended),

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
-from quizbank.accounts.models import User
+from quizbank.courses import roster
 from quizbank.courses.roles import Can
 from quizbank.quizzes import deadlines, interventions
 from quizbank.quizzes.models import GRACE, Attempt
@@ -31,20 +31,22 @@ GRADING_SECONDS = 0.25  # the monitor asks again soon, so it need not wait for e
 def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz, now = taught_quiz(request.user, quiz_id, Can.VIEW), timezone.now()
     ungraded = settle_quiz(quiz, now, seconds=GRADING_SECONDS)
-    search = MonitorForm(request.GET)
-    places = monitoring.roll(quiz)
+    search = MonitorForm(quiz.course, request.GET)
+    section = search.chosen("section")
+    places = roster.in_section(monitoring.roll(quiz), section)
     if show := search.chosen("show"):
         places = places.filter(monitoring.groups(quiz, now)[show])
     if words := search.chosen("q"):
-        places = places.filter(user__in=User.objects.matching(words))
+        places = roster.matching(places, words)
     page = page_of(request, places.by_name(), PAGE_SIZE)
     rows = monitoring.rows_for(quiz, page, now)
     context = {
         "quiz": quiz,
         "tab": "monitor",
         "search": search,
-        "filtered": show or words,
-        "counts": monitoring.head_counts(quiz, now),
+        "filtered": show or words or section,
+        "section": section,
+        "counts": monitoring.head_counts(quiz, now, section),
         "ungraded": ungraded,
         "page": page,
         "rows": rows,

@@ -115,6 +115,12 @@ def remove(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse
     return _edit(request, quiz, lambda: building.remove(quiz, item_id, timezone.now()), "Removed.")
 
 
+@require_POST
+def restore(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz, kept = taught_quiz(request.user, quiz_id), request.POST.get("line", "")
+    return _edit(request, quiz, lambda: building.restore(quiz, kept, timezone.now()), "Put back.")
+
+
 def _item_values(request: SignedInRequest) -> dict[str, Any]:
     form = ItemForm(request.POST)
     if not form.is_valid():
@@ -130,17 +136,17 @@ def _paper(quiz: Quiz) -> dict[str, Any]:
 def _edit(
     request: SignedInRequest,
     quiz: Quiz,
-    action: Callable[[], None],
+    action: Callable[[], str | None],
     news: str,
     typing_in: int | None = None,
 ) -> HttpResponse:
-    """Act, then bring the page up to date.
+    """Act, then bring the page up to date. An action that removes a line returns it, for Undo.
 
     While someone is typing the boxes stay put, unless a refusal must restore what is stored.
     """
-    refused, asked = False, set(quiz.items.values_list("template", "part"))
+    refused, removed, asked = False, None, set(quiz.items.values_list("template", "part"))
     try:
-        action()
+        removed = action()
     except Refused as refusal:
         refused, news = True, str(refusal)
     paper = _paper(quiz)
@@ -151,5 +157,5 @@ def _edit(
     if not from_htmx(request):
         (messages.error if refused else messages.success)(request, news)
         return redirect("teaching:questions", quiz.pk)
-    context = paper | {"news": news, "refused": refused, "typing_in": typing_in}
+    context = paper | {"news": news, "refused": refused, "typing_in": typing_in, "removed": removed}
     return render(request, "quizzes/teaching/edited.html", context)
