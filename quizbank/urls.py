@@ -1,6 +1,7 @@
 from django.urls import include, path
 from django.utils.module_loading import autodiscover_modules
 
+from quizbank.authoring.views import pictures
 from quizbank.site import views
 
 autodiscover_modules("slot_fillers")
@@ -9,6 +10,7 @@ urlpatterns = [
     path("", include("quizbank.practice.urls")),
     path("quizzes/", include("quizbank.quizzes.urls")),
     path("teach/", include("quizbank.quizzes.teaching.urls")),
+    path("pictures/<str:name>", pictures.fetch, name="picture"),
     path("bank/", include("quizbank.authoring.urls")),
     path("", include("quizbank.regrading.urls")),
     path("", include("quizbank.dashboards.urls")),

@@ -203,7 +203,7 @@ def test_a_closed_book_quiz_pauses_every_url_that_it_does_not_need(site, walker)
     }
     assert {name for name in still_open if not name.startswith(("accounts:", "manual:"))} == {
         *("quizzes:quiz", "quizzes:start", "quizzes:attempt", "quizzes:save", "quizzes:worker"),
-        *("answers:reading", "regrading:report"),
+        *("answers:reading", "picture", "regrading:report"),
     }
 
 

@@ -6,7 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from quizbank import engine
-from quizbank.bank.models import Draft, Template, Topic
+from quizbank.accounts.models import User
+from quizbank.authoring.seeing import may_see
+from quizbank.bank.models import Draft, Picture, Template, Topic, Version
+from quizbank.bank.versions import published
 from quizbank.engine.expressions import did_you_mean
 from quizbank.site.refusal import Refused
 
@@ -27,13 +30,13 @@ class Findings:
         return replace(self, faults=engine.TemplateError([*self.faults, *faults]).faults)
 
 
-def inspect(source: str) -> Findings:
-    """The faults that show without a draw."""
+def inspect(source: str, owner: User) -> Findings:
+    """The faults that show without a draw, if `owner` were to publish it."""
     try:
         template = engine.load_template(source)
     except engine.TemplateError as error:
         return Findings(faults=error.faults)
-    findings = Findings(template, template.slips)
+    findings = Findings(template).plus(*template.slips, *_missing_pictures(template, owner))
     topics = dict(Topic.objects.values_list("slug", "title"))
     if engine.find_topic(template.topic, topics):
         return findings
@@ -45,8 +48,27 @@ def inspect(source: str) -> Findings:
     return replace(findings, unknown_topic=template.topic)
 
 
+def _missing_pictures(template: engine.Template, owner: User) -> Iterator[engine.Fault]:
+    """Publishing a picture shows it to others, so it must be one that the owner may see."""
+    stored = Picture.objects.defer("data").filter(
+        name__in=[each.name for each in template.pictures]
+    )
+    usable = {picture.name for picture in stored if may_see(owner, picture)}
+    for picture in template.pictures:
+        if picture.name not in usable:
+            yield picture.missing(
+                "Add it with Picture in the editor, or upload its file together with this one."
+            )
+
+
+def as_published(version: Version) -> Findings:
+    """It is being served, so only a slip that a later check learnt to refuse can be found."""
+    template = published(version.pk).template
+    return Findings(template, template.slips)
+
+
 def inspect_draft(draft: Draft, source: str) -> Findings:
-    findings = inspect(source)
+    findings = inspect(source, draft.owner)
     if findings.template and (problem := id_problem(draft, findings.template.id)):
         return findings.plus(engine.Fault(findings.template.id_line, problem))
     return findings

@@ -12,6 +12,7 @@ from quizbank.authoring.checking import Findings, inspect, with_full_check
 from quizbank.authoring.files import SourceFile
 from quizbank.authoring.publishing import Audience, store
 from quizbank.bank.models import Template, Version
+from quizbank.bank.pictures import with_pictures_stored
 from quizbank.bank.versions import lock_bank_of
 from quizbank.site import memo
 from quizbank.site.refusal import Refused
@@ -59,6 +60,7 @@ def import_files(
         raise Refused("There are no .yaml files to import.")
     started = clock()
     before = _current_sources(owner)
+    files = [_with_pictures_stored(file, owner) for file in files]
     changed, names_by_id = _set_aside_unchanged(files, before)
     unchanged = len(files) - len(changed)
     if allowance and len(changed) > allowance.changed_files:
@@ -70,7 +72,7 @@ def import_files(
     candidates = []
     for place, file in enumerate(changed, start=1):
         progress(f"[{place}/{len(changed)}] checking {file.name}")
-        source, findings = _read(file)
+        source, findings = _read(file, owner)
         if template := findings.template:
             if problem := _id_problem(template.id, names_by_id, {} if may_update else before):
                 findings = findings.plus(engine.Fault(template.id_line, problem))
@@ -86,6 +88,13 @@ def import_files(
     if faulty := tuple(each for each in candidates if each.findings.faults):
         return Outcome(faulty=faulty)
     return Outcome(versions=_store_all(candidates, owner, audience, before), unchanged=unchanged)
+
+
+def _with_pictures_stored(file: SourceFile, owner: User) -> SourceFile:
+    if not file.pictures:
+        return file
+    source = with_pictures_stored(engine.decode(file.data), owner, file.pictures.get)
+    return SourceFile(file.name, source.encode())
 
 
 def _current_sources(owner: User) -> dict[str, str]:
@@ -110,12 +119,12 @@ def _set_aside_unchanged(
     return changed, names_by_id
 
 
-def _read(file: SourceFile) -> tuple[str, Findings]:
+def _read(file: SourceFile, owner: User) -> tuple[str, Findings]:
     try:
         source = engine.decode(file.data)
     except engine.TemplateError as error:
         return "", Findings(faults=error.faults)
-    return source, inspect(source)
+    return source, inspect(source, owner)
 
 
 def _id_problem(slug: str, names_by_id: Mapping[str, str], protected: Mapping[str, str]) -> str:

@@ -10,8 +10,6 @@ from quizbank.bank.models import Topic
 from quizbank.engine.check.rehearsal import Rehearsal
 from quizbank.engine.written import written
 
-_LONGEST_VALUE = 300
-
 
 def preview_html(
     template: engine.Template, seed: int, form: QueryDict, *, reading_url: str
@@ -33,9 +31,7 @@ def preview_html(
         "nothing_sent": "check" in form and not tried,
         "finished": any(view.revealed for view in views),
         "hints": [variant.hint(index) for index in range(template.hint_count)],
-        "values": [
-            (name, written(value, _LONGEST_VALUE)) for name, value in variant.values.items()
-        ],
+        "values": [(name, written(value)) for name, value in variant.values.items()],
         "reading_url": reading_url,
     }
     return render_to_string("authoring/variant.html", context)

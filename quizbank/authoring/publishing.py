@@ -71,7 +71,7 @@ def restore(version: Version, author: User) -> Version:
     """Publish an old version's source as the newest. History is never rewritten."""
     owner = version.template.owner
     assert owner
-    template = _sound(inspect(version.source))
+    template = _sound(inspect(version.source, owner))
     with transaction.atomic():
         lock_bank_of(owner)
         restored = store(version.source, template, owner, author, Audience())

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from quizbank.authoring.views import bank, editor, previews, template, transfer
+from quizbank.authoring.views import bank, editor, pictures, previews, template, transfer
 
 TEMPLATE = "templates/<int:template_id>"
 VERSION = f"{TEMPLATE}/versions/<int:number>"
@@ -31,6 +31,7 @@ urlpatterns = [
     path("drafts/set-aside", editor.set_aside, name="set-aside"),
     path(f"{DRAFT}/", editor.edit, name="edit"),
     path(f"{DRAFT}/save", editor.save, name="save"),
+    path(f"{DRAFT}/pictures", pictures.add, name="add-picture"),
     path(f"{DRAFT}/check", editor.check, name="check"),
     path(f"{DRAFT}/publish", editor.publish, name="publish"),
     path(f"{DRAFT}/discard", editor.discard, name="discard"),

@@ -1,12 +1,15 @@
 """Loading the bank that ships in fixtures/."""
 
+from functools import partial
 from pathlib import Path
 
 import yaml
 from django.db import transaction
 
 from quizbank.bank.models import Section, Template, Topic
+from quizbank.bank.pictures import with_pictures_stored
 from quizbank.bank.versions import publish
+from quizbank.engine.files import picture_beside
 from quizbank.site import memo
 
 
@@ -40,7 +43,10 @@ def load_built_in_bank(fixtures: Path) -> None:
     built_in = Template.objects.filter(owner=None)
     stored = dict(built_in.values_list("slug", "current__source"))
     shipped = {
-        path.stem: path.read_text("utf-8") for path in sorted(fixtures.glob("questions/*/*.yaml"))
+        path.stem: with_pictures_stored(
+            path.read_text("utf-8"), None, partial(picture_beside, path.parent)
+        )
+        for path in sorted(fixtures.glob("questions/*/*.yaml"))
     }
     for slug, source in shipped.items():
         if stored.get(slug) != source:

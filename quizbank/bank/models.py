@@ -8,6 +8,7 @@ from django.utils import timezone
 from quizbank import engine
 from quizbank.accounts.models import User
 from quizbank.courses.models import Course, Membership
+from quizbank.engine.pictures.cleaning import MEDIA_TYPES
 
 _PUBLIC = Q(owner=None) | Q(shared=True)  # the templates that every instructor may use
 
@@ -132,6 +133,27 @@ class Version(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["template", "number"], name="one_version")]
+
+
+class PictureQuerySet(models.QuerySet["Picture"]):
+    def of_team_of(self, instructor: User) -> "PictureQuerySet":
+        return self.filter(_owned_by_team_of(instructor))
+
+
+class Picture(models.Model):
+    """It never changes, and a source shows it by its name. See `engine/pictures`."""
+
+    name = models.CharField(max_length=70, unique=True)
+    data = models.BinaryField()
+    owner = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")  # None: built-in
+    versions = models.ManyToManyField(Version, related_name="pictures")
+    stored_at = models.DateTimeField(default=timezone.now)
+
+    objects = PictureQuerySet.as_manager()
+
+    @property
+    def media_type(self) -> str:
+        return MEDIA_TYPES[self.name.rpartition(".")[2]]
 
 
 class DraftQuerySet(models.QuerySet["Draft"]):

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from quizbank import engine
 from quizbank.accounts.models import User
-from quizbank.bank.models import Template, Topic, Version
+from quizbank.bank.models import Picture, Template, Topic, Version
 from quizbank.site import memo
 
 
@@ -85,5 +85,7 @@ def publish(
                 author=author or owner,
             )
             template.save(update_fields=["current"])
+            if names := [picture.name for picture in compiled.pictures]:
+                current.pictures.set(Picture.objects.filter(name__in=names).only("pk"))
     memo.forget_all()
     return current

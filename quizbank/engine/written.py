@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 
-def written(value: Any, longest: int) -> str:
+def written(value: Any, longest: int = 300) -> str:
     """A drawn value as its author would write it in an expression, cut short if it is long."""
     text = ""
     for piece in _pieces(value):

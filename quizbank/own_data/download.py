@@ -1,6 +1,7 @@
 """All that the site holds about one person, less what their instructors have not released."""
 
 import json
+from base64 import b64encode
 from collections.abc import Iterator
 from datetime import datetime
 from fractions import Fraction
@@ -12,7 +13,7 @@ from grading.mastery import standing
 from quizbank.accounts.models import User
 from quizbank.answers.mastery import learner_of
 from quizbank.answers.models import ServedVariant
-from quizbank.bank.models import Draft, Topic, Version
+from quizbank.bank.models import Draft, Picture, Topic, Version
 from quizbank.courses.models.roster import Proof, RosterLine
 from quizbank.engine import DrawError
 from quizbank.engine.preview import as_data
@@ -50,6 +51,10 @@ def own_data(user: User, now: datetime) -> Iterator[bytes]:
         "topics": Topic.objects.filter(owner=user).values("title", "note"),
         "versions": _versions(user),
         "drafts": Draft.objects.filter(owner=user).values("source", "saved_at"),
+        "pictures": (
+            {"name": picture.name, "base64": b64encode(picture.data).decode()}
+            for picture in Picture.objects.filter(owner=user).iterator(chunk_size=5)
+        ),
     }
     yield f'{{\n"made_at": {_json(now)},\n"account": {_json(account)}'.encode()
     for name, records in sections.items():

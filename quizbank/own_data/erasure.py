@@ -14,7 +14,7 @@ from django.db.models import ProtectedError
 
 from quizbank.accounts.models import User
 from quizbank.accounts.roles import keep_an_administrator
-from quizbank.bank.models import Draft, Template, Topic
+from quizbank.bank.models import Draft, Picture, Template, Topic
 from quizbank.courses.models import Course, Membership, new_join_code
 from quizbank.courses.models.roster import Link, RosterLine
 from quizbank.courses.roles import CourseRole
@@ -125,11 +125,15 @@ def _part_with_templates(user: User, lasting: list[Course]) -> None:
                 topic.delete()
     colleagues_work = Draft.objects.filter(owner=user).exclude(saved_by=user)
     drafts = colleagues_work if lasting else colleagues_work.none()
-    if templates.exists() or topics.exists() or drafts.exists():
+    pictures = Picture.objects.filter(owner=user)
+    if not drafts.exists():
+        pictures = pictures.exclude(versions=None)  # the rest go with the account
+    if any(kept.exists() for kept in (templates, topics, drafts, pictures)):
         stand_in = _stand_in(lasting)
         templates.update(owner=stand_in)
         topics.update(owner=stand_in)
         drafts.update(owner=stand_in)
+        pictures.update(owner=stand_in)
 
 
 def _stand_in(courses: list[Course]) -> User:

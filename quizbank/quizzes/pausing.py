@@ -26,6 +26,7 @@ from quizbank.site.sql.queries import by_ids
 STAYS_OPEN = {
     "accounts",
     "manual",
+    "picture",
     "answers:reading",
     "regrading:report",
     "quizzes:quiz",

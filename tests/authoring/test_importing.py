@@ -111,7 +111,7 @@ def test_clutter_in_a_zip_is_passed_over_and_other_files_are_named(author):
     }
     page = upload(author, {"bank.zip": zipped(members)})
     assert "1 published" in page
-    assert "Left out, as not YAML: bank/notes.docx." in page
+    assert "Left out, as neither YAML nor a picture in a question: bank/notes.docx." in page
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from quizbank.authoring.preview import written
+from quizbank.engine.written import written
 from tests.authoring.steps import send, words
 from tests.support.bank import PRODUCT, Practising
 from tests.support.cast import signed_in

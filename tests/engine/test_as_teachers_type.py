@@ -55,7 +55,7 @@ def first_fault(source):
     [
         (r"Let \( p = \frac{{ a }}{{ b }} \).", r"Let $p = \frac{{ a }}{{ b }}$."),
         (r"So \[ q = 1 - p \] holds.", "So $$q = 1 - p$$ holds."),
-        (r"\[A picture was here\]", "[A picture was here]"),
+        (r"\[A picture was here: x = 1\]", "[A picture was here: x = 1]"),
         (r"\[-1, +1\] or x\[i+1\] in \[m/s\]", "[-1, +1] or x[i+1] in [m/s]"),
         (r"So \[x^2\].", "So $$x^2$$."),
         ("So\n\\[\nq\n\\]", "So\n$$q$$"),

@@ -61,6 +61,7 @@ def test_every_table_of_personal_rows_has_a_section(student):
         "answers.Mastery": "mastery",
         "answers.ServedVariant": "variants",
         "bank.Draft": "drafts",
+        "bank.Picture": "pictures",
         "courses.Membership": "courses",
         "dashboards.Digest": "answers",  # a packed copy of them
         "quizzes.Attempt": "attempts",

@@ -9,6 +9,7 @@ import pytest
 from django.utils import timezone
 
 from quizbank.accounts.models import Role, SetupLink, User
+from quizbank.bank import pictures
 from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Template, Topic
 from quizbank.bank.versions import publish
@@ -25,6 +26,7 @@ from tests.quizzes.sitting import change, make_quiz, sit
 from tests.regrading.repairing import repair
 from tests.support.bank import CHAIN, PRODUCT, Practising
 from tests.support.cast import make_user, signed_in
+from tests.support.pictures import picture_file
 
 MARKUP = "<blink>"
 LONG_WORD = "Thiruvananthapuramvenkatanarasimharajuvaripeta"
@@ -98,6 +100,9 @@ def _bank(site):
     Template.objects.filter(pk=site.shared.pk).update(shared=True)
     for topic in (site.topic, site.built_in.topic, site.choice.topic):
         site.course.schedule.create(topic=topic, taught_from=site.now.date() - timedelta(days=2))
+    site.picture = pictures.store(owner, "dot.png", picture_file().read())
+    site.picture.versions.add(publish(renamed(PRODUCT, "drawn", "Drawn", "sums"), owner=owner))
+    Template.objects.filter(slug="drawn").update(retired=True)
     site.draft = create_draft(owner, renamed(PRODUCT, "drafted", awkward("Drafted"), "sums"))
 
 

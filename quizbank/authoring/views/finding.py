@@ -16,7 +16,7 @@ def editable_template(request: SignedInRequest, template_id: int) -> Template:
 
 
 def editable_draft(request: SignedInRequest, draft_id: int) -> Draft:
-    drafts = Draft.objects.editable_by(request.user).select_related("template")
+    drafts = Draft.objects.editable_by(request.user).select_related("template", "owner")
     return get_object_or_404(drafts, pk=draft_id)
 
 

@@ -12,7 +12,7 @@ from quizbank import engine
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import reading_response
 from quizbank.authoring.access import for_instructors
-from quizbank.authoring.checking import Findings, inspect, inspect_draft
+from quizbank.authoring.checking import Findings, as_published, inspect_draft
 from quizbank.authoring.preview import preview_html
 from quizbank.authoring.views.finding import editable_draft, posted_source
 from quizbank.bank.models import Draft, Template, Version
@@ -55,7 +55,7 @@ def draft_preview(request: SignedInRequest, draft_id: int) -> HttpResponse:
 @for_instructors(per_minute=300)
 def version_preview(request: SignedInRequest, version_id: int) -> HttpResponse:
     version = _visible_version(request, version_id)
-    return _respond(request, version, inspect(version.source))
+    return _respond(request, version, as_published(version))
 
 
 @require_GET

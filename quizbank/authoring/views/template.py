@@ -12,7 +12,7 @@ from django.views.decorators.http import require_GET, require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.authoring import drafting, publishing
 from quizbank.authoring.access import for_instructors
-from quizbank.authoring.checking import inspect
+from quizbank.authoring.checking import as_published
 from quizbank.authoring.differences import differences
 from quizbank.authoring.forms import AudienceForm
 from quizbank.authoring.views.finding import editable_template, visible_template
@@ -36,7 +36,7 @@ def page(request: SignedInRequest, template_id: int) -> HttpResponse:
         "template": template,
         "may_edit": _may_edit(request, template),
         "has_draft": Draft.objects.filter(template=template).exists(),
-        "preview": preview_of(template.current, inspect(template.current.source)),
+        "preview": preview_of(template.current, as_published(template.current)),
         "page": page_of(request, versions, 10),
         "audience": AudienceForm(
             initial={"shared": template.shared, "quiz_only": template.quiz_only}

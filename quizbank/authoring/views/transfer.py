@@ -25,7 +25,12 @@ from quizbank.site.refusal import Refused
 def download(request: SignedInRequest, template_id: int, number: int) -> HttpResponse:
     template = visible_template(request, template_id)
     version = get_object_or_404(template.versions, number=number)
-    return _attachment(f"{template.slug}.yaml", version.source.encode(), "application/yaml")
+    file, *pictures = files.with_its_pictures(f"{template.slug}.yaml", version.source)
+    if pictures:
+        return _attachment(
+            f"{template.slug}.zip", files.as_zip([file, *pictures]), "application/zip"
+        )
+    return _attachment(file.name, file.data, "application/yaml")
 
 
 @require_GET
@@ -41,7 +46,7 @@ def download_zip(request: SignedInRequest) -> HttpResponse:
         name = f"{topic}/{slug}.yaml"
         if name in packed:  # two authors may use one id
             name = f"{topic}/{slug}.{pk}.yaml"
-        packed[name] = files.SourceFile(name, source.encode())
+        packed |= {file.name: file for file in files.with_its_pictures(name, source)}
     return _attachment("templates.zip", files.as_zip(packed.values()), "application/zip")
 
 

@@ -73,7 +73,6 @@ def _copy(element: Element, embed: Embed, depth: int) -> Element:
             copy.attrib |= {key: value} if value.startswith("#") else {}
         elif _ATTRIBUTE.fullmatch(key) and key != "content" and not _REACHES_OUT.search(value):
             copy.set(key, value)  # a diagram editor keeps its whole file in `content`
-    copy.extend(
-        _copy(each, embed, depth + 1) for each in element if _DRAWING.fullmatch(_name(each))
-    )
+    drawn = [each for each in element if _DRAWING.fullmatch(_name(each))]
+    copy.extend([_copy(each, embed, depth + 1) for each in drawn])
     return copy

@@ -24,6 +24,7 @@ _WRITTEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SURELY_MATHS = re.compile(r"^\s|=|\\[A-Za-z]")
+_WORDS = re.compile(r"[A-Za-z]+ [a-z]{2,} [a-z]{2,}")
 _ALGEBRA = re.compile(r"[+^{]|(?<!\\)[_<>|]| - ")
 
 
@@ -55,5 +56,7 @@ def _rewritten(found: re.Match[str]) -> str:
 def _is_maths(found: re.Match[str]) -> bool:
     r"""`\[2 marks\]`, `\[0, 1\]` and `x\[i+1\]` are Markdown for plain square brackets."""
     inside, before = found["display"], found.string[max(0, found.start() - 1) : found.start()]
+    if _WORDS.match(inside):
+        return False
     is_list_or_index = "," in inside or before.isalnum() or before == "]"
     return bool(_SURELY_MATHS.search(inside) or (_ALGEBRA.search(inside) and not is_list_or_index))

@@ -15,8 +15,9 @@ export async function keepPaper(work, html, policy, workerUrl) {
   if (!canKeep || (await caches.match(location.pathname, { cacheName: cacheName(work) }))) return;
   await document.fonts.load('1em "STIX Common"'); // a later question may be the first with maths
   const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
+  const pictures = [...document.images].map(({ src }) => src);
   const cache = await caches.open(cacheName(work));
-  await cache.addAll([...new Set(loaded.filter((url) => /\.(css|js|woff2|svg)$/.test(url)))]);
+  await cache.addAll([...new Set([...loaded.filter((url) => /\.(css|js|woff2|svg)$/.test(url)), ...pictures])]);
   await navigator.serviceWorker.register(workerUrl);
   const headers = { "Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": policy };
   await cache.put(location.pathname, new Response(html, { headers }));

@@ -31,6 +31,8 @@ def routes(s):
         action("authoring:set-aside", INSTRUCTORS, post=text),
         action("authoring:draft-preview", TEACHER, draft, post={"seed": 2, **text}, stores=False),
         fetch("authoring:draft-reading", TEACHER, draft, 1, query=typed),
+        fetch("picture", TEACHER, s.picture.name),
+        action("authoring:add-picture", TEACHER, draft, stores=False),
         action("authoring:check", TEACHER, draft, post=text, stores=False),
         action("authoring:publish", TEACHER, draft, post={"revision": 0}),
         action("authoring:discard", TEACHER, draft),
