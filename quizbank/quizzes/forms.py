@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from quizbank.bank.catalogue import Catalogue
+from quizbank.bank.models import topic_choices
 from quizbank.quizzes.models import MOST_QUESTIONS
 
 
@@ -25,4 +26,4 @@ class OwnQuizForm(forms.Form):
         super().__init__(data)
         field = self.fields["topics"]
         assert isinstance(field, forms.MultipleChoiceField)
-        field.choices = [(slug, topic.title) for slug, topic in catalogue.topics.items()]
+        field.choices = topic_choices(catalogue.topics.values())

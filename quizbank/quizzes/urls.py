@@ -1,6 +1,6 @@
 from django.urls import path
 
-from quizbank.quizzes.views import choosing, results, sitting
+from quizbank.quizzes.views import choosing, results, self_made, sitting
 
 app_name = "quizzes"
 urlpatterns = [
@@ -12,8 +12,8 @@ urlpatterns = [
     path("results/<int:attempt_id>/practise/", results.practise_again, name="practise-again"),
     path("results/<int:attempt_id>/late/", results.count_late_answers, name="count-late"),
     path("", choosing.home, name="home"),
-    path("ready-made/", choosing.ready_made, name="ready-made"),
-    path("own/", choosing.own_quiz, name="own"),
+    path("ready-made/", self_made.ready_made, name="ready-made"),
+    path("own/", self_made.own_quiz, name="own"),
     path("<int:quiz_id>/", choosing.quiz, name="quiz"),
     path("<int:quiz_id>/start/", choosing.start, name="start"),
 ]

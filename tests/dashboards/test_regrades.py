@@ -78,4 +78,4 @@ def test_a_mistake_opens_where_it_was_last_made(topics, course, instructor, stud
     publish(PRODUCT, owner=instructor)
     last = practise(student, template, right=False)
     repair(instructor, course, template, practice="on")
-    assert page(student, "student").context["mistakes"][0].latest.pk == last.id
+    assert page(student, "student").context["recurring"][0].mistake.latest.pk == last.id

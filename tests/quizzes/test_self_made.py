@@ -1,13 +1,17 @@
+import re
 from collections import Counter
 from datetime import timedelta
+from random import Random
 
 import pytest
 from django.utils import timezone
 
-from quizbank.bank.models import Template
-from quizbank.bank.versions import publish
+from quizbank.bank.catalogue import catalogue_for
+from quizbank.bank.models import Template, Topic
+from quizbank.bank.versions import publish, published
 from quizbank.quizzes.models import Attempt
 from quizbank.quizzes.saving import save
+from quizbank.quizzes.self_made import MOCKS, like_the_exam, on_topics
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.site import memo
 from tests.quizzes.sitting import change, make_quiz, right_answers, sit
@@ -56,27 +60,67 @@ def test_with_no_weak_topic_the_quiz_covers_all_and_says_so(client):
     assert (attempt.title, len(served(attempt))) == ("All topics, since none is weak", 3)
 
 
-def test_the_sectional_test_has_gates_marks_and_question_types(client):
-    several = PICK.replace("id: pick", "id: several").replace("kind: choice", "kind: multiple")
-    publish(several, owner=None)
-    attempt = started(client, "/quizzes/ready-made/", kind="gate")
-    questions = questions_of(attempt)
-    types = Counter(part.exam_type for q in questions for part in q.variant.reopen().parts)
-    assert [question.marks for question in questions] == [1] * 5 + [2] * 10
-    assert types == {"MCQ": 6, "MSQ": 3, "NAT": 6}
-    assert (attempt.gate_mode, attempt.scheme, attempt.out_of) == (True, "negative", 25)
+@pytest.fixture
+def exam_bank(topics):
+    """One question of each type on a topic of each section, weighted as the sections are."""
+    marks = {"machine-learning": 13.3, "probability": 18.3, "linear-algebra": 10, "calculus": 7.3}
+    several = PICK.replace("kind: choice", "kind: multiple")
+    for section, weight in marks.items():
+        Topic.objects.create(slug=f"on-{section}", title=section, section=section, weight=weight)
+        for number, source in enumerate([PRODUCT, PICK, several]):
+            source = re.sub("(?m)^id: .*", f"id: {section}-{number}", source)
+            publish(re.sub("(?m)^topic: .*", f"topic: on-{section}", source), owner=None)
+    return marks
 
 
-def test_the_sectional_test_is_shared_evenly_among_topics_however_many_templates_each_has(client):
+@pytest.mark.parametrize(
+    ("kind", "ones", "twos", "minutes"), [("gate", 5, 10, 45), ("mock", 13, 18, 90)]
+)
+def test_a_mock_says_what_it_is_and_then_is_that(exam_bank, student, kind, ones, twos, minutes):
+    client = signed_in(student)
+    page = client.get("/quizzes/ready-made/", {"kind": kind}).text
+    assert f"out of {ones + 2 * twos}" in page
+    assert not Attempt.objects.exists()
+    attempt = started(client, "/quizzes/ready-made/", kind=kind)
+    assert [question.marks for question in questions_of(attempt)] == [1] * ones + [2] * twos
+    assert (attempt.gate_mode, attempt.scheme) == (True, "negative")
+    assert attempt.deadline - attempt.started_at == timedelta(minutes=minutes)
+
+
+def test_mocks_follow_the_exams_mix_without_compiling_the_bank(exam_bank):
+    catalogue, marks, types = catalogue_for(None), Counter(), Counter()
+    sections = {e.version_id: e.topic.removeprefix("on-") for e in catalogue.entries.values()}
+    published.cache_clear()
+    for seed in range(100):
+        for slot in like_the_exam(MOCKS["mock"], catalogue, Random(seed)).plan.slots:
+            marks[sections[slot.versions[0]]] += float(slot.marks) / 100
+            types[slot.exam_type] += 1 / 3100
+    assert marks == pytest.approx(exam_bank, abs=0.6)
+    # 30 of the papers' 94 questions were numeric, and of machine learning's others 6 of 19 MSQ.
+    expected = {"NAT": 30 / 94, "MCQ": 64 / 94 * 13 / 19, "MSQ": 64 / 94 * 6 / 19}
+    assert types == pytest.approx(expected, abs=0.02)
+    assert published.cache_info().misses == 0
+
+
+def test_a_long_quiz_in_gate_mode_is_not_all_numeric_when_the_bank_mostly_is(exam_bank):
+    for copy in range(9):
+        source = PRODUCT.replace("id: product", f"id: product-{copy}")
+        publish(source.replace("gini", "on-machine-learning"), owner=None)
+    recipe = on_topics(
+        "", catalogue_for(None), ["on-machine-learning"], Random(1), length=52, gate_mode=True
+    )
+    assert Counter(s.exam_type for s in recipe.plan.slots) == {"MCQ": 26, "MSQ": 12, "NAT": 14}
+
+
+def test_the_sectional_test_goes_by_topics_weights_however_many_templates_each_has(client):
     for copy in range(9):
         publish(PRODUCT.replace("id: product", f"id: product-{copy}"), owner=None)
-    publish(PRODUCT.replace("id: product", "id: other").replace("gini", "f1"), owner=None)
-    Template.objects.update(difficulty=2)  # which suits one mark and two
-    Template.objects.filter(slug="pick").update(quiz_only=True)
+    Topic.objects.update(weight=1)
+    Topic.objects.filter(slug="f1").update(weight=3)
     memo.forget_all()
     questions = questions_of(started(client, "/quizzes/ready-made/", kind="gate"))
     topics = Counter(question.variant.published.topic.slug for question in questions)
-    assert topics == {"gini": 5, "entropy": 5, "f1": 5}
+    assert topics == {"gini": 3, "entropy": 3, "f1": 9}
 
 
 def test_a_students_own_choice(client):

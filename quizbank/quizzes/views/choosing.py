@@ -1,6 +1,5 @@
 """Finding a quiz and starting it."""
 
-from collections.abc import Callable
 from random import SystemRandom
 
 from django.contrib import messages
@@ -13,16 +12,16 @@ from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.accounts.models import User
-from quizbank.answers.mastery import learner_of
 from quizbank.bank.catalogue import catalogue_for
-from quizbank.quizzes import self_made, starting
+from quizbank.bank.models import by_section
+from quizbank.quizzes import starting
 from quizbank.quizzes.deadlines import dates_of
-from quizbank.quizzes.forms import OwnQuizForm
 from quizbank.quizzes.listing import QuizStatus, quizzes_of, statuses
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.papers import items_of
 from quizbank.quizzes.pausing import is_closed_book
 from quizbank.quizzes.settling import settle_student
+from quizbank.quizzes.views.self_made import OFFERS
 from quizbank.quizzes.watching import browser_of
 from quizbank.site.costs import Cost, arrival, cost
 from quizbank.site.http import page_of
@@ -43,7 +42,8 @@ def home(request: SignedInRequest) -> HttpResponse:
     context = {
         "running": attempts.filter(ended_at=None),
         "statuses": [r for r in rows if not r.running and not (r.opened and r.why_not)],
-        "topics": catalogue_for(student).topics.values(),
+        "sections": by_section(catalogue_for(student).topics.values()),
+        "offers": OFFERS,
         "page": page_of(request, ended, PAGE_SIZE),
     }
     return render(request, "quizzes/home.html", context)
@@ -95,53 +95,4 @@ def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("quizzes:quiz", quiz.pk)
-    return redirect("quizzes:attempt", attempt.pk)
-
-
-@cost(Cost.SLOW)
-@require_POST
-def ready_made(request: SignedInRequest) -> HttpResponse:
-    catalogue, rng = catalogue_for(request.user), SystemRandom()
-
-    def recipe() -> self_made.Recipe:
-        kind, slug = request.POST.get("kind"), request.POST.get("topic", "")
-        if kind == "quick":
-            return self_made.on_topics("Quick 10", catalogue, list(catalogue.topics), rng)
-        if kind == "weakest":
-            return self_made.on_weakest(catalogue, learner_of(request.user.pk), rng)
-        if kind == "gate":
-            return self_made.sectional_test(catalogue, rng)
-        if slug in catalogue.topics:
-            return self_made.on_topics(
-                catalogue.topics[slug].title, catalogue, [slug], rng, length=5
-            )
-        raise Refused("Choose a topic first.")
-
-    return start_practice(request, recipe)
-
-
-@cost(Cost.PAGE, post=Cost.SLOW)
-def own_quiz(request: SignedInRequest) -> HttpResponse:
-    catalogue = catalogue_for(request.user)
-    form = OwnQuizForm(catalogue, request.POST or None)
-    if not form.is_valid():
-        return render(request, "quizzes/own.html", {"form": form})
-    chosen = form.cleaned_data
-    return start_practice(
-        request, lambda: self_made.on_topics("My own quiz", catalogue, rng=SystemRandom(), **chosen)
-    )
-
-
-def start_practice(request: SignedInRequest, make: Callable[[], self_made.Recipe]) -> HttpResponse:
-    now = timezone.now()
-    try:
-        recipe = make()
-        attempt = starting.start_practice(
-            request.user, recipe.title, recipe.plan, recipe.minutes, now, SystemRandom()
-        )
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect("quizzes:home")
-    if attempt.started_at != now and attempt.revision:  # rather than a double click
-        messages.info(request, "This practice quiz was under way. Submit it to start another.")
     return redirect("quizzes:attempt", attempt.pk)

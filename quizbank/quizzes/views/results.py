@@ -19,7 +19,7 @@ from quizbank.quizzes.review import by_topic, folded_numbers, marks_lost, review
 from quizbank.quizzes.self_made import second_go
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.sheet import answered_count, is_overtaken
-from quizbank.quizzes.views.choosing import start_practice
+from quizbank.quizzes.views.self_made import start_practice
 from quizbank.site.costs import Cost, cost
 
 

@@ -19,7 +19,7 @@ def routes(s):
     change = {"position": 1, "answers": {"product": ["7", stamp_of(s.now) + 1]}}
     return [
         page("quizzes:home", SIGNED_IN),
-        action("quizzes:ready-made", SIGNED_IN, post={"kind": "topic", "topic": "gini"}),
+        page("quizzes:ready-made", SIGNED_IN, query={"kind": "mock"}, post={"topic": "gini"}),
         page("quizzes:own", SIGNED_IN, post={"topics": "gini", "length": 1, "minutes": 5}),
         page("quizzes:quiz", STUDENTS, s.open_quiz),
         page("quizzes:quiz", NOBODY, s.draft_quiz),
