@@ -43,22 +43,30 @@ def report(figures: Mapping[str, Any], *, as_json: bool) -> None:
 
 
 def p95(values: Sequence[float]) -> float:
-    return statistics.quantiles(values, n=20, method="inclusive")[-1]
+    return statistics.quantiles(values, n=20, method="inclusive")[-1] if values[1:] else values[0]
 
 
 @contextlib.contextmanager
-def scratch_site() -> Iterator[None]:
-    """Set Django up here on a new SQLite site with the built-in bank. Import models after this."""
+def scratch_site(database_url: str = "") -> Iterator[None]:
+    """Set Django up here on a new site with the built-in bank. Import models after this."""
     with tempfile.TemporaryDirectory(prefix="quizbank-benchmark-") as folder:
         for setting in ("DATABASE_URL", "EMAIL_URL", "QUIZBANK_URL", "QUIZBANK_DEBUG"):
             os.environ.pop(setting, None)
-        os.environ |= {"QUIZBANK_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "quizbank.settings"}
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        django.setup()
-        from quizbank.operations.preparing import prepare_site
-
-        prepare_site()
+        os.environ["QUIZBANK_DATA_DIR"] = folder
+        if database_url:
+            os.environ["DATABASE_URL"] = database_url
+        open_site()
         yield
+
+
+def open_site() -> None:
+    """Set Django up here on the site that the environment names, and bring that up to date."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "quizbank.settings"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    django.setup()
+    from quizbank.operations.preparing import prepare_site
+
+    prepare_site()
 
 
 def free_port() -> int:
@@ -74,9 +82,10 @@ class Server:
         command: Sequence[str | Path] = (sys.executable, ROOT / "manage.py"),
         *,
         env: Mapping[str, str] | None = None,
+        options: Sequence[str] = (),
     ) -> None:
         self.port = free_port()
-        self._command = [*command, "serve", "--port", str(self.port)]
+        self._command = [*command, "serve", *options, "--port", str(self.port)]
         self._env = os.environ | dict(env or {})
 
     def __enter__(self) -> "Server":
@@ -195,10 +204,3 @@ def signed_in_cookies(user: Any) -> dict[str, str]:
     client = InProcessClient()
     client.force_login(user)
     return {"sessionid": client.cookies["sessionid"].value, "csrftoken": get_random_string(32)}
-
-
-def wrong_answer(part: Any) -> str:
-    """A wrong option, or the right answer with a slip in its digits."""
-    wrong = [option.letter for option in part.options if not option.correct]
-    slip = part.right_answer.replace("1", "2").replace("3", "4").replace("5", "7")
-    return str(wrong[0] if wrong else slip)

@@ -1,7 +1,8 @@
 """The cost of one practice cycle on the real server, beside bare Django in the same run.
 
 In a cycle, a signed-in student gets a fresh question from the whole bank, answers it and receives
-the graded page, with the requests that a browser makes. Seven questions in ten are right.
+the graded page, with the requests that a browser makes. Half of the questions come from "Pick for
+me", and half have a wrong answer. Each verdict is checked, and the status is 1 if any was wrong.
 """
 
 import json
@@ -15,29 +16,27 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from benchmarks import harness
+from benchmarks.answering import give_history, has_verdicts, practice_answers, variant_served
 from benchmarks.harness import Client, Server, progress
 
-RIGHT_SHARE = 0.7
 TURNS = 4  # each between two runs of the baseline, since the machine's speed drifts
 Post = Callable[[str, dict[str, Any]], Any]
 
 
 def cycle(post: Post, rng: random.Random) -> bool:
-    """Run one cycle, and say whether it ended in a verdict."""
-    from quizbank.answers.models import ServedVariant
+    """Run one cycle, and say whether each part got the verdict that it deserved."""
     from quizbank.bank.catalogue import catalogue_for
 
     # Left to itself, "Pick for me" would keep new students to the first few topics.
-    topic = rng.choice(list(catalogue_for(None).topics))
-    url = post("/practice/next", {"topic": topic}).headers.get("HX-Push-Url")
+    asked = {"topic": rng.choice(list(catalogue_for(None).topics))} if rng.random() < 0.5 else {}
+    url = post("/practice/next", asked).headers.get("HX-Push-Url")
     if url is None:
         return False
-    parts = ServedVariant.objects.get(pk=url.split("/")[-2]).reopen().parts
-    typed = {f"part-{part.name}": part.right_answer for part in parts}
-    if rng.random() > RIGHT_SHARE:
-        part = rng.choice(parts)
-        typed[f"part-{part.name}"] = harness.wrong_answer(part)
-    return 'class="verdict' in post(url, typed).text
+    variant = variant_served(int(url.split("/")[-2]))
+    form, due = practice_answers(variant, rng)
+    if not (graded := has_verdicts(post(url, form).text, due)):
+        progress(f"{variant.template.id} gave the wrong verdicts on {form}")
+    return graded
 
 
 def load(clients: list[Client], seconds: float) -> tuple[list[float], int]:
@@ -79,31 +78,6 @@ def practise_in_process(user: Any, cycles: int) -> float:
     return statements / cycles
 
 
-def give_history(user: Any, answers: int) -> None:
-    """Log past answers over the whole bank, as months of practice would."""
-    from django.db import transaction
-    from django.utils import timezone
-
-    from quizbank.answers import log
-    from quizbank.answers.models import ServedVariant
-    from quizbank.answers.serving import draw_variant
-    from quizbank.bank.catalogue import catalogue_for
-    from quizbank.bank.versions import published
-
-    rng, entries = random.Random(user.pk), list(catalogue_for(None).entries.values())
-    with transaction.atomic():
-        while answers > 0:
-            version, now = published(rng.choice(entries).version_id), timezone.now()
-            variant = draw_variant(version, rng)
-            served = ServedVariant.objects.create(
-                student=user, version_id=version.version_id, record=variant.record(), served_at=now
-            )
-            typed = {part.name: part.right_answer for part in variant.parts}
-            marked = log.marked_answers(served, variant, typed, now)
-            log.append(marked, counted=marked, now=now)
-            answers -= len(marked)
-
-
 def baseline_cpu_ms(students: int, seconds: float) -> float:
     script = harness.ROOT / "benchmarks/baseline/measure.py"
     command = [sys.executable, str(script), f"--clients={students}", f"--seconds={seconds}"]
@@ -131,10 +105,10 @@ def main() -> None:
         with Server() as server:
             clients = [Client(server.port, harness.signed_in_cookies(user)) for user in users]
             turn = args.seconds / TURNS
-            load(clients, 8)  # each worker compiles a template when it first meets it
+            _, errors = load(clients, 12)  # each worker compiles a template when it first meets it
             baselines = [baseline_cpu_ms(args.students, turn)]
             cycles: list[float] = []
-            errors, spent_ms = 0, 0.0
+            spent_ms = 0.0
             for number in range(1, TURNS + 1):
                 progress(f"Turn {number} of {TURNS}")
                 before = server.cpu_ms()
@@ -155,6 +129,7 @@ def main() -> None:
             "pss_mib": memory,
         }
     harness.report(figures, as_json=args.json)
+    sys.exit(errors > 0)
 
 
 if __name__ == "__main__":

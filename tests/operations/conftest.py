@@ -6,8 +6,8 @@ import pytest
 from django.db import connection
 
 from benchmarks.harness import ROOT
+from benchmarks.postgresql import PG_CTL, scratch_cluster
 from tests.support.browser import require_program
-from tests.support.postgresql import PG_CTL, scratch_cluster
 
 
 def pytest_collection_modifyitems(items):

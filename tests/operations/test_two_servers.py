@@ -13,8 +13,8 @@ import pytest
 
 from benchmarks.crash_drill import QUESTIONS
 from benchmarks.harness import ROOT, Client, Server, free_port
+from benchmarks.postgresql import PASSWORD
 from tests.accounts.racing import race
-from tests.support.postgresql import PASSWORD
 
 pytestmark = pytest.mark.own_site
 
