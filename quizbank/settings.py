@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "quizbank.own_data",
     "quizbank.regrading",
     "quizbank.dashboards",
+    "quizbank.today",
     "quizbank.operations",
 ]
 
@@ -113,7 +114,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "accounts:sign-in"
-LOGIN_REDIRECT_URL = "practice:topics"
+LOGIN_REDIRECT_URL = "practice:front"  # which leads each person to their home page
 LOGOUT_REDIRECT_URL = "practice:front"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",

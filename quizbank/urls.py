@@ -8,6 +8,7 @@ autodiscover_modules("slot_fillers")
 
 urlpatterns = [
     path("", include("quizbank.practice.urls")),
+    path("", include("quizbank.today.urls")),
     path("quizzes/", include("quizbank.quizzes.urls")),
     path("teach/", include("quizbank.quizzes.teaching.urls")),
     path("pictures/<str:name>", pictures.fetch, name="picture"),

@@ -16,7 +16,8 @@ REVISITING_SHARE = 0.25  # of a plan's time, kept for reviews and missed questio
 MASTERED_CHANCE = 0.9  # what a mastered topic is taken to earn
 LEAST_GAIN = 0.1  # of a topic's marks: a likely topic is still worth making sure of
 TOPICS_A_DAY = 3
-MOST_IN_HAND = 5  # started topics, past which a day opens no new one
+STARTED_FROM = 2  # answers: the one in a placement test is no start
+MOST_IN_HAND = 4  # started topics, past which a day opens no new one
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,11 +100,10 @@ def day_of(
 def _focus(learner: Learner, order: Sequence[str]) -> list[str]:
     """The weakest topic, the next new one, and then those that are in hand."""
     weak = weakest(learner, order)
-    started = [topic for topic in order if topic in learner.topic_rows]
-    new = [topic for topic in order if topic not in started]
-    in_hand = [topic for topic in started if learner.record(topic).answers > 2]
+    in_hand = [topic for topic in order if learner.record(topic).answers >= STARTED_FROM]
+    new = [topic for topic in order if topic not in in_hand]
     opened = new[: len(in_hand) < MOST_IN_HAND]
-    return list(dict.fromkeys([*weak[:1], *opened, *started, *new[:2]]))[:TOPICS_A_DAY]
+    return list(dict.fromkeys([*weak[:1], *opened, *in_hand, *new[:2]]))[:TOPICS_A_DAY]
 
 
 def _in_turn(*lists: Sequence[Task]) -> Iterator[Task]:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from random import Random
+from statistics import fmean
 
-from grading.mastery import Candidate, Learner, Reason, choose, item_prior
+from grading.mastery import Belief, Candidate, Learner, Reason, Shared, choose, item_prior
 from quizbank import engine
 from quizbank.answers.terms import Terms, recent_terms
 from quizbank.bank.catalogue import Catalogue, Entry
@@ -33,9 +34,15 @@ def choose_template(
     rng: Random,
     topic: str | None = None,
     avoid: Collection[str] = (),
+    taught: Collection[str] = (),
 ) -> Choice:
-    """Pick for this student, within one topic if it is given. `avoid` holds template ids."""
-    topics = _candidates(catalogue, recent_terms())
+    """Pick for this student, within one topic if it is given. `avoid` holds template ids.
+
+    If their course has `taught` some topics, no other is opened for them.
+    """
+    topics = candidates_in(catalogue)
+    if not topic and (opened := [slug for slug in taught if slug in topics]):
+        topics = {slug: topics[slug] for slug in [*opened, *learner.topic_rows] if slug in topics}
     pick = choose(
         learner,
         {topic: topics[topic]} if topic else topics,
@@ -45,6 +52,21 @@ def choose_template(
         core=[slug for slug, topic in catalogue.topics.items() if topic.core],
     )
     return Choice(catalogue.entries[int(pick.candidate.template)], pick.reason)
+
+
+def typical_terms(catalogue: Catalogue) -> dict[str, Shared]:
+    """For each topic, the terms of a question drawn from it at random."""
+    terms, typical = recent_terms(), {}
+    for topic, candidates in candidates_in(catalogue).items():
+        eases = [each.difficulty for each in candidates]
+        mean = fmean(ease.mean for ease in eases)
+        variance = fmean(ease.variance + (ease.mean - mean) ** 2 for ease in eases)
+        typical[topic] = Shared(Belief(mean, variance), terms.topic(topic))
+    return typical
+
+
+def candidates_in(catalogue: Catalogue) -> dict[str, list[Candidate]]:
+    return _candidates(catalogue, recent_terms())
 
 
 @lru_cache(maxsize=32)

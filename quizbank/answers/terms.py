@@ -36,8 +36,12 @@ class Terms:
 
     def shared(self, version: Published, part: str) -> Shared:
         item = self.beliefs.get(_item_key(version.template_id, part))
-        topic = self.beliefs.get(_topic_key(version.topic.slug), TOPIC_PRIOR)
-        return Shared(item or item_prior(version.template.difficulty), topic)
+        return Shared(
+            item or item_prior(version.template.difficulty), self.topic(version.topic.slug)
+        )
+
+    def topic(self, slug: str) -> Belief:
+        return self.beliefs.get(_topic_key(slug), TOPIC_PRIOR)
 
 
 @fresh_for(seconds=30)

@@ -3,7 +3,7 @@
 import json
 from base64 import b64encode
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +12,7 @@ from django.db.models import F, Q
 from grading.mastery import standing
 from quizbank.accounts.models import User
 from quizbank.answers.mastery import learner_of
-from quizbank.answers.models import ServedVariant
+from quizbank.answers.models import Mastery, ServedVariant
 from quizbank.bank.models import Draft, Picture, Topic, Version
 from quizbank.courses.models.roster import Proof, RosterLine
 from quizbank.engine import DrawError
@@ -22,6 +22,7 @@ from quizbank.quizzes.releasing import answers_open_to
 from quizbank.quizzes.settling import settle_student
 from quizbank.quizzes.sheet import typed_in
 from quizbank.site.batching import in_batches
+from quizbank.today.models import Goal
 
 Record = dict[str, Any]
 
@@ -46,6 +47,11 @@ def own_data(user: User, now: datetime) -> Iterator[bytes]:
         ),
         "variants": _variants(user),
         "answers": _answers(user),
+        "goal": Goal.objects.filter(student=user).values(
+            "aim", "exam_on", "minutes", "time_zone", "start_with"
+        ),
+        "sessions": user.days.order_by("date").values("date", "tasks", "forecast_error"),
+        "struggles": _struggles(user),
         "bookmarks": user.bookmarks.order_by("pk").values("title", "note", "made_at"),
         "reports": _reports(user),
         "topics": Topic.objects.filter(owner=user).values("title", "note"),
@@ -69,8 +75,10 @@ def _json(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False, default=_plain)
 
 
-def _plain(value: datetime | Fraction) -> str | float:
-    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else float(value)
+def _plain(value: date | Fraction) -> str | float:
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="seconds")
+    return value.isoformat() if isinstance(value, date) else float(value)
 
 
 def _courses(user: User) -> Iterator[Record]:
@@ -90,6 +98,12 @@ def _invitations(user: User) -> Iterator[Record]:
     held = RosterLine.objects.filter(place__user=user).exclude(proof=Proof.ADDRESS_ONLY)
     fields = ["name", "email", "roll_number", "section", "lms_id", "proof"]
     yield from held.values(*fields, to=F("course__name"), taken_at=F("matched_at"))
+
+
+def _struggles(user: User) -> Iterator[Record]:
+    """The latest questions that they gave up on, or failed after help."""
+    for mastery in Mastery.objects.filter(student=user):
+        yield from ({"variant": row[0], "topic": row[1]} for row in mastery.struggles)
 
 
 def _mastery(user: User, now: datetime) -> Iterator[Record]:

@@ -65,7 +65,7 @@ def front(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         sample: Sample | None = Sample.of(request.POST.get("ticket", ""))
     elif request.user.is_authenticated:
-        return redirect("practice:topics")
+        return redirect("courses:list" if request.user.can_teach else "today:home")
     else:
         sample = _new_sample()
     name = "practice/sample.html" if from_htmx(request) else "practice/front.html"

@@ -37,6 +37,7 @@ class Series(ABC):
     heading: str
     url: str  # its own page, where it ends
     length: int
+    allows_easier = False  # whether a missed place may be done again by an easier question
 
     def __init__(self, student: User, key: int) -> None:
         self.student = student

@@ -18,11 +18,12 @@ from quizbank.answers.display import typed_answers
 from quizbank.answers.models import ServedVariant, Status
 from quizbank.answers.serving import choose_template, draw_variant
 from quizbank.answers.struggles import learner_to_advise, note_struggle
-from quizbank.bank.catalogue import catalogue_for
+from quizbank.bank.catalogue import Entry, catalogue_for
 from quizbank.bank.versions import published
 from quizbank.practice.page import question_context
 from quizbank.practice.question import OvertakenError, Question
 from quizbank.practice.series import Ask, Series, find_series, series_or_404
+from quizbank.schedule.taught import schedule_for, taught_by
 from quizbank.site.costs import Cost, cost
 from quizbank.site.fragments import fragment
 from quizbank.site.http import from_htmx, go_to, whole_number
@@ -34,20 +35,27 @@ from quizbank.site.sql import rows
 @cost(Cost.PRACTICE)
 @require_POST
 def next_question(request: SignedInRequest) -> HttpResponse:
-    """Serve the `template` asked for, or else pick one: within `topic`, and not `after` again."""
+    """Serve the `template` asked for, or else pick one: within `topic`, and not `after` again.
+
+    `easier` names a template, and asks for an easier one on its topic.
+    """
     now, rng = timezone.now(), SystemRandom()
     if name := request.POST.get("series"):
         return _next_in_series(request, series_or_404(request.user, name), now, rng)
     catalogue = catalogue_for(request.user)
     topic = request.POST.get("topic", "")
-    entry, reason = catalogue.entries.get(whole_number(request.POST.get("template"))), ""
+    asked = catalogue.entries.get(whole_number(request.POST.get("template")))
+    entry, reason = asked or _easier(request, rng), ""
     if entry is None:
         if not catalogue.topics or (topic and topic not in catalogue.topics):
             messages.warning(request, "There are no practice questions there. Pick another topic.")
             return go_to(request, path_to("practice:topics"))
         avoid = request.POST.getlist("after")
         learner = learner_to_advise(request.user.pk)
-        choice = choose_template(learner, catalogue, now=now, rng=rng, topic=topic, avoid=avoid)
+        taught = [] if topic else taught_by(schedule_for(request.user), now.date())
+        choice = choose_template(
+            learner, catalogue, now=now, rng=rng, topic=topic, avoid=avoid, taught=taught
+        )
         entry, reason = choice.entry, "" if topic else choice.reason
     ask = Ask(entry.version_id, reason)
     return _go_to_question(request, _serve(request, ask, now, rng, stays_in_topic=bool(topic)), now)
@@ -58,18 +66,34 @@ def _next_in_series(
 ) -> HttpResponse:
     """The `place` asked for, or else the first that is still to do `after_place`."""
     asked, after = (whole_number(request.POST.get(name)) for name in ("place", "after_place"))
+    easier = _easier(request, rng) if series.allows_easier else None
+    asked = after if easier else asked
     place = asked if asked in series.places else series.place_after(after)
     if place is None:
         return go_to(request, series.url)
     if served := series.unfinished_at(place):
         return _go_to_question(request, Question.load(served), now, series)
     try:
-        ask = series.ask(place, now, rng)
+        ask = Ask(easier.version_id) if easier else series.ask(place, now, rng)
     except Refused as refusal:
         messages.warning(request, str(refusal))
         return go_to(request, series.url)
     question = _serve(request, ask, now, rng, series=series.name, place=place)
     return _go_to_question(request, question, now, series)
+
+
+def _easier(request: SignedInRequest, rng: Random) -> Entry | None:
+    """One of the next level down, or failing that of the easiest that the topic has."""
+    if "easier" not in request.POST:
+        return None
+    entries = catalogue_for(request.user).entries
+    if (missed := entries.get(whole_number(request.POST["easier"]))) is None:
+        return None
+    others = [each for each in entries.values() if each.topic == missed.topic and each != missed]
+    levels = [each.difficulty for each in others]
+    below = [level for level in levels if level < missed.difficulty]
+    level = max(below, default=min(levels, default=0))
+    return rng.choice([each for each in others if each.difficulty == level] or [missed])
 
 
 def _serve(request: SignedInRequest, ask: Ask, now: datetime, rng: Random, **more: Any) -> Question:

@@ -34,6 +34,8 @@ STAYS_OPEN = {
     "quizzes:attempt",  # which pauses a student's own quizzes by itself
     "quizzes:save",
     "quizzes:worker",
+    "today:manifest",
+    "today:worker",
 }
 PAUSED = "This is paused until you finish “{}”."
 

@@ -1,5 +1,6 @@
 """What a course teaches, and what it has taught so far."""
 
+from collections.abc import Mapping
 from datetime import date, timedelta
 
 from django.db.models import Q, QuerySet
@@ -36,6 +37,12 @@ def schedule_for(student: User) -> dict[str, date]:
     for slug, day in theirs.values_list("topic__slug", "taught_from"):
         days.setdefault(slug, day)
     return days
+
+
+def taught_by(schedule: Mapping[str, date], day: date) -> list[str]:
+    """The slugs taught by that day. Before the course begins, those of its first day."""
+    until = max(day, min(schedule.values(), default=day))
+    return [slug for slug, taught_from in schedule.items() if taught_from <= until]
 
 
 def schedule_of(course: Course) -> list[ScheduledTopic]:

@@ -56,7 +56,7 @@ def test_signing_out_takes_a_post(student):
 def test_next_is_followed_only_within_the_site(client, student, page, wanted, reached):
     typed = {"username": student.email, "name": "New", "email": "new@example.org"}
     response = client.post(page, typed | {"password": PASSWORD, "next": wanted})
-    assert response.url == (reached or reverse("practice:topics"))
+    assert response.url == (reached or reverse("practice:front"))
 
 
 def test_ten_wrong_passwords_pause_one_account_at_one_address(student, classmate):

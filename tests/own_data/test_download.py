@@ -65,6 +65,8 @@ def test_every_table_of_personal_rows_has_a_section(student):
         "courses.Membership": "courses",
         "dashboards.Digest": "answers",  # a packed copy of them
         "quizzes.Attempt": "attempts",
+        "today.Goal": "goal",
+        "today.Day": "sessions",
         "practice.Bookmark": "bookmarks",
         "regrading.Report": "reports",
     }

@@ -6,16 +6,16 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
-from grading.mastery import standing
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.struggles import learner_to_advise
 from quizbank.bank.catalogue import catalogue_for
+from quizbank.bank.models import by_section
 from quizbank.dashboards import digests
 from quizbank.dashboards.cohort import periods_for, topics_for
 from quizbank.dashboards.facts import Column
 from quizbank.dashboards.recurring import recurring_mistakes
-from quizbank.dashboards.today import tasks_for
 from quizbank.dashboards.trends import History
+from quizbank.practice.browsing import listed_topics
 from quizbank.quizzes.releasing import answers_open_to
 from quizbank.quizzes.settling import settle_student
 from quizbank.site.http import page_of
@@ -37,17 +37,19 @@ def progress(request: SignedInRequest) -> HttpResponse:
 
     learner, catalogue = learner_to_advise(student.pk), catalogue_for(student)
     topics = topics_for(student, released)
-    standings = [(topic, standing(learner, topic.slug, now.timestamp())) for topic in topics]
+    listed = {title: listed_topics(learner, own) for title, own in by_section(topics).items()}
+    standings = [row.standing for rows in listed.values() for row in rows]
     history = History.of(released, released, topics, periods_for(released, None, now.date()))
     attempts = (
         student.attempts.without_previews().graded().defer("sheet").order_by("-ended_at", "-pk")
     )
     context = {
-        "tasks": tasks_for(student, learner, catalogue, [each.mistake for each in recurring], now),
         "answers": len(released),
-        "counted": sum(found.answers for _, found in standings),
-        "mastered": sum(found.due_at is not None for _, found in standings),
-        "standings": standings,
+        "counted": sum(found.answers for found in standings),
+        "mastered": sum(found.due_at is not None for found in standings),
+        "topics": len(standings),
+        "sections": listed,
+        "weak": [row for rows in listed.values() for row in rows if row.weak],
         "catalogue": catalogue,
         "trend": history.overall(),
         "topics_averaged": history.topics_averaged,

@@ -1,0 +1,1 @@
+"""A student's home: their goal, the plan to it, and each day's session."""

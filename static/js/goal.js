@@ -1,0 +1,3 @@
+// A student's day ends at their own midnight.
+
+document.querySelector("[name=time_zone]").value = Intl.DateTimeFormat().resolvedOptions().timeZone;
