@@ -40,7 +40,16 @@ class PlacementTest:
 
     @property
     def is_finished(self) -> bool:
-        return self.rounds_done >= len(ROUNDS)
+        """A course that has taught little may run out of questions sooner."""
+        if self.running or not self.rounds:
+            return False
+        asked = {template for template, _ in self._answers}
+        return self.rounds_done >= len(ROUNDS) or self._candidates.keys() <= asked
+
+    @cached_property
+    def _answers(self) -> list[tuple[int, str]]:
+        answers = Answer.objects.current().filter(variant__question__attempt__in=self.rounds)
+        return list(answers.order_by("pk").values_list("template", "status"))
 
     @cached_property
     def _candidates(self) -> dict[int, Candidate]:
@@ -61,8 +70,7 @@ class PlacementTest:
         """A question left blank is taken as one that the student cannot do."""
         topics = self.plan.catalogue.topics
         belief = Placement({s: topics[s].section for s in self.plan.topics_on(self.plan.today)})
-        answers = Answer.objects.current().filter(variant__question__attempt__in=self.rounds)
-        for template, status in answers.order_by("pk").values_list("template", "status"):
+        for template, status in self._answers:
             if template in self._candidates:
                 belief.take(self._candidates[template], status == Status.CORRECT)
         return belief

@@ -115,9 +115,10 @@ def test_a_new_student_is_marked_right_in_each_core_topic_and_sees_mastery_rise(
     page.fill("[name=password]", PASSWORD)
     page.keyboard.press("Enter")
 
+    page.get_by_role("link", name="Practice", exact=True).click()
     for topic, template in core.items():
         row = page.locator(f"[data-topic={topic}]")
-        expect(row).to_contain_text("Not started")
+        expect(row).not_to_contain_text("Learning")
         row.get_by_role("button").click()
         expect(page.locator("article")).to_have_attribute("data-template", template)
         page.wait_for_load_state()
@@ -127,7 +128,7 @@ def test_a_new_student_is_marked_right_in_each_core_topic_and_sees_mastery_rise(
         expect(page.locator(".solution")).to_be_visible()
         expect(page.locator(".mastery .badge")).to_contain_text("up")
         page.get_by_role("link", name="Practice", exact=True).click()
-        expect(row.locator("[data-score]")).to_have_text(re.compile(r"^[1-9]\d?%$"))
+        expect(row).to_contain_text(re.compile(r"Learning, about [5-7] to go"))
 
 
 def test_by_keyboard_a_wrong_answer_is_marked_wrong_and_enter_moves_on(small_bank, student, visit):

@@ -83,7 +83,7 @@ def test_a_wrong_key_is_written_met_reported_and_repaired(
     write_a_template_with_a_wrong_key(visit("/bank/", instructor))
     put_it_in_a_quiz(visit(f"/teach/courses/{course.pk}/quizzes/", instructor))
     typed = answer_rightly_and_report(visit("/quizzes/", student))
-    mastery = visit("/practice/").locator(".topics li")
+    mastery = visit("/progress/").locator("tr", has_text="Precision, recall and F1")
     expect(mastery).to_contain_text(re.compile(r"\b0%"))
 
     page = visit("/practice/", instructor)
@@ -112,8 +112,9 @@ def test_a_wrong_key_is_written_met_reported_and_repaired(
     press(page, "Send the reply")
     expect(page.get_by_text("Replied", exact=True)).to_be_visible()
 
-    page = visit("/practice/", student)
+    visit("/progress/", student)
     expect(mastery).to_contain_text(previewed)
+    page = visit("/practice/")
     follow(page, "a reply to your report")
     expect(page.get_by_text("You were right.")).to_be_visible()
     follow(page, "Week 1, question 1")
