@@ -155,16 +155,15 @@ def practise_a_little(course: Any) -> None:
     """Some students each answer a question, so that the next page has to catch up."""
     from django.utils import timezone
 
-    from quizbank.answers import log
+    from quizbank.practice.question import Question
 
     for place in course.memberships.students().select_related("user")[:NEWLY_ACTIVE]:
         served, now = place.user.variants.filter(in_quiz=False).latest("pk"), timezone.now()
-        served.pk = None
+        served.pk, served.checks, served.finished = None, None, False
         served.save()
         variant = served.reopen()
         typed = {part.name: part.right_answer for part in variant.parts}
-        answers = log.marked_answers(served, variant, typed, now)
-        log.append(answers, counted=answers, now=now)
+        Question(served, variant).check(typed, now)
 
 
 def log_scan_ms() -> float:

@@ -51,18 +51,17 @@ FAULTY = CORRECTED.replace("precision(tp=tp, fp=fp)", "precision(tp=tp, fp=fn)")
 
 
 def practise(student: Any, pool: list[Any], answers: int, now: datetime, rng: Random) -> None:
-    from quizbank.answers import log
     from quizbank.answers.models import ServedVariant
+    from quizbank.practice.question import Question
 
-    marked: list[Any] = []
-    while len(marked) < answers:
+    while answers > 0:
         version_id, variant = rng.choice(pool)
         served = ServedVariant.objects.create(
             student=student, version_id=version_id, record=variant.record(), served_at=now
         )
         typed = {part.name: part.right_answer for part in variant.parts}
-        marked += log.marked_answers(served, variant, typed, now)
-    log.append(marked, counted=marked, now=now)
+        Question(served, variant).check(typed, now)
+        answers -= len(typed)
 
 
 def sit_rightly(quiz: Any, student: Any, now: datetime, rng: Random) -> None:
@@ -181,7 +180,7 @@ def measure(students: int, history: int) -> dict[str, Any]:
             (harness.Client(server.port, harness.signed_in_cookies(each.student)), each)
             for each in attempts
         ]
-        harness.progress("Saving with no regrade, then during the preview and the repair")
+        harness.progress("Saving with no regrade, then during the preview and the regrade")
         _, _, quiet = while_saving(sitters, lambda: time.sleep(BASELINE_SECONDS))
         page, preview_seconds, previewing = while_saving(sitters, lambda: teacher.get(url).text)
         form = dict(re.findall(r'name="(token|fingerprint)" value="([^"]+)"', page))

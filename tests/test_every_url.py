@@ -13,6 +13,7 @@ from django.test import Client
 from django.urls import get_resolver, resolve, reverse
 from django.utils import timezone
 
+from quizbank.answers.models import Ruling
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
 from quizbank.courses.models import Course
@@ -21,7 +22,6 @@ from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.regrading import reports
-from quizbank.regrading.models import Repair
 from quizbank.site import memo, throttle
 from tests.quizzes.sitting import change, make_quiz, right_answers, sit
 from tests.regrading.repairing import preview, repair
@@ -45,9 +45,7 @@ from tests.support.routes.route import (
 
 WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)")
 # Sessions, totals that derive from the log, and notes of what a student has now seen.
-HOUSEKEEPING = re.compile(
-    r'django_session|dashboards_digest|SET "(results_seen_at|reply_read|browsers)"'
-)
+HOUSEKEEPING = re.compile(r'django_session|dashboards_digest|SET "(reply_read|browsers)"')
 MASTHEAD = re.compile(r'<header class="masthead">.*?</header>', re.DOTALL)
 JUNK = ["", "9" * 30, "a\0b", "٣²", "x" * 6000]
 QUERY_NAMES = [
@@ -245,7 +243,7 @@ def test_a_student_cannot_practise_a_template_kept_for_quizzes(site, elsewhere, 
 
 def test_a_title_given_after_a_template_was_withdrawn_shows_to_its_author_alone(site, walker):
     repair(site.instructor, site.course, site.own, "award", quiz=site.quiz.pk)
-    routes = [*routes_of(site), page("regrading:logged", TEACHER, Repair.objects.latest("pk"))]
+    routes = [*routes_of(site), page("regrading:logged", TEACHER, Ruling.objects.latest("pk"))]
     Template.objects.filter(pk=site.own.pk).update(owner=site.colleague)
     publish(renamed(CHAIN, "chain", "Unannounced", "sums"), owner=site.colleague)
     shown_to = {

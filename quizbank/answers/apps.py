@@ -7,6 +7,7 @@ class AnswersConfig(AppConfig):
     name = "quizbank.answers"
 
     def ready(self) -> None:
-        from quizbank.answers.terms import fold_waiting
+        from quizbank.answers.terms import fold_waiting, relearn_replaced
 
         periodic.schedule(fold_waiting, seconds=10)
+        periodic.schedule(relearn_replaced, seconds=10)

@@ -91,11 +91,12 @@ def logged_views(
     logged: Mapping[str, str],
 ) -> list[PartView]:
     """A student's answers for an instructor to read, with the keys and the `logged` statuses."""
+    keys = served.marked_by()
     return [
         PartView(
             part,
             typed.get(part.name, ""),
-            Verdict.of(mark, logged.get(part.name, served.status_of(mark))),
+            Verdict.of(mark, logged.get(part.name, keys.status_of(mark))),
             locked=True,
             revealed=True,
         )

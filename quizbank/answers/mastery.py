@@ -4,16 +4,30 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any, Protocol
 
 from django.db import IntegrityError, transaction
 
 from grading.mastery import Learner, Observation, Pull, Shared, Step, observe, standing
 from quizbank.answers.evidence import Evidence, shared_in
 from quizbank.answers.models import Answer, Mastery, Status
+from quizbank.answers.rows import AnswerRow
 from quizbank.answers.terms import recent_terms
+from quizbank.bank.versions import Published
 from quizbank.site.sql import rows
 
 _RIGHT_OR_WRONG = {Status.CORRECT.value: True, Status.INCORRECT.value: False}
+
+
+class Judged(Protocol):
+    """As much of an answer as mastery goes by."""
+
+    template_id: Any
+    part: Any
+    status: Any
+    diagnosis: Any
+    guess_chance: Any
+    effective_at: Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,18 +41,17 @@ def learner_of(student_id: int) -> Learner:
     return Learner.load(mastery.state) if mastery else Learner()
 
 
-def take_effect(student_id: int, answers: Sequence[Answer], now: datetime) -> Change:
-    """Move the student's mastery by these answers, and fill in their fields for replay.
+def take_effect(answers: Sequence[tuple[AnswerRow, Published]], now: datetime) -> Change:
+    """Move one student's mastery by these answers, and fill in their fields for replay.
 
-    Call it in the transaction that saves them. Each needs its `variant` at hand.
+    Call it in the transaction that saves them.
     """
-    mastery = _locked_mastery(student_id)
+    mastery = _locked_mastery(answers[0][0].student_id)
     before = learner = Learner.load(mastery.state)
     terms = recent_terms()
-    for answer in answers:
-        version = answer.variant.published
+    for answer, version in answers:
         mastery.steps += 1
-        answer.step, answer.effective_at, answer.awaits_fold = mastery.steps, now, True
+        answer.step, answer.effective_at = mastery.steps, now
         learner = advance(learner, answer, version.topic.slug, terms.shared(version, answer.part))
     rows.update(mastery, {"state": learner.dump(), "steps": mastery.steps})
     return Change(before, learner)
@@ -81,7 +94,7 @@ def _locked_mastery(student_id: int) -> Mastery:
     return mastery
 
 
-def advance(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Learner:
+def advance(learner: Learner, answer: Answer | AnswerRow, topic: str, shared: Shared) -> Learner:
     """Take in one answer, and fill in its evidence and score."""
     assert answer.effective_at is not None
     step = step_of(learner, answer, topic, shared)
@@ -90,7 +103,7 @@ def advance(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Lea
     return step.learner
 
 
-def step_of(learner: Learner, answer: Answer, topic: str, shared: Shared) -> Step:
+def step_of(learner: Learner, answer: Judged, topic: str, shared: Shared) -> Step:
     """Follow-through, blank, unreadable and awarded answers say nothing either way."""
     assert answer.effective_at is not None
     correct = _RIGHT_OR_WRONG.get(answer.status)

@@ -11,6 +11,7 @@ from statistics import fmean
 
 from grading.mastery import Belief, Candidate, Learner, Reason, Shared, choose, item_prior
 from quizbank import engine
+from quizbank.answers.keys import showable
 from quizbank.answers.terms import Terms, recent_terms
 from quizbank.bank.catalogue import Catalogue, Entry
 from quizbank.bank.versions import Published
@@ -76,14 +77,6 @@ def _candidates(catalogue: Catalogue, terms: Terms) -> dict[str, list[Candidate]
         ease = terms.typical_items.get(entry.template_id) or item_prior(entry.difficulty)
         topics[entry.topic].append(Candidate(str(entry.template_id), entry.topic, ease))
     return dict(topics)
-
-
-def showable(variant: engine.Variant) -> engine.Variant:
-    """Raise `DrawError` now, before it is stored, if it cannot be shown. It keeps the HTML."""
-    variant.question()
-    for part in variant.parts:
-        _ = part.shown_texts
-    return variant
 
 
 def draw_variant(

@@ -4,7 +4,7 @@ Requests read a recent copy and never write them. Periodic work folds the logged
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -60,13 +60,13 @@ def fold_waiting() -> int:
 
     It all goes in as one batch, since all of it was weighed against the same stale terms.
     """
-    waiting = Answer.objects.filter(awaits_fold=True).order_by("pk")
+    waiting = Answer.objects.current().filter(awaits_fold=True).order_by("pk")
     ids = list(waiting.select_for_update(skip_locked=True).values_list("pk", flat=True))
     beliefs: dict[str, Belief] = {}
     pulls: dict[str, Pull] = defaultdict(Pull)
     for batch in batched(ids, IDS_A_QUERY):
         answers = Answer.objects.filter(pk__in=batch)
-        for key, prior, pull in _pulls(answers.current()):
+        for key, prior, pull in _pulls(answers):
             beliefs.setdefault(key, prior)
             pulls[key] += pull
         answers.update(awaits_fold=False)
@@ -84,8 +84,19 @@ def rebuild_terms() -> None:
     _store(beliefs)
 
 
-def relearn_terms(template_ids: Collection[int], topic_ids: Collection[int]) -> None:
-    """Do the same for a few templates and topics, after a regrade. It reads with no lock held."""
+def relearn_replaced() -> None:
+    """Do the same for the questions and topics whose evidence has been marked again or withdrawn.
+
+    The flag that asks for it is written with the new marks, and cleared with the new terms, so a
+    server that is killed in between loses nothing. It reads with no lock held.
+    """
+    replaced = Answer.objects.filter(replaced=True, awaits_fold=True)
+    ids = list(replaced.values_list("pk", flat=True))
+    if not ids:
+        return
+    touched = Answer.objects.filter(variant__in=replaced.values("variant"))
+    pairs = set(touched.values_list("template", "topic").distinct())
+    template_ids, topic_ids = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
     items = tuple(_item_key(template_id, "") for template_id in template_ids)
     slugs = Topic.objects.filter(pk__in=topic_ids).values_list("slug", flat=True)
     topics = {_topic_key(slug) for slug in slugs}
@@ -95,6 +106,8 @@ def relearn_terms(template_ids: Collection[int], topic_ids: Collection[int]) -> 
             SharedTerm.objects.filter(key__startswith=prefix).delete()
         SharedTerm.objects.filter(key__in=topics).delete()
         _store({key: learnt[key] for key in learnt if key in topics or key.startswith(items)})
+        for batch in batched(ids, IDS_A_QUERY):
+            Answer.objects.filter(pk__in=batch).update(awaits_fold=False)
     recent_terms.forget()
 
 

@@ -1,6 +1,7 @@
 """Publishing a version, and opening one."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 
 from django.db import transaction
@@ -19,6 +20,7 @@ class Published:
     template_id: int
     topic_when_opened: Topic
     template: engine.Template
+    published_at: datetime
 
     @property
     def topic(self) -> Topic:
@@ -37,7 +39,7 @@ def published(version_id: int) -> Published:
     """Versions never change, so each process compiles one once."""
     version = Version.objects.select_related("topic").get(pk=version_id)
     compiled = engine.load_template(version.source)
-    return Published(version.pk, version.template_id, version.topic, compiled)
+    return Published(version.pk, version.template_id, version.topic, compiled, version.published_at)
 
 
 def exam_types_of(template: engine.Template) -> list[str]:

@@ -10,15 +10,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Count, F, Q
+from django.db.models.lookups import Exact
 
 from quizbank.answers.models import Answer, Status
+from quizbank.answers.worth import RIGHT
 from quizbank.bank.models import Template
 from quizbank.dashboards import statistics
 from quizbank.dashboards.papers import Papers, first_attempts, graded_attempts
 from quizbank.quizzes.course_bank import retitle_withdrawn
-from quizbank.quizzes.models import Question, Quiz
-from quizbank.quizzes.scoring import RIGHT, counted_attempt
+from quizbank.quizzes.models import MARKING_TEMPLATE, Question, Quiz
+from quizbank.quizzes.scoring import counted_attempt, outcome_of
 
 BANDS = 10
 TOO_EASY, TOO_HARD, WEAK = 0.95, 0.25, 0.1
@@ -103,12 +104,16 @@ def question_figures(quiz: Quiz, papers: Papers, only: int | None = None) -> lis
 def marks_set_aside(quiz: Quiz, template_id: int) -> dict[str, int]:
     """On how many attempts the template's mark was `kept` by a regrade, or set `by_hand`."""
     questions = Question.objects.filter(
-        attempt__in=first_attempts(quiz), variant__version__template__pk=template_id
+        Exact(MARKING_TEMPLATE, template_id), attempt__in=first_attempts(quiz)
     )
-    return questions.aggregate(
-        kept=Count("attempt", distinct=True, filter=Q(override=None, floor=F("score"))),
-        by_hand=Count("attempt", distinct=True, filter=Q(override__isnull=False)),
-    )
+    ruled = questions.filter(variant__ruling_ids__isnull=False).select_related("attempt", "variant")
+    found = [(each.attempt_id, outcome_of(each.attempt, each)[1]) for each in ruled]
+    return {
+        "kept": len({attempt for attempt, outcome in found if outcome.is_kept}),
+        "by_hand": len(
+            {attempt for attempt, outcome in found if outcome.keys.set_mark is not None}
+        ),
+    }
 
 
 def _figures(papers: Papers, template: Template, doubts: list[str]) -> QuestionFigures:
@@ -150,7 +155,7 @@ def _doubts(papers: Papers, only: int | None) -> dict[int, list[str]]:
     # Starting from the questions keeps the database from walking a template's whole practice log.
     questions = Question.objects.filter(attempt__in=ranked[: math.ceil(len(ranked) / 3)])
     if only is not None:
-        questions = questions.filter(variant__version__template=only)
+        questions = questions.filter(Exact(MARKING_TEMPLATE, only))
     strongest = Answer.objects.current().filter(variant__in=questions.values("variant"))
     right: Counter[tuple[int, str]] = Counter()
     wrong = defaultdict(list)

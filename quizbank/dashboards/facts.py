@@ -8,7 +8,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from quizbank.quizzes.scoring import RIGHT as RIGHT_STATUSES
+from quizbank.answers.worth import RIGHT as RIGHT_STATUSES
 
 CELL = np.dtype("<u4")
 FULL_SCORE = 100_000  # mastery is stored to five places

@@ -44,7 +44,7 @@ def commonest(facts: Facts, most: int, *, fewest_times: int = 1) -> list[Mistake
     examples = Answer.objects.select_related("variant__question", "template__topic").in_bulk(latest)
     return [
         Mistake(
-            describe(example.variant.version_id, example.part, example.diagnosis),
+            describe(example.variant.marking_version_id, example.part, example.diagnosis),
             example.template,
             outcome=int(group[Column.OUTCOME][0]),
             times=len(group),

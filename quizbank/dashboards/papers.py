@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from django.db.models import TextField
+from django.db.models import Case, Exists, OuterRef, TextField, When
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
+from quizbank.answers.models import Answer, Status
 from quizbank.dashboards.cohort import enrolled
-from quizbank.quizzes.models import AttemptQuerySet, Question, Quiz
+from quizbank.quizzes.models import MARKING_TEMPLATE, AttemptQuerySet, Question, Quiz
 
 
 def graded_attempts(quiz: Quiz) -> AttemptQuerySet:
@@ -35,9 +36,11 @@ class Papers:
     @classmethod
     def of(cls, quiz: Quiz) -> "Papers":
         questions = Question.objects.filter(attempt__in=first_attempts(quiz), score__isnull=False)
+        given = Answer.objects.current().filter(variant=OuterRef("variant"), status=Status.AWARDED)
         rows = questions.order_by().values_list(
-            *("attempt", "item", "variant__version__template", "seconds"),
-            *(Cast(name, TextField()) for name in ("score", "marks", "variant__awarded")),
+            *("attempt", "item", MARKING_TEMPLATE, "seconds"),
+            *(Cast(name, TextField()) for name in ("score", "marks")),
+            Case(When(variant__ruling_ids__isnull=False, then=Exists(given)), default=False),
         )
         attempt, item, template, seconds, score, marks, awarded = (
             list(zip(*rows, strict=True)) or [()] * 7
@@ -51,7 +54,7 @@ class Papers:
             seconds=np.array(seconds, int),
             score=_numbers(score),
             marks=_numbers(marks),
-            awarded=np.array([each not in (None, "[]") for each in awarded], bool),
+            awarded=np.array(awarded, bool),
         )
 
     def totals(self, questions: NDArray | bool = True) -> tuple[NDArray, NDArray]:

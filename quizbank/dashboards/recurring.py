@@ -43,7 +43,7 @@ def recurring_mistakes(answers: QuerySet[Answer], now: datetime, most: int) -> l
         latest = answers.select_related("variant", "template__topic").get(pk=made[kind][-1][0])
         parts = {(template, part) for _, _, template, part in made[kind]}
         if not _is_put_right(lately, latest, parts):
-            label = describe(latest.variant.version_id, latest.part, latest.diagnosis)
+            label = describe(latest.variant.marking_version_id, latest.part, latest.diagnosis)
             mistake = Mistake(label, latest.template, 0, count, 1, latest.variant)
             found.append(Recurring(mistake, len({template for template, _ in parts})))
     return found

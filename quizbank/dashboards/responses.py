@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
+from django.db.models.lookups import Exact
+
 from quizbank import engine
-from quizbank.answers.models import Answer, Status
+from quizbank.answers.models import Answer, ServedVariant, Status
 from quizbank.bank.versions import published
 from quizbank.dashboards.mistakes import describe
 from quizbank.dashboards.papers import first_attempts
-from quizbank.quizzes.models import Question, Quiz
+from quizbank.quizzes.models import MARKING_TEMPLATE, Question, Quiz
 
 FEWEST_ALIKE = 3
 MOST_PATTERNS = 6
@@ -61,13 +63,19 @@ class PartResponses:
 
 def responses_to(quiz: Quiz, template_id: int) -> list[PartResponses]:
     questions = Question.objects.filter(
-        attempt__in=first_attempts(quiz), variant__version__template__pk=template_id
+        Exact(MARKING_TEMPLATE, template_id), attempt__in=first_attempts(quiz)
     )
-    served = questions.order_by().values_list("variant", "variant__version", "variant__record")
-    variants = {pk: (version, record) for pk, version, record in served}
-    rows = Answer.objects.current().filter(variant__in=variants).order_by("pk")
+    variants = {
+        each.pk: (
+            each.marking_version_id,
+            each.reopen().record() if each.ruling_ids else each.record,
+        )
+        for each in ServedVariant.objects.filter(pk__in=questions.values("variant"))
+    }
+    answers = Answer.objects.current().filter(variant__in=variants).order_by("try_number", "pk")
+    rows = answers.values_list("pk", "part", "status", "value", "diagnosis", "variant")
     by_part = defaultdict(list)
-    for row in rows.values_list("pk", "part", "status", "value", "diagnosis", "variant"):
+    for row in {(row[5], row[1]): row for row in rows}.values():  # the last try is the one marked
         response = Response(*row[:5], *variants[row[5]])
         by_part[response.part, response.state["kind"]].append(response)
     return [_part(responses) for responses in by_part.values()]

@@ -10,11 +10,21 @@ from quizbank.engine.expressions import Run
 from quizbank.engine.kinds.base import Mark, Part
 from quizbank.engine.variant import Variant
 
+MOST_REMEMBERED = 8  # sets of answers: a page shows the marks that a check has just logged
 FOLLOW_THROUGH_FEEDBACK = "This follows correctly from your earlier answer, so it earns its marks."
 
 
 def mark(variant: Variant, typed: Mapping[str, str]) -> tuple[Mark, ...]:
     """One mark a part. A part missing from `typed` is blank."""
+    boxes = tuple(typed.get(part.name, "") for part in variant.parts)
+    if (marks := variant.marked.get(boxes)) is None:
+        if len(variant.marked) >= MOST_REMEMBERED:
+            variant.marked.clear()
+        marks = variant.marked[boxes] = _mark_in_order(variant, typed)
+    return marks
+
+
+def _mark_in_order(variant: Variant, typed: Mapping[str, str]) -> tuple[Mark, ...]:
     followed = {name for part in variant.parts for name in part.template.follows}
     # A student carries on either from what they typed or from the unrounded value behind it.
     as_typed: dict[str, Any] = {}

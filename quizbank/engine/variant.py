@@ -10,7 +10,7 @@ from typing import Any
 from quizbank.engine.compiled import Passage
 from quizbank.engine.expressions import Replaying, Run
 from quizbank.engine.faults import DrawError, Rejection
-from quizbank.engine.kinds.base import Part, PartTemplate, State
+from quizbank.engine.kinds.base import Mark, Part, PartTemplate, State
 from quizbank.engine.template import Template
 from quizbank.engine.values import Values
 
@@ -44,6 +44,7 @@ class Variant:
         self.plain = plain
         self._values = values
         self._question: str | None = None
+        self.marked: dict[tuple[str, ...], tuple[Mark, ...]] = {}  # see engine.marking
         self._all_parts = tuple(all_parts)  # the solution names even those that are not served
         self.parts = tuple(part for part in self._all_parts if only in (None, part.name))
 

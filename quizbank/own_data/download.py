@@ -42,9 +42,7 @@ def own_data(user: User, now: datetime) -> Iterator[bytes]:
         "courses": _courses(user),
         "invitations": _invitations(user),
         "mastery": _mastery(user, now),
-        "attempts": (
-            _attempt(a, now) for a in in_batches(user.attempts.select_related("quiz__course"))
-        ),
+        "attempts": (_attempt(a) for a in in_batches(user.attempts.select_related("quiz__course"))),
         "variants": _variants(user),
         "answers": _answers(user),
         "goal": Goal.objects.filter(student=user).values(
@@ -115,11 +113,8 @@ def _mastery(user: User, now: datetime) -> Iterator[Record]:
             yield {"topic": title, **level, "answers": found.answers, "right": found.right}
 
 
-def _attempt(attempt: Attempt, now: datetime) -> Record:
+def _attempt(attempt: Attempt) -> Record:
     """What they typed is always theirs. Its marks wait for their release."""
-    if attempt.scores_released and attempt.results_seen_at is None:
-        # As on the review page: an instructor is warned before reopening such an attempt.
-        Attempt.objects.filter(pk=attempt.pk, results_seen_at=None).update(results_seen_at=now)
     return {
         "title": attempt.title,
         "course": attempt.quiz.course.name if attempt.quiz else None,

@@ -61,12 +61,12 @@ def _keep_as(question: Question) -> str:
 def _part_views(question: Question, typed: Mapping[str, str], checked: bool) -> list[PartView]:
     finished = question.served.finished
     progress = question.progress
-    boxes = question.standing_answers(typed)
+    boxes = question.boxes(typed)
     verdicts: list[Verdict | None] = [None] * len(progress)
     if any(boxes.values()):
         verdicts = [
             _verdict(each, boxes[mark.part], mark, checked, finished)
-            for each, mark in zip(progress, question.marks(boxes), strict=True)
+            for each, mark in zip(progress, engine.mark(question.variant, boxes), strict=True)
         ]
     unread = [v is not None and v.status == Status.INVALID for v in verdicts]
     wanting = unread if any(unread) else [bool(each.tries_left) for each in progress]
@@ -90,9 +90,13 @@ def _verdict(
     """Only a logged try gets a verdict, so that no answer is ever marked for free."""
     if checked and mark.status == Status.INVALID:
         return Verdict.of(mark, note="That did not use up a try.")
-    logged = next((answer for answer in each.tries if answer.typed == typed), None)
+    logged = each.try_like(typed, mark)
     if logged is None:
         return None
+    if each.tries_left and not finished and each.no_longer_follows(logged, mark):
+        return Verdict(
+            Status.INCORRECT, note="Your earlier answer has changed. Work this out again."
+        )
     if logged.reveals_key and len(each.tries) < tries_allowed(each.part):
         return Verdict.of(mark, logged.status, "That gives the answer away, so it ends your tries.")
     if finished or logged.status == Status.CORRECT:

@@ -1,75 +1,83 @@
 """One practice question, and the three things that a student can do with it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from django.db import transaction
 
 from quizbank import engine
-from quizbank.answers import log
+from quizbank.answers.keys import keys_of
+from quizbank.answers.log import LogUpdate
+from quizbank.answers.log import OvertakenError as OvertakenError
+from quizbank.answers.marks import Check, Outcome, outcome
 from quizbank.answers.mastery import Change
-from quizbank.answers.models import Answer, ServedVariant, Status
+from quizbank.answers.models import Ruling, ServedVariant, Status
+from quizbank.answers.rows import AnswerRow, Marked, logged_rows
 from quizbank.practice.progress import PartProgress, progress_of
 from quizbank.site.sql import rows
-
-
-class OvertakenError(Exception):
-    """Another request changed the question first. Load it again and repeat the action."""
 
 
 @dataclass
 class Question:
     served: ServedVariant
-    variant: engine.Variant
-    answers: list[Answer] = field(default_factory=list)
-    _marked: tuple[Mapping[str, str], Sequence[engine.Mark]] | None = None
+    variant: engine.Variant  # with the keys that it is marked by
+    answers: list[AnswerRow] = field(default_factory=list)
+    rulings: Sequence[Ruling] = ()
 
     @classmethod
     def load(cls, served: ServedVariant) -> "Question":
-        answers = served.answers.current().order_by("try_number") if served.revision else []
-        return cls(served, served.reopen(), list(answers))
+        answers = logged_rows([served.pk])[served.pk] if served.revision else []
+        facts, holding = served.facts(), []
+        if served.is_homework:
+            holding = list(Ruling.objects.filter(course=served.course_id, holds_in_homework=True))
+        rulings = served.rulings_among(holding, facts)
+        return cls(served, keys_of(facts, rulings).variant, answers, rulings)
 
     @property
     def progress(self) -> list[PartProgress]:
         return progress_of(self.variant, self.answers)
 
-    def standing_answers(self, typed: Mapping[str, str]) -> dict[str, str]:
+    def boxes(self, typed: Mapping[str, str]) -> dict[str, str]:
         """What is in the boxes. A part that is closed or left empty keeps its last try."""
         return {
             each.part.name: (each.tries_left and typed.get(each.part.name)) or each.typed
             for each in self.progress
         }
 
-    def marks(self, boxes: Mapping[str, str]) -> Sequence[engine.Mark]:
-        """Kept, since the page shows the marks that the check has just logged."""
-        if self._marked is None or self._marked[0] != boxes:
-            self._marked = boxes, engine.mark(self.variant, boxes)
-        return self._marked[1]
-
     def check(self, typed: Mapping[str, str], now: datetime) -> Change | None:
         """Log a try at each open part with a new answer, unless any of them is unreadable.
 
-        An answer that was tried before is not new, so a double click or a reload logs nothing.
+        A value that was tried before is not new, so a double click or a reload logs nothing.
         """
         if self.served.finished:
             return None
-        boxes = self.standing_answers(typed)
-        marked = log.marked_answers(self.served, self.variant, boxes, now, self.marks(boxes))
-        new = []
-        for each, answer in zip(self.progress, marked, strict=True):
-            if each.tries_left and answer.typed and not each.has_tried(answer.typed):
-                answer.try_number = len(each.tries) + 1
-                new.append(answer)
-        if not new or any(answer.status in (Status.INVALID, Status.BLANK) for answer in new):
+        boxes = self.boxes(typed)
+        marks = zip(self.progress, engine.mark(self.variant, boxes), strict=True)
+        sent = [(each, mark) for each, mark in marks if each.tries_left and boxes[mark.part]]
+        if any(mark.status in (Status.INVALID, Status.BLANK) for _, mark in sent):
             return None
-        after = progress_of(self.variant, [*self.answers, *new])
-        counted = new if self._unaided() else []
+        earlier = [(mark, each.try_like(boxes[mark.part], mark)) for each, mark in sent]
+        if all(before for _, before in earlier):
+            return None
+        # A new value for one part can make or break the follow-through of another.
+        tried = [
+            mark.part for mark, before in earlier if not before or before.status != mark.status
+        ]
+        check = Check(now, boxes, tried, tried if self._unaided() else ())
+        marked = self.marked([*self.served.past_checks(), check])
+        stored = {"checks": [*(self.served.checks or ()), check.dump()]}
+        update = LogUpdate([replace(marked, changes={**marked.changes, **stored})], count_at=now)
         with transaction.atomic():
-            self._claim(finished=not any(each.tries_left for each in after))
-            change = log.append(new, counted=counted, now=now)
-        self.answers += new
+            change = update.write()
+        self.answers = marked.rows_after(self.answers)
         return change
+
+    def marked(self, checks: Sequence[Check]) -> Marked:
+        """What these checks come to under its rulings. It writes nothing."""
+        facts = self.served.facts(None if self.rulings else self.variant)
+        found = outcome(facts, checks, self.rulings)
+        return marked_practice(self.served, self.rulings, found, self.answers)
 
     def take_hint(self, number: int) -> None:
         is_next = number == self.served.hints_taken + 1 <= self.variant.template.hint_count
@@ -94,3 +102,15 @@ class Question:
     def _claim(self, **changes: int) -> None:
         if not rows.claim(self.served, **changes):
             raise OvertakenError
+
+
+def marked_practice(
+    served: ServedVariant, rulings: Sequence[Ruling], found: Outcome, logged: Sequence[AnswerRow]
+) -> Marked:
+    """A question that has been tried finishes when no part has a try left, whatever the cause."""
+    marked = Marked.of(served, rulings, found, logged)
+    was_tried = any(each.typed for each in found.tries)
+    progress = progress_of(found.keys.variant, marked.rows_after(logged))
+    if was_tried and not served.finished and not any(each.tries_left for each in progress):
+        return replace(marked, changes={"finished": True})
+    return marked

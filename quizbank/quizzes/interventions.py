@@ -1,16 +1,18 @@
 """What an instructor can do to an attempt that has ended: reopen it, or take its late saves."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.db import IntegrityError, transaction
 
-from quizbank.answers import log
+from quizbank.answers.log import LogUpdate
+from quizbank.answers.rows import logged_rows
 from quizbank.quizzes import deadlines, pausing
 from quizbank.quizzes.models import Attempt, LateSave
-from quizbank.quizzes.settling import settle
-from quizbank.quizzes.sheet import Change, merged, stamp_of, typed_in
+from quizbank.quizzes.scoring import ScoreUpdate, score_all
+from quizbank.quizzes.settling import questions_of, settle
+from quizbank.quizzes.sheet import Change, Sheet, merged, stamp_of, typed_in
 from quizbank.site.refusal import Refused
 
 
@@ -23,21 +25,25 @@ def reopen(attempt: Attempt, minutes: int, now: datetime, *, despite_results: bo
         with _holding(attempt):
             if attempt.is_running(now):
                 raise Refused("This attempt is still running. Extend it instead.")
-            if attempt.results_seen_at and not despite_results:
-                raise Refused("The student has already seen the results of this attempt.")
+            if attempt.released_at and not despite_results:
+                raise Refused("The results are out, so the student may have seen them.")
             pause = now - (attempt.ended_at or attempt.deadline or now)
-            attempt.claim(
+            questions = questions_of(attempt)
+            logged = logged_rows([question.variant_id for question in questions])
+            unscored = score_all(attempt, questions, logged, ended=False)
+            ScoreUpdate(
+                unscored,
+                released_sheet=_released_sheet(attempt, []),
                 **deadlines.grant(now + timedelta(minutes=minutes)),
                 seconds_paused=attempt.seconds_paused + pause.total_seconds(),
                 ended_at=None,
                 submitted=False,
-                score=None,
                 scores_released=False,
                 solutions_released=False,
                 awaits_mastery=False,
-            )
+            ).write()
+            LogUpdate([each.marked for each in unscored]).write()
             pausing.note_sitting(attempt.student_id)
-            _ungrade(attempt, range(len(attempt.sheet)))
     except IntegrityError:
         raise Refused("The student has another attempt at this quiz under way.") from None
 
@@ -51,14 +57,8 @@ def accept_late_saves(attempt: Attempt, now: datetime, only: Collection[int] | N
         waiting = attempt.late_saves.filter(accepted_at=None)
         late = list(waiting if only is None else waiting.filter(pk__in=only))
         sheet = merged(attempt.sheet, map(as_change, late))
-        changed = [
-            position
-            for position, entry in enumerate(sheet)
-            if typed_in(entry) != typed_in(attempt.sheet[position])
-        ]
-        if changed:
-            attempt.claim(sheet=sheet, score=None)
-            _ungrade(attempt, changed)
+        if list(map(typed_in, sheet)) != list(map(typed_in, attempt.sheet)):
+            attempt.claim(sheet=sheet, released_sheet=_released_sheet(attempt, late), score=None)
         elif sheet != attempt.sheet:  # so that it overtakes an earlier save, accepted later
             attempt.claim(sheet=sheet)
         LateSave.objects.filter(pk__in=[each.pk for each in late]).update(
@@ -78,10 +78,12 @@ def as_change(late: LateSave) -> Change:
     return Change(position=late.position, answers=answers, seconds=late.seconds)
 
 
-def _ungrade(attempt: Attempt, positions: Collection[int]) -> None:
-    questions = attempt.questions.filter(position__in=positions)
-    log.withdraw(attempt.student_id, list(questions.values_list("variant", flat=True)))
-    questions.update(score=None)
+def _released_sheet(attempt: Attempt, late: Iterable[LateSave]) -> Sheet | None:
+    """What the student had answered by the time that their score was first released."""
+    if attempt.released_at is None:
+        return None
+    in_time = (as_change(each) for each in late if each.made_at <= attempt.released_at)
+    return merged(attempt.released_sheet or attempt.sheet, in_time)
 
 
 @contextmanager

@@ -12,14 +12,11 @@ from quizbank import engine
 from quizbank.answers.models import ServedVariant
 from quizbank.site.memo import fresh_for
 
-Marks = tuple[engine.Mark, ...]
-
 
 @dataclass(slots=True)
 class _Held:
     record: Mapping[str, object]
     variant: engine.Variant
-    marked: tuple[Mapping[str, str], Marks] | None = None
 
 
 @fresh_for(seconds=60)
@@ -32,7 +29,7 @@ def _held(served: ServedVariant) -> _Held:
     for held in _places()(served.pk, served.version_id):
         if held.record == served.record:
             return held
-    return remember(served, served.reopen())
+    return remember(served, served.as_served())
 
 
 def remember(served: ServedVariant, variant: engine.Variant) -> _Held:
@@ -41,18 +38,6 @@ def remember(served: ServedVariant, variant: engine.Variant) -> _Held:
     return held
 
 
-def as_served(served: ServedVariant) -> engine.Variant:
-    """The variant for the paper. A repair does not change it."""
-    return served.as_served() if served.original else variant_of(served)
-
-
 def variant_of(served: ServedVariant) -> engine.Variant:
+    """As it was served."""
     return _held(served).variant
-
-
-def marks_of(served: ServedVariant, typed: Mapping[str, str]) -> Marks:
-    held = _held(served)
-    marked = held.marked
-    if marked is None or marked[0] != typed:
-        marked = held.marked = typed, engine.mark(held.variant, typed)
-    return marked[1]

@@ -2,7 +2,8 @@
 
 from datetime import datetime
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
 
 from quizbank.accounts.models import User
 from quizbank.answers.models import Answer
@@ -36,7 +37,10 @@ def release_due(quiz: Quiz, now: datetime) -> None:
             withheld = withheld.filter(scores_released=False)
         if withheld.exists():  # looking first spares the write lock
             withheld.update(
-                scores_released=True, solutions_released=solutions, revision=F("revision") + 1
+                scores_released=True,
+                solutions_released=solutions,
+                released_at=Coalesce("released_at", Value(now)),
+                revision=F("revision") + 1,
             )
 
 

@@ -8,12 +8,13 @@ from functools import partial
 
 from quizbank import engine
 from quizbank.answers.display import PartView, Verdict
-from quizbank.answers.models import Answer, Status
+from quizbank.answers.marks import Outcome
+from quizbank.answers.rows import AnswerRow, logged_rows
+from quizbank.answers.worth import RIGHT, Status, Worth
 from quizbank.bank.models import Topic
 from quizbank.quizzes import recent
 from quizbank.quizzes.models import Attempt, Question
-from quizbank.quizzes.scoring import RIGHT, part_marks, part_scores
-from quizbank.quizzes.sheet import typed_in
+from quizbank.quizzes.scoring import outcome_of
 
 ROUNDING = ("too-few-decimals", "just-outside")
 LONGEST_UNFOLDED = 10  # questions
@@ -34,14 +35,16 @@ class Reviewed:
     topic: Topic
     views: list[PartView]
     losses: list[Loss]  # they add up to the question's marks less its score
+    is_set: bool  # by an instructor
+    is_kept: bool  # from falling
 
     @property
     def outcome(self) -> tuple[str, str]:
         """A word or two, and their tone."""
-        if self.question.override is not None:
+        if self.is_set:
             return "Set by the instructor", ""
-        if self.score == self.question.floor:
-            return "Kept after a regrade", ""
+        if self.is_kept:
+            return "Kept after a fix", ""
         if self.score >= self.question.marks:
             return "Correct", "good"
         if self.score > 0:
@@ -74,47 +77,46 @@ def reviewed_questions(
     attempt: Attempt, questions: Sequence[Question], *, solutions: bool
 ) -> list[Reviewed]:
     """Without `solutions` there are verdicts, but nothing that points to a key."""
-    answers = Answer.objects.current().filter(variant__in=[q.variant_id for q in questions])
-    logged: dict[int, dict[str, tuple[str, str]]] = defaultdict(dict)
-    for variant_id, part, status, diagnosis in answers.values_list(
-        "variant", "part", "status", "diagnosis"
-    ):
-        logged[variant_id][part] = status, diagnosis
+    logged = logged_rows([question.variant_id for question in questions])
     return [_reviewed(attempt, q, logged[q.variant_id], solutions) for q in questions]
 
 
 def _reviewed(
-    attempt: Attempt, question: Question, logged: dict[str, tuple[str, str]], solutions: bool
+    attempt: Attempt, question: Question, logged: Sequence[AnswerRow], solutions: bool
 ) -> Reviewed:
-    variant = recent.variant_of(question.variant)
-    typed = typed_in(attempt.sheet[question.position])
+    """The stored verdicts are shown, since the stored score is. A preview has none."""
+    _, found = outcome_of(attempt, question, as_served=recent.variant_of(question.variant))
+    keys, stored = found.keys, {row.part: row for row in logged}
     shown = partial(
         PartView, locked=True, revealed=solutions, announced=False, prefix=f"q{question.number}"
     )
     views, statuses, diagnoses = [], {}, {}
-    for part, mark in zip(variant.parts, recent.marks_of(question.variant, typed), strict=True):
-        status, diagnosis = logged.get(part.name, (mark.status, mark.diagnosis))  # a preview's
-        statuses[part.name], diagnoses[part.name] = status, diagnosis if solutions else ""
-        verdict = Verdict.of(mark, status) if solutions else Verdict(Status(status))
-        views.append(shown(part, typed[part.name], verdict))
-    losses = list(_losses(question, variant, statuses, diagnoses, attempt.scheme))
-    topic = question.variant.published.topic
-    return Reviewed(question, question.score or Fraction(0), variant, topic, views, losses)
+    for last in found.tries[-len(keys.variant.parts) :]:
+        name = last.part.name
+        judged = stored.get(name, last.mark)
+        statuses[name], diagnoses[name] = judged.status, judged.diagnosis if solutions else ""
+        verdict = (
+            Verdict.of(last.mark, judged.status) if solutions else Verdict(Status(judged.status))
+        )
+        views.append(shown(last.part, last.typed, verdict))
+    score, worth = question.score or Fraction(0), Worth(question.marks, attempt.scheme)
+    losses = list(_losses(found, worth, statuses, diagnoses))
+    is_set = keys.set_mark is not None
+    return Reviewed(
+        question, score, keys.variant, keys.version.topic, views, losses, is_set, found.is_kept
+    )
 
 
 def _losses(
-    question: Question,
-    variant: engine.Variant,
-    statuses: dict[str, str],
-    diagnoses: dict[str, str],
-    scheme: str,
+    found: Outcome, on_offer: Worth, statuses: dict[str, str], diagnoses: dict[str, str]
 ) -> Iterator[Loss]:
-    if question.override is not None:
-        yield Loss("Marks set by your instructor", question.marks - question.override)
+    variant, lost = found.keys.variant, on_offer.marks - (found.score or 0)
+    if found.keys.set_mark is not None:
+        yield Loss("Marks set by your instructor", lost)
         return
-    worth, earned = part_marks(question), part_scores(question, statuses, scheme)
-    if question.floor is not None and question.floor > sum(earned.values()):
-        yield Loss("Marks as they stood before a regrade", question.marks - question.floor)
+    worth, earned = on_offer.shares(variant), on_offer.by_part(variant, statuses)
+    if found.keys.applied and found.score != sum(earned.values()):
+        yield Loss("Marks as they were before a fix", lost)
         return
     for part in variant.parts:
         status, diagnosis = statuses[part.name], diagnoses[part.name]
@@ -142,7 +144,7 @@ def folded_numbers(rows: Sequence[Reviewed]) -> set[int]:
     return {
         row.question.number
         for row in rows
-        if row.score >= row.question.marks and not row.question.variant.original
+        if row.score >= row.question.marks and not row.question.variant.ruling_ids
     }
 
 

@@ -1,74 +1,122 @@
-"""What answers earn, in exact fractions, and which attempt counts."""
+"""An attempt's marks: what the rule is given, the one writer of scores, and which counts."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from grading.choices import gate_penalty
+from django.dispatch import Signal
+
 from quizbank import engine
-from quizbank.answers.models import Answer, Status
-from quizbank.quizzes.models import Attempt, Counting, Question, Scheme
+from quizbank.answers.log import OvertakenError
+from quizbank.answers.marks import Check, Outcome, outcome
+from quizbank.answers.models import Ruling
+from quizbank.answers.rows import AnswerRow, Marked
+from quizbank.answers.worth import Worth
+from quizbank.quizzes import recent
+from quizbank.quizzes.models import Attempt, Counting, Question
+from quizbank.quizzes.sheet import typed_in
+from quizbank.site.sql import bulk
 
-RIGHT = (Status.CORRECT, Status.FOLLOW_THROUGH, Status.AWARDED)
-
-
-def weights_of(variant: engine.Variant) -> dict[str, list[Any]]:
-    """What `Question.parts` holds."""
-    return {part.name: [str(part.marks), part.exam_type == "MCQ"] for part in variant.parts}
-
-
-def part_marks(question: Question) -> dict[str, Fraction]:
-    """The question's marks, shared among its parts as the template weighs them."""
-    weights = {name: Fraction(weight) for name, (weight, _) in question.parts.items()}
-    scale = question.marks / sum(weights.values())
-    return {name: weight * scale for name, weight in weights.items()}
+# Sent inside the transaction, with the `attempts` that were graded, regraded or reopened.
+score_changed = Signal()
 
 
-def part_scores(
-    question: Question, statuses: Mapping[str, str], scheme: str
-) -> dict[str, Fraction]:
-    """What each part earns, given each part's status."""
-    all_right = all(statuses[name] in RIGHT for name in question.parts)
-    scores = {}
-    for name, marks in part_marks(question).items():
-        single_choice = question.parts[name][1]
-        if statuses[name] in RIGHT and (all_right or scheme != Scheme.WHOLE):
-            scores[name] = marks
-        elif statuses[name] == Status.INCORRECT and single_choice and scheme == Scheme.NEGATIVE:
-            scores[name] = -gate_penalty(marks)
-        else:
-            scores[name] = Fraction(0)
-    return scores
+def checks_of(attempt: Attempt, position: int) -> list[Check]:
+    """The sheet. An answer changed after release earns the marks; mastery goes by the first."""
+    at = attempt.ended_at or attempt.deadline or attempt.started_at
+    last = typed_in(attempt.sheet[position])
+    first = typed_in(attempt.released_sheet[position]) if attempt.released_sheet else last
+    sheet = Check(at, last, list(last), [p for p in last if first[p] == last[p]], is_sheet=True)
+    replaced = [part for part in last if first[part] not in ("", last[part])]
+    return [Check(at, first, replaced, replaced), sheet] if replaced else [sheet]
 
 
-def question_score(question: Question, statuses: Mapping[str, str], scheme: str) -> Fraction:
-    if question.override is not None:
-        return question.override
-    return earned(question, statuses, scheme, question.floor)
+def outcome_of(
+    attempt: Attempt,
+    question: Question,
+    holding: Sequence[Ruling] = (),
+    as_served: engine.Variant | None = None,
+    *,
+    ended: bool = True,
+) -> tuple[list[Ruling], Outcome]:
+    """Under its own rulings and those `holding` in the quiz. It writes nothing."""
+    facts = question.variant.facts(as_served)
+    rulings = question.variant.rulings_among(holding, facts)
+    checks = checks_of(attempt, question.position) if ended else []
+    return rulings, outcome(facts, checks, rulings, Worth(question.marks, attempt.scheme))
 
 
-def earned(
-    question: Question, statuses: Mapping[str, str], scheme: str, floor: Fraction | None
-) -> Fraction:
-    total = sum(part_scores(question, statuses, scheme).values(), Fraction())
-    return total if floor is None else max(total, floor)
+@dataclass(frozen=True, slots=True)
+class Scored:
+    attempt: Attempt
+    question: Question  # as it is stored
+    marked: Marked
+
+    @property
+    def gain(self) -> Fraction:
+        return (self.marked.score or Fraction(0)) - (self.question.score or 0)
 
 
-def logged_statuses(attempt_ids: Collection[int]) -> dict[int, dict[str, str]]:
-    """By variant, the status that the log now holds for each part."""
-    answers = Answer.objects.current().filter(variant__question__attempt__in=attempt_ids)
-    statuses: dict[int, dict[str, str]] = defaultdict(dict)
-    for variant_id, part, status in answers.values_list("variant", "part", "status"):
-        statuses[variant_id][part] = status
-    return statuses
+def score_all(
+    attempt: Attempt,
+    questions: Sequence[Question],
+    logged: Mapping[int, Sequence[AnswerRow]],
+    *,
+    ended: bool = True,
+) -> list[Scored]:
+    holding = list(Ruling.objects.filter(quizzes=attempt.quiz_id)) if attempt.quiz_id else []
+    scored = []
+    for question in questions:
+        served = question.variant
+        found = outcome_of(attempt, question, holding, recent.variant_of(served), ended=ended)
+        scored.append(
+            Scored(attempt, question, Marked.of(served, *found, logged.get(served.pk, ())))
+        )
+    return scored
 
 
-def store_scores(questions: Sequence[Question]) -> None:
-    """One statement, where `bulk_update` would build a CASE for every row."""
-    Question.objects.bulk_create(
-        questions, update_conflicts=True, unique_fields=["id"], update_fields=["score", "seconds"]
-    )
+class ScoreUpdate:
+    """Write it in one transaction with the `LogUpdate` of the same questions, and before that."""
+
+    def __init__(self, scored: Sequence[Scored], **changes: Any) -> None:
+        """`changes` are to the attempts' other columns."""
+        papers: dict[Attempt, list[Scored]] = defaultdict(list)
+        for each in sorted(scored, key=lambda each: each.attempt.pk):
+            papers[each.attempt].append(each)
+        self._claims = [
+            (attempt, {**changes, "score": _total(attempt, own), "revision": attempt.revision + 1})
+            for attempt, own in papers.items()
+        ]
+        attempts = ((*new.values(), old.pk, old.revision) for old, new in self._claims)
+        questions = ((each.marked.score, _seconds(each), each.question.pk) for each in scored)
+        self._statements = [
+            bulk.update(Attempt, [*changes, "score", "revision"], ["id", "revision"], attempts),
+            bulk.update(Question, ["score", "seconds"], ["id"], questions),
+        ]
+
+    def write(self) -> None:
+        if not all(statement.run() for statement in self._statements):
+            raise OvertakenError
+        changed = [attempt for attempt, new in self._claims if new["score"] != attempt.score]
+        for attempt, new in self._claims:
+            for name, value in new.items():
+                setattr(attempt, name, value)
+        if changed:
+            score_changed.send(Attempt, attempts=changed)
+
+
+def _total(attempt: Attempt, scored: Sequence[Scored]) -> Fraction | None:
+    if scored[0].marked.score is None:
+        return None
+    if len(scored) == len(attempt.sheet):
+        return sum((each.marked.score or Fraction() for each in scored), Fraction())
+    return sum((each.gain for each in scored), attempt.score or Fraction())
+
+
+def _seconds(scored: Scored) -> int:
+    return scored.attempt.sheet[scored.question.position]["seconds"]
 
 
 def counted_attempt(attempts: Iterable[Attempt], counting: str) -> Attempt | None:

@@ -5,31 +5,26 @@ Each step claims the attempt's revision, so of two servers that race, one does t
 """
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.dispatch import Signal
 from django.utils import timezone
 
 from quizbank.accounts.models import User
-from quizbank.answers import log
-from quizbank.answers.models import Answer
-from quizbank.quizzes import recent, releasing
+from quizbank.answers.log import LogUpdate, OvertakenError, count_later
+from quizbank.answers.rows import logged_rows
+from quizbank.bank.versions import published
+from quizbank.quizzes import releasing
 from quizbank.quizzes.models import Attempt, AttemptQuerySet, Question, Quiz
-from quizbank.quizzes.scoring import question_score, store_scores
-from quizbank.quizzes.sheet import stamp_of, typed_in
+from quizbank.quizzes.scoring import ScoreUpdate, checks_of, score_all
 from quizbank.site.sql.queries import by_ids
 
 MOST_AT_ONCE = 500
 CHORE_SECONDS = 0.1
 PAGE_SECONDS = 2.0
-
-# Sent, with `attempt` and its ungraded `questions`, if its quiz has been repaired. A receiver may
-# change them and their variants, and returns a function that stores that along with the grades.
-before_grading = Signal()
 
 
 @by_ids
@@ -110,7 +105,11 @@ def _try_to_settle(attempt: Attempt, now: datetime) -> bool:
     if not solutions:
         scores_due, solutions = releasing.due(attempt.quiz, now)
         scores = scores or scores_due
-    released = {"scores_released": scores, "solutions_released": solutions}
+    released = {
+        "scores_released": scores,
+        "solutions_released": solutions,
+        "released_at": attempt.released_at or (now if scores else None),
+    }
     if attempt.score is None:
         return _grade(attempt, released, now)
     if attempt.awaits_mastery and scores:
@@ -123,64 +122,36 @@ def _try_to_settle(attempt: Attempt, now: datetime) -> bool:
     return True
 
 
-def _grade(attempt: Attempt, released: dict[str, bool], now: datetime) -> bool:
-    """Mark the questions that have no score: all of them, unless a late save was accepted."""
-    ended_at = attempt.ended_at or attempt.deadline or now
+def _grade(attempt: Attempt, released: dict[str, Any], now: datetime) -> bool:
     questions = questions_of(attempt)
-    ungraded = [question for question in questions if question.score is None]
-    repairs: list[tuple[Any, Any]] = []
-    if attempt.quiz and attempt.quiz.repaired:
-        repairs = before_grading.send(Attempt, attempt=attempt, questions=ungraded)
-    answers: list[Answer] = []
-    for question in ungraded:
-        entry, served = attempt.sheet[question.position], question.variant
-        typed = typed_in(entry)
-        marks = recent.marks_of(served, typed)
-        marked = log.marked_answers(served, recent.variant_of(served), typed, ended_at, marks)
-        statuses = {answer.part: answer.status for answer in marked}
-        question.score = question_score(question, statuses, attempt.scheme)
-        question.seconds = entry["seconds"]
-        answers += marked
-    if attempt.is_preview:
-        answers = []
+    was_graded = any(question.score is not None for question in questions)  # before a late save
+    logged = logged_rows([question.variant_id for question in questions]) if was_graded else {}
+    scored = score_all(attempt, questions, logged)
     at_once = released["scores_released"] and not attempt.awaits_mastery
-    counted = _unaided(attempt, questions, answers) if at_once else []
-    score = sum(question.score or 0 for question in questions)
-    with transaction.atomic():
-        if not attempt.claim(
-            ended_at=ended_at, score=score, awaits_mastery=not at_once, **released
-        ):
-            return False
-        store_scores(ungraded)
-        for _, store_repairs in repairs:
-            store_repairs()
-        log.append(answers, counted=counted, now=now)
+    ended_at = attempt.ended_at or attempt.deadline or now
+    scores = ScoreUpdate(scored, ended_at=ended_at, awaits_mastery=not at_once, **released)
+    marked = [] if attempt.is_preview else [each.marked for each in scored]
+    verdicts = LogUpdate(marked, count_at=now if at_once else None)
+    try:
+        with transaction.atomic():
+            scores.write()
+            verdicts.write()
+    except OvertakenError:
+        return False
     return True
 
 
 def _move_mastery(attempt: Attempt, now: datetime) -> None:
+    """In the paper's order, which a regrade's new rows do not keep."""
     questions = questions_of(attempt)
-    variants = {question.variant_id: question.variant for question in questions}
-    waiting = Answer.objects.current().filter(variant__in=variants, step=None)
-    # In the paper's order, which a regrade's new rows do not keep.
-    found = {(answer.variant_id, answer.part): answer for answer in waiting}
-    places = (
-        (pk, part.name)
-        for pk, served in variants.items()
-        for part in served.published.template.parts
-    )
-    answers = _unaided(attempt, questions, (found[place] for place in places if place in found))
-    for answer in answers:
-        answer.variant = variants[answer.variant_id]
-    log.count_later(answers, now)
-
-
-def _unaided(
-    attempt: Attempt, questions: Iterable[Question], answers: Iterable[Answer]
-) -> list[Answer]:
-    """An answer changed after the results were seen earns its marks, but is no sign of mastery."""
-    if attempt.results_seen_at is None:
-        return list(answers)
-    seen = stamp_of(attempt.results_seen_at)
-    cells = {q.variant_id: attempt.sheet[q.position]["answers"] for q in questions}
-    return [answer for answer in answers if cells[answer.variant_id][answer.part][1] <= seen]
+    logged = logged_rows([question.variant_id for question in questions])
+    waiting = []
+    for question in questions:
+        version = published(question.variant.marking_version_id)
+        counted = {
+            part for check in checks_of(attempt, question.position) for part in check.counted
+        }
+        firsts = {row.part: row for row in logged[question.variant_id] if row.try_number == 1}
+        rows = (firsts.get(part.name) for part in version.template.parts if part.name in counted)
+        waiting += [(row, version) for row in rows if row and row.step is None]
+    count_later(waiting, now)

@@ -18,7 +18,6 @@ from quizbank.quizzes.deadlines import dates_of, deadline_of, follow_dates
 from quizbank.quizzes.models import Attempt, Question, Quiz, Scheme
 from quizbank.quizzes.papers import Drawn, Plan, plan_of, recent_pool
 from quizbank.quizzes.pausing import note_sitting
-from quizbank.quizzes.scoring import weights_of
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
 from quizbank.site.refusal import Refused
@@ -177,7 +176,6 @@ def _store(attempt: Attempt, paper: Sequence[Drawn], course_id: int | None = Non
             position=position,
             item_id=drawn.item_id,
             marks=drawn.marks,
-            parts=weights_of(drawn.variant),
         )
         for position, drawn in enumerate(paper)
     ]

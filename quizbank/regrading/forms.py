@@ -1,37 +1,56 @@
-from collections.abc import Iterable
 from fractions import Fraction
+from itertools import chain
 from typing import Any, cast
 
 from django import forms
 from django.db.models import Q
 
-from grading import Unreadable, read_number
-from quizbank import engine
+from grading import Unreadable, read_number, write_decimal
 from quizbank.accounts.models import User
+from quizbank.answers.models import Ruling
+from quizbank.answers.rulings import Kind
 from quizbank.bank.models import Template, Version
 from quizbank.bank.versions import published
 from quizbank.courses.models import Course
-from quizbank.engine.kinds.numeric import NumericTemplate
-from quizbank.quizzes.course_bank import authors_of, latest_versions
-from quizbank.quizzes.models import Question, Quiz
-from quizbank.regrading.models import Repair
-from quizbank.regrading.planning import Proposal
+from quizbank.quizzes.course_bank import authors_of
+from quizbank.quizzes.models import Question
+from quizbank.regrading.carried import carried_marks
 from quizbank.regrading.reach import Reach, is_written_for
-from quizbank.regrading.remedies import (
-    Award,
-    Correction,
-    Override,
-    Remedy,
-    Unawarding,
-    Unkeeping,
-    Widening,
-)
 from quizbank.regrading.reports import LONGEST_MESSAGE
+from quizbank.regrading.spellings import spellings_typed
 from quizbank.site.templatetags.page import marks
 
-MOST_COPIES = 50
 WIDEST = 10**9
-UNDOINGS = {remedy.kind: remedy for remedy in (Unawarding(), Unkeeping())}
+UNAWARD = "unaward"  # takes back every award on the question at once
+FIXES = {
+    Kind.UNCARRY.value: "Apply today's rule to marks from before the upgrade",
+    Kind.REKEY.value: "Use a corrected version",
+    Kind.WIDEN.value: "Widen a range",
+    Kind.ACCEPT.value: "Accept another spelling",
+    Kind.AWARD.value: "Give marks to all",
+    UNAWARD: "Take back the marks given to all",
+    Kind.UNKEEP.value: "Take back the marks kept by “never lower a score”",
+}
+FIELDS_OF = {
+    Kind.REKEY.value: ["version"],
+    Kind.WIDEN.value: ["ranged_part", "tolerance"],
+    Kind.ACCEPT.value: ["spelling"],
+    Kind.AWARD.value: ["awarded_part"],
+}
+
+
+def proposed(reach: Reach, kind: str, description: str, **details: Any) -> tuple[Ruling, Reach]:
+    ruling = Ruling(
+        kind=kind,
+        template=reach.template,
+        course=reach.course,
+        holds_in_homework=reach.has_homework,
+        variant=reach.question.variant if reach.question else None,
+        description=description,
+        reach=reach.description,
+        **details,
+    )
+    return ruling, reach
 
 
 class Message(forms.CharField):
@@ -78,7 +97,7 @@ class ReplyForm(forms.Form):
         reports = "report" if others == 1 else f"{others} reports"
         self.fields[
             "to_all"
-        ].label = f"Also send it to the other {reports} waiting on this template"
+        ].label = f"Also send it to the other {reports} waiting on this question"
         if not others:
             del self.fields["to_all"]
         if not may_wait:
@@ -96,128 +115,147 @@ class ApprovalForm(forms.Form):
     fingerprint = forms.CharField(widget=forms.HiddenInput)
 
 
-class RepairForm(forms.Form):
+class FixForm(forms.Form):
     """With no course it is for everybody's practice, and gives nothing away."""
 
-    remedy = forms.ChoiceField(initial="version", widget=forms.RadioSelect)
+    remedy = forms.ChoiceField(initial=Kind.REKEY.value, widget=forms.RadioSelect)
     version = forms.TypedChoiceField(label="Corrected version", coerce=int, required=False)
     ranged_part = forms.ChoiceField(label="Part to widen", required=False)
     tolerance = ExactNumber("Accept within ±", "Such as 0.02. No range is ever narrowed.")
+    spelling = forms.ChoiceField(label="What students typed", required=False)
     awarded_part = forms.ChoiceField(label="Give the marks for", required=False)
-    quiz = forms.TypedChoiceField(label="Quiz", coerce=int, empty_value=None, required=False)
+    quiz = forms.TypedChoiceField(label="Where", coerce=int, empty_value=None, required=False)
     practice = forms.BooleanField(label="Also this course's students' practice", required=False)
     never_lower = forms.BooleanField(
         label="Never lower a score",
-        help_text="A mark that would fall is kept, until you take that back.",
+        help_text="A quiz mark that would fall is kept, until you take that back.",
         required=False,
         initial=True,
     )
 
     def __init__(
-        self, *args: Any, user: User, course: Course | None, template: Template, **kwargs: Any
+        self, *args: Any, user: User, course: Course | None, version: Version, **kwargs: Any
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.course, self.template = course, template
+        template = version.template
+        self.course, self.template, self.version_seen = course, template, version
         self.is_own = course is not None and is_written_for(course, template)
-        latest = cast(int, template.current_id)
-        if course and template.owner != user:
-            latest = latest_versions(course.pk, [template.pk])[template.pk]
-        current = Version.objects.only("number").get(pk=latest)
+        current = cast(Version, template.current) if template.owner == user else version
         parts = published(current.pk).template.parts
+        everywhere = Reach(template, course, practice=self.is_own)
+        self.in_force = everywhere.rulings()
+        worded = [part.name for part in parts if part.takes_spellings and course]
+        self.spellings = spellings_typed(everywhere, worded)
         versions = [(current.pk, f"Version {current.number}, the current one")]
         if course and not self.is_own:
-            versions = _copies(template, current, user, course) + versions
-        ranged = [(part.name, part.name) for part in parts if isinstance(part, NumericTemplate)]
-        self._offer("version", versions)
-        self._offer("ranged_part", ranged)
+            versions = _copies(template, user, course) + versions
+        ranged = [(part.name, part.name) for part in parts if part.has_range and course]
         singly = [(part.name, f"Only “{part.name}”") for part in parts if len(parts) > 1]
-        self._offer("awarded_part", [("", "The whole question"), *singly])
-        if course:
-            quizzes = course.quizzes.order_by("-created_at").values_list("pk", "title")
-            self._offer("quiz", [("", "All of this course's quizzes"), *quizzes])
-        self._offer("remedy", self._remedies(has_ranges=bool(ranged)))
+        quizzes = (
+            course.quizzes.order_by("-created_at").values_list("pk", "title") if course else []
+        )
+        self._offer(
+            remedy=self._fixes(has_ranges=bool(ranged)),
+            version=versions,
+            ranged_part=ranged,
+            spelling=[
+                (name, f"“{each.typed}” for “{each.key}” (typed by {each.count})")
+                for name, each in self.spellings.items()
+            ],
+            awarded_part=[("", "The whole question"), *singly],
+            quiz=[("", "All of this course's quizzes and homework"), *quizzes],
+        )
         if not self.is_own:
             del self.fields["practice"]
 
-    def _remedies(self, *, has_ranges: bool) -> list[tuple[str, str]]:
-        alike = {self.template.pk}.union(*Reach(self.template, self.course).families())
-        earlier = Repair.objects.filter(course=self.course, template__in=alike)
-        done = list(earlier.values_list("kind", "never_lower"))
+    def _fixes(self, *, has_ranges: bool) -> list[tuple[str, str]]:
         offered = {
-            ("version", "Regrade with a corrected version"): True,
-            ("widen", "Widen a range"): self.course and has_ranges,
-            ("award", "Give marks to all"): self.course,
-            ("unaward", Unawarding.description): any(kind == "award" for kind, _ in done),
-            ("unkeep", Unkeeping.description): any(kept for _, kept in done),
+            Kind.UNCARRY: self.template.pk in carried_marks(self.course),
+            Kind.WIDEN: has_ranges,
+            Kind.ACCEPT: self.spellings,
+            Kind.AWARD: self.course,
+            UNAWARD: any(ruling.kind == Kind.AWARD for ruling in self.in_force),
+            Kind.UNKEEP: any(ruling.never_lower for ruling in self.in_force),
         }
-        return [choice for choice, applies in offered.items() if applies]
+        return [(fix, label) for fix, label in FIXES.items() if offered.get(fix, True)]
 
-    def _offer(self, name: str, choices: list[Any]) -> None:
-        cast(forms.ChoiceField, self.fields[name]).choices = choices
+    def _offer(self, **choices: list[Any]) -> None:
+        for name, offered in choices.items():
+            cast(forms.ChoiceField, self.fields[name]).choices = offered
 
     def clean(self) -> None:
         data = self.cleaned_data
-        needs = {"version": ["version"], "widen": ["ranged_part", "tolerance"]}
-        for name in needs.get(data.get("remedy", ""), []):
-            if data.get(name) in ("", None) and name not in self.errors:
-                self.add_error(name, "This repair needs it.")
+        chosen = FIELDS_OF.get(data.get("remedy", ""), [])
+        for name in chain(*FIELDS_OF.values()):
+            if name not in chosen:  # the page has folded it away, so nobody would see its error
+                self.errors.pop(name, None)
+                data.pop(name, None)
+        for name in chosen:
+            if name != "awarded_part" and data.get(name) in ("", None) and name not in self.errors:
+                self.add_error(name, "This fix needs it.")
         if data.get("tolerance") is not None and not 0 < data["tolerance"] <= WIDEST:
             self.add_error("tolerance", f"Give a number above 0 and at most {WIDEST:,}.")
-        if not self.errors and data["remedy"] == "version":
-            self._refuse_a_question_of_its_own(self.proposal())
+        if not self.errors and data["remedy"] == Kind.REKEY:
+            self._refuse_a_question_of_its_own(published(data["version"]).template_id)
 
-    def _refuse_a_question_of_its_own(self, proposal: Proposal) -> None:
-        """The two would be one question in that quiz for good."""
-        both = Quiz.objects.filter(items__template=self.template).filter(
-            items__template=proposal.corrected_id
-        )
-        if quiz := both.filter(pk__in=[each.pk for each in proposal.quizzes_to_switch()]).first():
+    def _refuse_a_question_of_its_own(self, corrected_id: int) -> None:
+        """The quiz would then ask one question twice."""
+        both = self._reach().quizzes().filter(items__template=self.template)
+        both = both.filter(items__template=corrected_id)
+        if corrected_id != self.template.pk and (quiz := both.first()):
             self.add_error(
                 "version",
                 f"That is a question of its own in “{quiz.title}”. If it is the corrected copy, "
                 "take it out of the quiz first.",
             )
 
-    def proposal(self) -> Proposal:
+    def _reach(self) -> Reach:
         data = self.cleaned_data
         quiz = self.course.quizzes.get(pk=data["quiz"]) if self.course and data["quiz"] else None
-        reach = Reach(self.template, self.course, quiz, practice=data.get("practice", False))
-        if undoing := UNDOINGS.get(data["remedy"]):
-            return Proposal(reach, undoing)
-        return Proposal(reach, self._remedy(), data["never_lower"])
+        return Reach(self.template, self.course, quiz, practice=data.get("practice", False))
 
-    def _remedy(self) -> Remedy:
+    def proposal(self) -> tuple[Ruling, Reach]:
+        data, reach = self.cleaned_data, self._reach()
+        fix = data["remedy"]
+        if fix == UNAWARD:
+            awards = [ruling.pk for ruling in self.in_force if ruling.kind == Kind.AWARD]
+            return proposed(reach, Kind.TAKE_BACK, FIXES[fix], revokes=awards)
+        description, details = self._details(fix)
+        never_lower = data["never_lower"] and fix != Kind.UNKEEP
+        return proposed(reach, fix, description, never_lower=never_lower, **details)
+
+    def _details(self, fix: str) -> tuple[str, dict[str, Any]]:
         data = self.cleaned_data
-        if data["remedy"] == "version":
-            return Correction(Version.objects.get(pk=data["version"]))
-        if data["remedy"] == "widen":
-            return Widening(data["ranged_part"], data["tolerance"])
-        return Award(data["awarded_part"])
+        match fix:
+            case Kind.REKEY:  # named by its id, since a copy often keeps its original's title
+                version = Version.objects.get(pk=data["version"])
+                named = f"version {version.number} of {version.template.slug}"
+                return f"Mark with {named}", {"version": version}
+            case Kind.WIDEN:
+                part, tolerance = data["ranged_part"], data["tolerance"]
+                widening = f"Widen the range of “{part}” to ± {write_decimal(tolerance)}"
+                return widening, {"part": part, "tolerance": tolerance}
+            case Kind.ACCEPT:
+                typed = self.spellings[data["spelling"]]
+                of = typed.key if typed.key_varies else ""
+                details = {"part": typed.part, "spelling": typed.typed, "spelling_of": of}
+                return f"Accept “{typed.typed}” for “{typed.key}”", details
+            case Kind.AWARD if part := data["awarded_part"]:
+                return f"Give the marks for “{part}” to all", {"part": part}
+        return FIXES[fix], {}
 
 
-def _copies(
-    template: Template, version: Version, user: User, course: Course
-) -> list[tuple[int, str]]:
-    """The team's latest templates that have this one's parts, so could stand in for it."""
+def _copies(template: Template, user: User, course: Course) -> list[tuple[int, str]]:
+    """The team's copies of this question, and their copies of those, the latest first."""
     theirs = Q(owner=user) | Q(owner__in=authors_of(course.pk))
-    wanted = published(version.pk).template.parts
-    alike = Template.objects.in_use().filter(theirs, kinds=[part.kind for part in wanted])
-    return [
-        (copy, f"Your copy, {slug}")
-        for copy, slug in alike.exclude(pk=template.pk)
-        .order_by("-current")
-        .values_list("current", "slug")[:MOST_COPIES]
-        if _names(published(copy).template.parts) == _names(wanted)
-    ]
+    copied = Q(copy_of=template) | Q(copy_of__copy_of=template)
+    copies = Template.objects.in_use().filter(theirs, copied).order_by("-current")
+    return [(pk, f"Your copy, {slug}") for pk, slug in copies.values_list("current", "slug")]
 
 
-def _names(parts: Iterable[engine.PartTemplate]) -> list[str]:
-    return [part.name for part in parts]
-
-
-class OverrideForm(forms.Form):
+class SetMarkForm(forms.Form):
     remedy = forms.ChoiceField(
-        choices=[("override", "")], initial="override", widget=forms.HiddenInput
+        choices=[(Kind.SET_MARK.value, "")], initial=Kind.SET_MARK.value, widget=forms.HiddenInput
     )
     marks = ExactNumber("Marks", "Such as 1.5 or 2/3. Leave it empty for what the answers earn.")
 
@@ -231,7 +269,10 @@ class OverrideForm(forms.Form):
             raise forms.ValidationError(f"Give from 0 to {marks(self.question.marks)} marks.")
         return given
 
-    def proposal(self) -> Proposal:
-        served, quiz = self.question.variant, self.question.attempt.quiz
-        reach = Reach(served.version.template, served.course, quiz, self.question)
-        return Proposal(reach, Override(self.cleaned_data["marks"]))
+    def proposal(self) -> tuple[Ruling, Reach]:
+        served, given = self.question.variant, self.cleaned_data["marks"]
+        reach = Reach(
+            served.version.template, served.course, self.question.attempt.quiz, self.question
+        )
+        to = "back to what the answers earn" if given is None else f"to {marks(given)}"
+        return proposed(reach, Kind.SET_MARK, f"Set the mark {to}", marks=given)

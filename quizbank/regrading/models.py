@@ -4,12 +4,10 @@ from django.db import models
 from django.db.models import Q
 
 from quizbank.accounts.models import Role, User
-from quizbank.answers.models import ServedVariant
-from quizbank.bank.models import Template, Version
+from quizbank.answers.models import Ruling, ServedVariant
 from quizbank.courses.models import Course
 from quizbank.courses.roles import Can
-from quizbank.quizzes.models import Quiz
-from quizbank.site.fields import FractionField, QuickJSONField
+from quizbank.site.fields import FractionField
 
 
 class ReportQuerySet(models.QuerySet["Report"]):
@@ -73,46 +71,18 @@ class Report(models.Model):
         return "A student" if self.owner_id else self.student.name
 
 
-class Repair(models.Model):
-    """The log of repairs: who did what, where and why."""
+class Regraded(models.Model):
+    """The log: what one ruling did to one variant at the time."""
 
-    token = models.UUIDField(unique=True)  # of the preview, which can be applied only once
-    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    applied_at = models.DateTimeField()
-    reason = models.TextField()
-
-    template = models.ForeignKey(Template, models.PROTECT, related_name="+")
-    course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="repairs")
-    description = models.TextField()  # what was done and to what, in the preview's words
-    reach = models.TextField()
-    never_lower = models.BooleanField()
-
-    # It holds for whatever is graded in these quizzes later: see regrading.standing.
-    quizzes = models.ManyToManyField(Quiz, related_name="repairs")
-    last_variant = models.BigIntegerField()  # any with a higher id was served afterwards
-
-    # The remedy's `kind`, and such of these fields as that kind has.
-    kind = models.CharField(max_length=10)
-    version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
-    part = models.TextField(default="")
-    tolerance = FractionField(null=True)
-    marks = FractionField(null=True)
-
-
-class Repaired(models.Model):
-    """What a repair replaced in one variant. The answers that it replaced stay in the log."""
-
-    repair = models.ForeignKey(Repair, models.CASCADE, related_name="repaired", db_index=False)
-    variant = models.ForeignKey(ServedVariant, models.CASCADE, related_name="repairs")
-    old_version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
-    old_record = QuickJSONField()
+    ruling = models.ForeignKey(Ruling, models.CASCADE, related_name="regraded", db_index=False)
+    variant = models.ForeignKey(ServedVariant, models.CASCADE, related_name="regraded")
     old_score = FractionField(null=True)  # None in practice, and in an attempt under way
     new_score = FractionField(null=True)
     spared_from = FractionField(null=True)  # what the mark would have fallen to, if it was kept
     before_release = models.BooleanField(default=False)  # so the student never saw the old score
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["repair", "variant"], name="repaired_once")]
+        constraints = [models.UniqueConstraint(fields=["ruling", "variant"], name="regraded_once")]
 
     @property
     def gain(self) -> Fraction:

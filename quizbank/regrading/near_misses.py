@@ -9,9 +9,9 @@ from django.db.models import Count, Q, QuerySet
 from quizbank import engine
 from quizbank.accounts.models import User
 from quizbank.answers.models import Answer, ServedVariant, Status
+from quizbank.answers.worth import RIGHT
 from quizbank.courses.models import Course
 from quizbank.quizzes.review import ROUNDING
-from quizbank.quizzes.scoring import RIGHT
 from quizbank.regrading.models import Report
 from quizbank.regrading.reach import PRACTICE, practice_in
 
@@ -79,10 +79,11 @@ def near_misses(answers: QuerySet[Answer]) -> list[NearMiss]:
 
 def _if_near(answer: Answer) -> NearMiss | None:
     part = next(part for part in answer.variant.reopen().parts if part.name == answer.part)
-    if part.kind != "number":
+    try:
+        ((low, high),), value = part.key_ranges, float(answer.value)
+    except ValueError:  # the answer is not a single number
         return NearMiss(answer, part, None) if answer.diagnosis in ROUNDING else None
-    ((low, high),) = part.key_ranges
     key, tolerance = (low + high) / 2, (high - low) / 2
-    off_by = abs(float(answer.value) - float(key))
+    off_by = abs(value - float(key))
     near = off_by <= max(NEAR_IN_TOLERANCES * tolerance, NEAR_AS_A_SHARE * abs(key))
     return NearMiss(answer, part, off_by) if near or answer.diagnosis in ROUNDING else None

@@ -1,4 +1,4 @@
-"""Who a planned repair moves, and by how much."""
+"""Who a planned regrade moves, and by how much: the stored marks beside those that it gives."""
 
 import hashlib
 from collections import defaultdict
@@ -8,36 +8,33 @@ from fractions import Fraction
 
 from quizbank import engine
 from quizbank.accounts.models import User
-from quizbank.bank.versions import published
+from quizbank.answers.keys import Keys, keys_of
+from quizbank.answers.replaying import MasteryMove, Replayed
+from quizbank.answers.rows import Rewrite
 from quizbank.bank.wording import worded_differently
 from quizbank.quizzes.models import Attempt
-from quizbank.regrading.mastery import Move, Replayed
-from quizbank.regrading.planning import Mended, Plan
+from quizbank.regrading.planning import Move, Plan
 
 NAMES_A_REASON = 30
+EXAMPLES_TRIED = 50
 
 
-def fingerprint(plan: Plan, replayed: Sequence[Replayed]) -> str:
-    """Two plans with the same fingerprint move the same marks and the same mastery."""
-    proposal = plan.proposal
-    marks = [
-        (
-            each.served.pk,
-            each.old_score,
-            each.new_score,
-            [(rewrite.old.id, rewrite.new and rewrite.new.status) for rewrite in each.rewrites],
-        )
-        for each in plan.mended
-        if each.rewrites or each.gain
-    ]
-    mastery = [
-        (each.mastery.pk, move.topic.pk, move.before.score, move.after.score)
-        for each in replayed
-        for move in each.moves
-    ]
-    left_out = [each.served.pk for each in plan.left_out]
-    terms = (proposal.remedy.description, proposal.reach.description, proposal.never_lower)
-    return hashlib.sha256(repr((terms, marks, mastery, left_out)).encode()).hexdigest()
+def fingerprint(plan: Plan) -> str:
+    """Two plans with the same fingerprint change the same marks and verdicts in the same way."""
+    marks = []
+    for move in plan.moves:
+        gain = scored.gain if (scored := move.scored) else 0
+        verdicts = [*filter(None, map(_change_of_verdict, move.marked.rewrites))]
+        if gain or verdicts or move.spared_from is not None:
+            marks.append((move.marked.served.pk, gain, move.spared_from, verdicts))
+    ruling, reasons = plan.ruling, sorted({reason for _, reason in plan.left_out})
+    terms = (ruling.description, ruling.reach, ruling.never_lower)
+    return hashlib.sha256(repr((terms, marks, reasons)).encode()).hexdigest()
+
+
+def _change_of_verdict(rewrite: Rewrite) -> tuple[str | None, str | None] | None:
+    old, new = (row.status if row else None for row in (rewrite.old, rewrite.new))
+    return None if old == new else (old, new)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,16 +51,7 @@ class ScoreMove:
 class Mover:
     student: User
     scores: list[ScoreMove]
-    mastery: list[Move]
-
-
-@dataclass(frozen=True, slots=True)
-class Kept:
-    """A mark that would have fallen."""
-
-    student: User
-    attempt: Attempt
-    mended: Mended
+    mastery: list[MasteryMove]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,49 +64,42 @@ class Obstacle:
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    before: engine.Variant
-    after: engine.Variant
+    before: Keys
+    after: Keys
 
     @property
-    def keys(self) -> list[tuple[engine.Part, engine.Part]]:
-        old = {part.name: part for part in self.before.parts}
-        return [(old[part.name], part) for part in self.after.parts]
+    def parts(self) -> list[tuple[engine.Part, engine.Part]]:
+        old = {part.name: part for part in self.before.variant.parts}
+        return [(old[part.name], part) for part in self.after.variant.parts]
 
     @property
     def is_reworded(self) -> bool:
-        return worded_differently(self.before, self.after)
+        return worded_differently(self.before.variant, self.after.variant)
 
 
 class Preview:
     def __init__(self, plan: Plan, replayed: Sequence[Replayed]) -> None:
         self.plan = plan
-        self.fingerprint = fingerprint(plan, replayed)
-        self.moves = [ScoreMove(plan.attempts[pk], gain) for pk, gain in plan.gains().items()]
+        self.fingerprint = fingerprint(plan)
+        gains: dict[Attempt, Fraction] = defaultdict(Fraction)
+        for scored in plan.scored:
+            gains[scored.attempt] += scored.gain
+        self.scores = [ScoreMove(attempt, gain) for attempt, gain in gains.items() if gain]
         self.mastery = {each.mastery.pk: each.moves for each in replayed if each.moves}
-        self.rises = sum(move.gain > 0 for move in self.moves)
-        self.falls = sum(move.gain < 0 for move in self.moves)
-        self.under_way = sum(move.attempt.score is None for move in self.moves)
-        self.unreleased = sum(
-            move.attempt.score is not None and not move.attempt.scores_released
-            for move in self.moves
-        )
-        self.spared = [each for each in plan.mended if each.spared_from is not None]
-        self.overridden = sum(
-            each.question is not None and each.question.override is not None for each in plan.mended
-        )
-        self.verdicts = sum(
-            rewrite.new is not None and rewrite.new.status != rewrite.old.status
-            for rewrite in plan.rewrites
-        )
+        self.rises = sum(move.gain > 0 for move in self.scores)
+        self.falls = sum(move.gain < 0 for move in self.scores)
+        self.under_way = len({m.question.attempt for m in plan.moves if m.question} - gains.keys())
+        self.unreleased = sum(not attempt.scores_released for attempt in gains)
+        self.set_by_hand = sum(move.is_set for move in plan.moves)
+        self.verdicts = sum(map(bool, map(_change_of_verdict, plan.rewrites)))
 
     def movers(self) -> list[Mover]:
         """Those who lose most come first."""
         scores = defaultdict(list)
-        for move in self.moves:
-            if move.gain:
-                scores[move.attempt.student_id].append(move)
+        for move in self.scores:
+            scores[move.attempt.student_id].append(move)
         mastery = self.mastery
-        if course := self.plan.proposal.reach.course:
+        if course := self.plan.reach.course:
             # The mastery of someone who has left is no longer the instructors' to see.
             present = set(course.memberships.students().values_list("user", flat=True))
             mastery = {student: moves for student, moves in mastery.items() if student in present}
@@ -126,23 +107,18 @@ class Preview:
         movers = [Mover(user, scores[pk], mastery.get(pk, [])) for pk, user in students.items()]
         return sorted(movers, key=_worst_first)
 
-    def kept(self) -> list[Kept]:
-        students = User.objects.only("name").in_bulk({m.served.student_id for m in self.spared})
-        kept = [
-            Kept(
-                students[each.served.student_id], self.plan.attempts[each.question.attempt_id], each
-            )
-            for each in self.spared
-            if each.question
-        ]
-        return sorted(kept, key=lambda each: each.student.name.lower())
+    def kept(self) -> list[tuple[str, Move]]:
+        """The marks that would have fallen, each with its student's name."""
+        spared = [move for move in self.plan.moves if move.spared_from is not None]
+        people = User.objects.only("name").in_bulk({m.marked.served.student_id for m in spared})
+        kept = [(people[move.marked.served.student_id].name, move) for move in spared]
+        return sorted(kept, key=lambda pair: pair[0].lower())
 
     def obstacles(self) -> list[Obstacle]:
         students = defaultdict(list)
-        for each in self.plan.left_out:
-            students[each.reason].append(each.served.student_id)
-        everyone = {each.served.student_id for each in self.plan.left_out}
-        people = User.objects.only("name").in_bulk(everyone)
+        for served, reason in self.plan.left_out:
+            students[reason].append(served.student_id)
+        people = User.objects.only("name").in_bulk({s.student_id for s, _ in self.plan.left_out})
         obstacles = []
         for reason, ids in students.items():
             names = sorted(people[pk].name for pk in set(ids))
@@ -151,11 +127,13 @@ class Preview:
         return obstacles
 
     def example(self) -> Example | None:
-        """A variant whose keys change, where there is one."""
-        for each in self.plan.mended:
-            if each.old_record != each.served.record:
-                before = engine.reopen(published(each.old_version_id).template, each.old_record)
-                return Example(before, each.served.reopen())
+        """A variant whose keys or wording change, and by preference one whose verdicts do."""
+        for move in sorted(self.plan.moves, key=lambda m: not m.marked.rewrites)[:EXAMPLES_TRIED]:
+            facts, rulings = move.marked.served.facts(), move.marked.rulings
+            example = Example(keys_of(facts, rulings[:-1]), keys_of(facts, rulings))
+            before, after = example.before, example.after
+            if before.version != after.version or before.variant.record() != after.variant.record():
+                return example
         return None
 
 

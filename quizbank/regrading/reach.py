@@ -1,16 +1,19 @@
-"""Which served variants of a template a repair may touch."""
+"""Which served variants of a question a ruling may touch, and where it goes on holding."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 
-from quizbank.answers.models import ServedVariant
+from quizbank.accounts.models import User
+from quizbank.answers.models import Ruling, ServedVariant
+from quizbank.answers.rulings import Kind, family_of, in_force
 from quizbank.bank.models import Template, Version
 from quizbank.courses.models import Course, Membership
-from quizbank.quizzes.course_bank import pools_holding
-from quizbank.quizzes.models import Item, Question, Quiz
+from quizbank.courses.roles import Can
+from quizbank.quizzes.course_bank import versions_seen_by
+from quizbank.quizzes.models import Question, Quiz
 
 # Single questions and the quizzes that students make for themselves, but no instructor's preview.
 PRACTICE = Q(course=None, question__attempt__preview_of=None)
@@ -22,11 +25,30 @@ def practice_in(courses: Iterable[Course]) -> Q:
 
 
 def is_written_for(course: Course, template: Template) -> bool:
-    """Only then may the course's instructors repair its students' practice."""
+    """Only then may the course's instructors regrade its students' practice."""
     return course.memberships.sharing_templates().filter(user=template.owner_id or 0).exists()
 
 
-@dataclass(frozen=True, slots=True)
+def known_versions(course: Course | None) -> QuerySet[Version]:
+    """The latest version, as far as this course may know, of each question that it can fix."""
+    if course is None:
+        latest = Q(pk__in=Template.objects.filter(owner=None).values("current"))
+    else:
+        seen = versions_seen_by(course.pk)
+        chosen = course.rulings.exclude(version__template__in=seen.values("template"))
+        last_chosen = chosen.values("version__template").annotate(last=Max("version"))
+        latest = Q(pk__in=seen) | Q(pk__in=last_chosen.values("last"))
+    return Version.objects.filter(latest).select_related("template")
+
+
+def logged_for(user: User, can: Can) -> QuerySet[Ruling]:
+    theirs = Q(course__in=Course.objects.allowing(user, can))
+    if user.is_administrator:
+        theirs |= Q(course=None)
+    return Ruling.objects.filter(theirs).exclude(kind=Kind.CARRY)
+
+
+@dataclass(frozen=True)
 class Reach:
     """With no course it is everybody's practice, which is for the administrators."""
 
@@ -35,52 +57,70 @@ class Reach:
     quiz: Quiz | None = None
     question: Question | None = None
     practice: bool = False
+    same_as: Ruling | None = None  # wherever that one reached, for taking it back
+
+    @cached_property
+    def family(self) -> set[int]:
+        """The question, and any copy or original that a rekey in this course has joined to it."""
+        rekeys = Ruling.objects.filter(course=self.course, kind=Kind.REKEY)
+        return family_of(
+            self.template.pk, list(rekeys.values_list("template", "version__template"))
+        )
+
+    @property
+    def title(self) -> str:
+        known = known_versions(self.course).filter(template=self.template).first()
+        return known.title if known else self.template.slug
+
+    @property
+    def has_homework(self) -> bool:
+        if self.same_as:
+            return self.same_as.holds_in_homework
+        return self.course is not None and self.quiz is None
 
     def variants(self) -> QuerySet[ServedVariant]:
-        of_template = Q(version__in=self.template.versions.all())
-        for family, quizzes in self.families().items():
-            versions = Version.objects.filter(template__in=family)
-            of_template |= Q(version__in=versions, question__attempt__quiz__in=quizzes)
-        served = ServedVariant.objects.filter(of_template)
-        if self.course is None:
-            return served.filter(PRACTICE)
-        within = Q(course=self.course)
-        if self.quiz:
-            within &= Q(question__attempt__quiz=self.quiz)
+        """Those that it may reach. `answers.rulings.reaching` has the last word on copies."""
+        versions = Version.objects.filter(template__in=self.family)
+        served = ServedVariant.objects.filter(version__in=versions)
         if self.question:
-            within &= Q(pk=self.question.variant_id)
-        return served.filter(within | practice_in([self.course]) if self.practice else within)
+            return ServedVariant.objects.filter(pk=self.question.variant_id)
+        within = Q(question__attempt__quiz__in=self.quizzes()) if self.course else PRACTICE
+        if self.has_homework:
+            within |= Q(course=self.course, in_quiz=False)
+        if self.same_as:
+            within |= Q(pk__in=self.same_as.regraded.values("variant"))
+        elif self.course and self.practice:
+            within |= practice_in([self.course])
+        return served.filter(within)
 
     def quizzes(self) -> QuerySet[Quiz]:
-        quizzes = self.course.quizzes.all() if self.course else Quiz.objects.none()
-        return quizzes.filter(pk=self.quiz.pk) if self.quiz else quizzes
-
-    def families(self) -> dict[frozenset[int], list[int]]:
-        """The quizzes in which a copy shares this question, by the templates that share it."""
-        quizzes = defaultdict(list)
-        for quiz in self.quizzes().filter(repaired=True).only("replaced_templates", "course"):
-            if len(family := quiz.stand_ins.family_of(self.template.pk)) > 1:
-                quizzes[family].append(quiz.pk)
-        return quizzes
+        if self.course is None or self.question:
+            return Quiz.objects.none()
+        if self.same_as:
+            return self.same_as.quizzes.all()
+        return (
+            self.course.quizzes.filter(pk=self.quiz.pk) if self.quiz else self.course.quizzes.all()
+        )
 
     def quizzes_served(self) -> QuerySet[Quiz]:
-        """Where the repair goes on holding. A quiz that has yet to serve the template is spared."""
-        if self.question:
-            return Quiz.objects.none()
         return self.quizzes().filter(pk__in=self.variants().values("question__attempt__quiz"))
 
-    def quizzes_asking(self) -> QuerySet[Quiz]:
-        """Those that have served the template, or may yet."""
-        lines = Item.objects.filter(template=self.template) | pools_holding(self.template)
-        linked = [pk for quizzes in self.families().values() for pk in quizzes]
-        asking = Q(pk__in=lines.values("quiz")) | Q(pk__in=self.quizzes_served()) | Q(pk__in=linked)
-        return self.quizzes().filter(asking)
+    def quizzes_holding(self, ruling: Ruling) -> QuerySet[Quiz]:
+        """A quiz that has yet to serve the question takes a corrected version, and nothing else."""
+        everywhere = ruling.kind in (Kind.REKEY, Kind.TAKE_BACK)
+        return self.quizzes() if everywhere else self.quizzes_served()
+
+    def rulings(self) -> list[Ruling]:
+        """Those in force on this question in this course."""
+        return in_force(Ruling.objects.filter(course=self.course, template__in=self.family))
 
     @property
     def description(self) -> str:
+        if self.same_as:
+            return self.same_as.reach
         if self.course is None:
             return "Everybody's practice"
-        quizzes = self.quiz.title if self.quiz else "All of the course's quizzes"
+        work = self.quiz.title if self.quiz else "All of the course's quizzes and homework"
         if self.question:
-            return f"One attempt at {quizzes}"
-        return f"{quizzes}, and its students' practice" if self.practice else quizzes
+            return f"One attempt at {work}"
+        return f"{work}, and its students' practice" if self.practice else work

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from quizbank.regrading.views import choosing, handling, repairing, reporting
+from quizbank.regrading.views import choosing, fixing, handling, reporting
 
 app_name = "regrading"
 urlpatterns = [
@@ -10,11 +10,12 @@ urlpatterns = [
     path("reports/<int:report_id>/", handling.handle, name="handle"),
     path("courses/<int:course_id>/reports/", handling.course_reports, name="course"),
     path("courses/<int:course_id>/regrade/", choosing.in_course, name="course-regrades"),
-    path("courses/<int:course_id>/regrade/<int:template_id>/", repairing.in_course, name="repair"),
+    path("courses/<int:course_id>/regrade/<int:template_id>/", fixing.in_course, name="repair"),
     path("regrade/quizzes/<int:quiz_id>/", choosing.in_quiz, name="quiz"),
     path("regrade/templates/<int:template_id>/", choosing.of_template, name="template"),
-    path("regrade/questions/<int:question_id>/", repairing.override, name="override"),
+    path("regrade/questions/<int:question_id>/", fixing.set_mark, name="override"),
     path("regrade/practice/", choosing.in_practice, name="site"),
-    path("regrade/practice/<int:template_id>/", repairing.in_practice, name="site-repair"),
-    path("regrade/log/<int:repair_id>/", choosing.logged, name="logged"),
+    path("regrade/practice/<int:template_id>/", fixing.in_practice, name="site-repair"),
+    path("regrade/log/<int:ruling_id>/", choosing.logged, name="logged"),
+    path("regrade/log/<int:ruling_id>/take-back/", fixing.take_back, name="take-back"),
 ]

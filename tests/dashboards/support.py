@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from quizbank.answers.mastery import rebuild_mastery
 from quizbank.answers.models import Answer
-from tests.quizzes.sitting import rescore
+from quizbank.answers.worth import Worth
 from tests.support.bank import Practising
 from tests.support.cast import signed_in
 
@@ -40,7 +40,14 @@ def regrade_as_right(answers):
         answer.save()
         rebuild_mastery(answer.student_id)
         if answer.variant.in_quiz:
-            rescore([answer.variant.question.attempt_id])
+            _rescore(answer.variant.question)
+
+
+def _rescore(question):
+    statuses = dict(question.variant.answers.current().values_list("part", "status"))
+    question.score = Worth(question.marks).earned(question.variant.reopen(), statuses)
+    question.save()
+    question.attempt.claim(score=sum(each.score for each in question.attempt.questions.all()))
 
 
 def first_tries(course):

@@ -1,13 +1,14 @@
+import io
 import subprocess
 import sys
 
 from django.conf import settings
+from django.core.management import call_command
 
 from grading.mastery import Learner
 from quizbank.answers.mastery import history_of, replay
 from quizbank.answers.models import Answer, Mastery
 from quizbank.quizzes.models import Attempt
-from tests.quizzes.sitting import rescore
 
 
 def test_the_demo_ignores_the_real_sites_settings(tmp_path):
@@ -30,5 +31,7 @@ def test_the_simulated_log_is_one_that_the_product_could_have_written(term):
     for mastery in Mastery.objects.all()[:3]:
         assert replay(history_of(mastery.student_id)) == Learner.load(mastery.state)
     scores = dict(Attempt.objects.values_list("pk", "score"))
-    rescore(scores)
+    said = io.StringIO()
+    call_command("rebuild", stdout=said)
+    assert "marks changed: 0." in said.getvalue()
     assert dict(Attempt.objects.values_list("pk", "score")) == scores

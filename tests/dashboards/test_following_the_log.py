@@ -78,7 +78,7 @@ def test_a_held_quiz_counts_at_once_but_moves_mastery_on_release(agreed, course,
 def test_reopening_an_attempt_withdraws_its_answers(agreed, course, student, product, scores):
     attempt = sit(make_quiz(course, [product], show_scores=scores), student, right=[0])
     assert agreed()[0] == [(1, 1)]
-    reopen(attempt, 10, at(5))
+    reopen(attempt, 10, at(5), despite_results=True)
     assert agreed() == ([], [])
 
 

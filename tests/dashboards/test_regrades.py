@@ -11,7 +11,14 @@ from quizbank.bank.versions import publish
 from quizbank.courses.models import Membership
 from tests.dashboards.support import page, practise, shown
 from tests.quizzes.sitting import make_quiz
-from tests.regrading.repairing import WRONG_CHAIN, answer, keyed_answers, repair, true_answers
+from tests.regrading.repairing import (
+    WRONG_CHAIN,
+    answer,
+    keyed_answers,
+    repair,
+    set_mark,
+    true_answers,
+)
 from tests.support.bank import CHAIN, PRODUCT
 from tests.support.cast import make_user
 
@@ -65,7 +72,7 @@ def test_a_kept_mark_is_named_beside_the_facility_that_it_raises(course, instruc
     assert analysis.context["figures"].facility == 1
     assert "kept the earlier mark on 2 attempts" in analysis.text
 
-    attempt.questions.update(override=1, score=1)
+    set_mark(instructor, attempt, "1").apply()
     text = page(instructor, "question", quiz.pk, faulty.pk).text
     assert "kept the earlier mark on 1 attempt." in text
     assert "set the mark on 1 attempt." in text

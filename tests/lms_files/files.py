@@ -36,7 +36,7 @@ WORDS_AND_PAIRS = HEADING + WORDS + PAIRS
 
 
 def selection_of(*sources):
-    versions = (Published(0, 0, None, engine.load_template(source)) for source in sources)
+    versions = (Published(0, 0, None, engine.load_template(source), None) for source in sources)
     return Selection("Week 1/2", tuple(versions))
 
 

@@ -41,13 +41,13 @@ def test_results_appear_only_as_they_are_released(course, student, small_bank):
     assert sat["questions"][0]["typed"] == {"product": "7"}
     assert {sat["score"], *(question["score"] for question in sat["questions"])} == {None}
     assert held["answers"] == held["mastery"] == held["variants"] == []
-    assert student.attempts.get().results_seen_at is None
+    assert student.attempts.get().released_at is None
 
     release(quiz, timezone.now(), solutions=False)
     scored = downloaded(student)
     assert [question["score"] for question in scored["attempts"][0]["questions"]] == [0, 2, 0]
     assert (scored["answers"], scored["reports"][0]["reply"]) == ([], None)
-    assert student.attempts.get().results_seen_at is not None
+    assert student.attempts.get().released_at is not None
 
     release(quiz, timezone.now(), solutions=True)
     solved = downloaded(student)

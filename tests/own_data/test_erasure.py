@@ -29,7 +29,7 @@ HANDED_OVER = {"bank.Template.owner", "bank.Topic.owner"}
 BLANKED = {
     "bank.Draft.saved_by",
     "bank.Version.author",
-    "regrading.Repair.author",
+    "answers.Ruling.author",
     "regrading.Report.owner",
     "regrading.Report.replied_by",
 }

@@ -162,11 +162,38 @@ def test_follow_through_is_labelled_and_earns_no_mastery(chain, student):
 def test_putting_a_slip_right_leaves_the_part_that_followed_it_open(chain):
     slip = chain.total + 500
     chain.answer(total=slip, triple=3 * slip)
-    chain.answer(total=chain.total, triple=3 * slip)
+    page = chain.answer(total=chain.total, triple=3 * slip)
     assert not chain.served.finished
+    for shown in (page, chain.page()):
+        assert "Right from your earlier answer" not in shown
+        assert "Work this out again" in shown
     chain.answer(total=chain.total, triple=3 * chain.total)
     assert chain.served.finished
-    assert logged()[2:] == [("total", 2, "correct"), ("triple", 2, "correct")]
+    assert logged()[2:] == [
+        ("total", 2, "correct"),
+        ("triple", 2, "incorrect"),
+        ("triple", 3, "correct"),
+    ]
+
+
+def test_a_lapsed_follow_through_uses_no_try(chain):
+    chain.answer(total=5, triple=15)
+    chain.answer(total=6, triple=18)
+    chain.answer(total=chain.total, triple=18)
+    assert not chain.served.finished
+    chain.answer(triple=3 * chain.total)
+    assert logged()[-1][2] == "correct"
+
+
+def test_an_answer_comes_to_follow_when_the_earlier_part_is_changed_to_fit(chain):
+    chain.answer(total=5, triple=18)
+    assert "Right from your earlier answer" in chain.answer(total=6, triple=18)
+
+
+def test_the_same_value_is_the_same_try(chain):
+    for typed in ("90", "90.0", "9 * 10", "+90"):
+        assert "2 tries left" in chain.answer(total=typed)
+    assert logged() == [("total", 1, "incorrect")]
 
 
 def test_parts_can_be_answered_one_at_a_time(chain, student):
@@ -236,4 +263,4 @@ def test_a_slip_in_an_unrelated_part_does_not_close_a_follow_through(topics, stu
         question.answer(gap=wrong_gap, total=typed, triple=15)
     question.answer(triple=3 * total)
     tries = Answer.objects.filter(part="triple").order_by("try_number")
-    assert [each.status for each in tries] == ["follow_through", "correct"]
+    assert [each.status for each in tries] == ["follow_through", "incorrect", "correct"]

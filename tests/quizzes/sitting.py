@@ -3,9 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from random import Random
 
-from quizbank.quizzes.models import Attempt, Item, Quiz
+from quizbank.quizzes.models import Item, Quiz
 from quizbank.quizzes.saving import save
-from quizbank.quizzes.scoring import logged_statuses, question_score, store_scores
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.sheet import Change, stamp_of
 from quizbank.quizzes.starting import start
@@ -57,14 +56,3 @@ def sit(quiz, student, right=(), wrong=(), now=NOON, submit=True):
     changes += [change(place, now, **wrong_answers(questions[place])) for place in wrong]
     save(attempt, changes, now, submit)
     return settle(attempt, now)
-
-
-def rescore(attempt_ids):
-    """Store the scores that the log now implies."""
-    statuses = logged_statuses(attempt_ids)
-    for attempt in Attempt.objects.graded().filter(pk__in=attempt_ids):
-        questions = questions_of(attempt)
-        for question in questions:
-            question.score = question_score(question, statuses[question.variant_id], attempt.scheme)
-        store_scores(questions)
-        attempt.claim(score=sum(question.score for question in questions))

@@ -44,25 +44,54 @@ def test_a_grader_that_read_the_old_deadline_does_not_end_an_extended_attempt(qu
 
 def test_reopening_withdraws_the_results_and_grades_afresh(quiz, student):
     attempt = sit(quiz, student, right=[1], wrong=[0])
-    reopen(attempt, 5, at(60))
+    reopen(attempt, 5, at(60), despite_results=True)
     assert (attempt.score, attempt.scores_released, attempt.deadline) == (None, False, at(65))
     assert effective(student) == []
     put_right(attempt, 0, at(61))
     assert settle(attempt, at(66)).score == 4
-    assert Answer.objects.filter(replaced=True).count() == Answer.objects.current().count() == 4
-    assert ("product", "correct") in effective(student)
+    assert Answer.objects.filter(replaced=True).count() == len(effective(student)) == 4
     assert learner_of(student.pk).dump() == replay(history_of(student.pk)).dump()
 
 
-def test_an_answer_changed_after_seeing_the_results_earns_marks_but_no_mastery(quiz, student):
+def test_an_answer_changed_after_release_earns_the_marks_and_the_first_stays_in_mastery(
+    quiz, student
+):
     attempt = sit(quiz, student, right=[2], wrong=[0])
-    attempt.claim(results_seen_at=at(1))
-    with pytest.raises(Refused, match="already seen"):
+    with pytest.raises(Refused, match="may have seen"):
         reopen(attempt, 5, at(60))
     reopen(attempt, 5, at(60), despite_results=True)
     put_right(attempt, 0, at(61))
     assert settle(attempt, at(66)).score == 4
-    assert effective(student) == [("even", "correct"), ("total", "blank"), ("triple", "blank")]
+    assert effective(student) == [
+        ("even", "correct"),
+        ("product", "incorrect"),
+        ("total", "blank"),
+        ("triple", "blank"),
+    ]
+
+
+def test_an_answer_changed_before_any_release_is_the_one_in_mastery(quiz, student):
+    Quiz.objects.update(show_scores=Release.HELD)
+    quiz.refresh_from_db()
+    attempt = sit(quiz, student, wrong=[0])
+    reopen(attempt, 5, at(60))
+    put_right(attempt, 0, at(61))
+    release(quiz, at(62), solutions=True)
+    assert settle(Attempt.objects.get(), at(66)).released_at == at(66)
+    assert ("product", "correct") in effective(student)
+
+
+def test_a_reopening_that_races_the_results_page_is_warned_or_shows_no_key(quiz, student):
+    """The page grades and releases in one write, which either precedes the reopening or fails."""
+    sit(quiz, student, submit=False)
+    for_the_page, for_reopening = Attempt.objects.get(), Attempt.objects.get()
+    reopen(for_reopening, 5, at(31))
+    assert (settle(for_the_page, at(31)).ended_at, for_the_page.solutions_released) == (None, False)
+
+    for_reopening = Attempt.objects.get()
+    assert settle(for_the_page, at(40)).solutions_released
+    with pytest.raises(Refused, match="may have seen"):
+        reopen(for_reopening, 5, at(40))
 
 
 def test_an_attempt_cannot_be_reopened_beside_a_running_one(quiz, student):
@@ -70,13 +99,14 @@ def test_an_attempt_cannot_be_reopened_beside_a_running_one(quiz, student):
     first = sit(quiz, student, right=[0])
     start(quiz, student, at(1), Random(1))
     with pytest.raises(Refused, match="another attempt"):
-        reopen(first, 5, at(2))
+        reopen(first, 5, at(2), despite_results=True)
     assert Attempt.objects.get(number=1).score == 2
 
 
 def test_accepting_late_saves_regrades_only_their_questions(quiz, student):
     attempt = sit(quiz, student, right=[1], wrong=[0])
-    put_right(attempt, 0, at(40))
+    save(attempt, [change(0, at(0.1), **right_answers(questions_of(attempt)[0]))], at(40))
+    Attempt.objects.update(released_at=at(1))
     assert settle(attempt, at(41)).score == 2
     assert accept_late_saves(attempt, at(50)) == 1
     assert attempt.score == 4

@@ -100,7 +100,6 @@ def test_an_unfolded_question_shows_its_solution_only_once_that_is_released(
     held = client.get(url + "1/").text
     assert "Correct." in held
     assert not any(text in held for text in SOLUTION_TEXT)
-    assert Attempt.objects.get().results_seen_at is not None
     release(quiz, at(2), solutions=True)
     assert "Multiplying gives" in client.get(url + "1/").text
     for number in (0, 4, 10**30):
@@ -116,7 +115,6 @@ def test_an_attempt_is_open_to_its_student_and_its_courses_instructors_alone(
     teaching = signed_in(instructor)
     assert "Multiplying gives" in teaching.get(review_url(attempt)).text
     assert teaching.get(f"/quizzes/attempts/{attempt.pk}/").status_code == 404
-    assert Attempt.objects.get().results_seen_at is None
     assert signed_in(student).post(review_url(attempt) + "late/").status_code == 404
 
 

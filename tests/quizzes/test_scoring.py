@@ -60,12 +60,6 @@ def test_the_review_says_where_each_mark_went(course, small_bank, thirds, studen
     assert [(result.score, result.out_of) for result in results] == [(0, 6), (1, 2)]
 
 
-def test_marks_given_while_an_attempt_runs_hold_when_it_ends(quiz, student):
-    attempt = sit(quiz, student, submit=False)
-    attempt.questions.filter(position=0).update(override=2)
-    assert hand_in(attempt).score == 2
-
-
 @pytest.mark.parametrize(
     ("counting", "number"), [(Counting.FIRST, 1), (Counting.BEST, 2), (Counting.LAST, 3)]
 )

@@ -1,4 +1,4 @@
-"""A template with a wrong key, and repairs made through the real pages."""
+"""A template with a wrong key, and fixes made through the real pages."""
 
 import re
 from urllib.parse import urlencode
@@ -7,10 +7,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from quizbank.answers.mastery import learner_of
+from quizbank.answers.models import Ruling
+from quizbank.bank.models import Template
+from quizbank.bank.versions import publish
+from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.models import Attempt
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
-from tests.quizzes.sitting import NOON, change, sit
+from tests.quizzes.sitting import change, sit
 from tests.support.bank import CHAIN
 from tests.support.cast import signed_in
 
@@ -38,13 +42,27 @@ def roughly(values):
     return {"third": f"{values['n'] // 3}.3"}
 
 
-def answer(quiz, student, typing, now=NOON, submit=True):
+def answer(quiz, student, typing, now=None, submit=True):
     """Sit the quiz, typing `typing(values)` into its first question."""
-    quiz.refresh_from_db()  # as a request would, after a repair
+    now = now or timezone.now()
+    quiz.refresh_from_db()
     attempt = sit(quiz, student, now=now, submit=False)
     values = questions_of(attempt)[0].variant.reopen().values
     save(attempt, [change(0, now, **typing(values))], now, submit)
     return settle(attempt, now)
+
+
+def publish_copy(source, original, owner):
+    """As the Copy button leaves it, once it has been edited and published."""
+    version = publish(source, owner=owner)
+    Template.objects.filter(pk=version.template_id).update(copy_of=original)
+    return version
+
+
+def sit_again(attempt):
+    """Reopen it and hand it in unchanged."""
+    reopen(attempt, 5, timezone.now(), despite_results=True)
+    return hand_in(attempt)
 
 
 def hand_in(attempt):
@@ -85,6 +103,12 @@ def preview(user, course, template, remedy="version", **choice):
 
 def repair(*where, **choice):
     assert preview(*where, **choice).apply().status_code == 302
+
+
+def take_back(user, ruling=None):
+    """The latest ruling, unless another is named."""
+    ruling = ruling or Ruling.objects.latest("pk")
+    return Previewed(user, reverse("regrading:take-back", args=[ruling.pk]))
 
 
 def set_mark(user, attempt, marks):

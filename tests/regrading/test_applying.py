@@ -1,25 +1,33 @@
-from uuid import uuid4
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from quizbank.answers.log import OvertakenError
 from quizbank.answers.mastery import rebuild_mastery
-from quizbank.answers.models import Answer
+from quizbank.answers.models import Answer, Ruling
+from quizbank.answers.replaying import replay_all
 from quizbank.courses.models import Membership
 from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
-from quizbank.regrading.applying import Approval, ChangedError, store
-from quizbank.regrading.mastery import replay_all
-from quizbank.regrading.models import Repair
-from quizbank.regrading.planning import Proposal, make_plan
+from quizbank.regrading import applying
+from quizbank.regrading.applying import store
+from quizbank.regrading.forms import proposed
+from quizbank.regrading.planning import make_plan
 from quizbank.regrading.reach import Reach
-from quizbank.regrading.remedies import Correction
-from tests.quizzes.sitting import at, change, make_quiz
-from tests.regrading.repairing import answer, preview, record_of, repair, score_of, true_answers
+from tests.quizzes.sitting import change, make_quiz
+from tests.regrading.repairing import (
+    answer,
+    hand_in,
+    nothing,
+    preview,
+    record_of,
+    repair,
+    score_of,
+    true_answers,
+)
 from tests.support.bank import Practising
 from tests.support.cast import make_user, signed_in
 
@@ -29,13 +37,13 @@ def test_a_double_submit_applies_once(instructor, course, quiz, faulty, correct,
     correct()
     previewed = preview(instructor, course, faulty)
     assert previewed.apply().url == previewed.apply().url
-    assert (Repair.objects.count(), Answer.objects.count()) == (1, 4)
+    assert (Ruling.objects.count(), Answer.objects.count()) == (1, 4)
 
 
 def test_a_repair_needs_a_reason(instructor, course, quiz, faulty, student):
     answer(quiz, student, true_answers)
     assert "is required" in preview(instructor, course, faulty, "award").apply(" ").text
-    assert not Repair.objects.exists()
+    assert not Ruling.objects.exists()
 
 
 def test_a_preview_that_is_out_of_date_is_shown_afresh_with_the_reason_kept(
@@ -54,15 +62,40 @@ def test_a_preview_that_is_out_of_date_is_shown_afresh_with_the_reason_kept(
     assert score_of(attempt) == 2
 
 
+def test_a_submission_that_the_fix_does_not_move_needs_no_new_preview(
+    instructor, course, quiz, faulty, correct, student, classmate
+):
+    attempt = answer(quiz, student, true_answers)
+    blank = answer(quiz, classmate, nothing, submit=False)
+    correct()
+    previewed = preview(instructor, course, faulty)
+    hand_in(blank)
+    Practising(signed_in(student), faulty).answer(total="5")
+    assert (previewed.apply().status_code, score_of(attempt)) == (302, 2)
+
+
+def test_nor_does_one_that_arrives_while_the_fix_is_being_applied(
+    instructor, course, quiz, faulty, correct, student, classmate, monkeypatch
+):
+    attempt = answer(quiz, student, true_answers)
+    blank = answer(quiz, classmate, nothing, submit=False)
+    correct()
+    previewed = preview(instructor, course, faulty)
+    monkeypatch.setattr(applying, "store", lambda *plan: (hand_in(blank), store(*plan)))
+    assert (previewed.apply().status_code, score_of(attempt)) == (302, 2)
+
+
 @pytest.fixture
 def worked_out(instructor, course, faulty, correct):
     """Works a correction out, and returns the step that stores it."""
 
     def work_out():
         now = timezone.now()
-        plan = make_plan(Proposal(Reach(faulty, course, practice=True), Correction(correct())), now)
+        plan = make_plan(
+            *proposed(Reach(faulty, course, practice=True), "version", "", version=correct()), now
+        )
         replayed = replay_all(plan.rewrites, now, whole=True)
-        return lambda: store(plan, replayed, Approval(instructor, "Why", uuid4(), ""), now)
+        return lambda: store(plan, replayed)
 
     return work_out
 
@@ -86,16 +119,16 @@ def test_nothing_is_written_if_an_answer_changes_while_the_repair_is_worked_out(
     elif meanwhile == "retries":
         question.answer(total="6")
     else:
-        reopen(graded, 5, at(40))
+        reopen(graded, 5, now, despite_results=True)
     log = list(Answer.objects.values())
 
-    with pytest.raises(ChangedError):
+    with pytest.raises(OvertakenError):
         write()
 
     assert list(Answer.objects.values()) == log
     assert score_of(graded) != 2
-    assert questions_of(graded)[0].variant.original is None
-    assert not Repair.objects.exists()
+    assert questions_of(graded)[0].variant.ruling_ids is None
+    assert not Ruling.objects.exists()
 
 
 def test_saves_and_other_practice_meanwhile_are_kept(

@@ -6,7 +6,6 @@ from django.utils import timezone
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
 from quizbank.courses import enrolment, staff
-from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.teaching.building import duplicate
@@ -19,10 +18,12 @@ from tests.regrading.repairing import (
     hand_in,
     nothing,
     preview,
+    publish_copy,
     record_of,
     repair,
     roughly,
     score_of,
+    sit_again,
     true_answers,
 )
 from tests.support.bank import CHAIN
@@ -52,7 +53,7 @@ def test_a_pool_serves_the_copy_whatever_becomes_of_the_original(
     instructor, course, original, pooled, student, classmate
 ):
     early = answer(pooled, student, true_answers)
-    copy = publish(MINE, owner=instructor)
+    copy = publish_copy(MINE, original, instructor)
     repair(instructor, course, original, version=copy.pk)
     publish(WRONG_CHAIN.replace("A sum, tripled", "Tripling a sum"), owner=None)
     memo.forget_all()
@@ -65,7 +66,7 @@ def test_a_pool_that_nobody_has_sat_offers_the_copy_once(instructor, course, ori
     unsat = make_quiz(course, [])
     unsat.items.create()
     answer(make_quiz(course, [original]), student, nothing)
-    copy = publish(MINE, owner=instructor)
+    copy = publish_copy(MINE, original, instructor)
     repair(instructor, course, original, version=copy.pk)
     assert offered_by(unsat) == (copy.pk,)
 
@@ -74,7 +75,7 @@ def test_later_pools_of_the_same_instructor_draw_only_the_copy(
     instructor, colleague, course, original, pooled, student
 ):
     answer(pooled, student, true_answers)
-    copy = publish(CHAIN.replace("id: chain", "id: mine"), owner=instructor)
+    copy = publish_copy(CHAIN.replace("id: chain", "id: mine"), original, instructor)
     Template.objects.filter(pk=copy.template_id).update(shared=True)
     repair(instructor, course, original, version=copy.pk)
     next_term, unrelated = (enrolment.create_course("ML", who) for who in (instructor, colleague))
@@ -90,14 +91,14 @@ def test_later_pools_of_the_same_instructor_draw_only_the_copy(
 
 def test_a_pool_without_the_copy_keeps_the_original(instructor, course, original, pooled, student):
     answer(pooled, student, true_answers)
-    repair(instructor, course, original, version=publish(MINE, owner=instructor).pk)
+    repair(instructor, course, original, version=publish_copy(MINE, original, instructor).pk)
     assert offered_by(duplicate(pooled, course, timezone.now())) == (original.current_id,)
 
 
 def test_a_regrade_by_the_original_brings_it_back(instructor, course, original, pooled, student):
     named = make_quiz(course, [original])
     attempts = [answer(quiz, student, true_answers) for quiz in (named, pooled)]
-    copy = publish(MINE.replace("answer: a + b", "answer: a + b + 1"), owner=instructor)
+    copy = publish_copy(MINE.replace("answer: a + b", "answer: a + b + 1"), original, instructor)
     repair(instructor, course, original, version=copy.pk)
     mended = publish(CHAIN, owner=None)
     repair(instructor, course, original, version=mended.pk)
@@ -111,27 +112,27 @@ def test_a_further_repair_of_either_reaches_both(
     instructor, course, original, pooled, student, classmate, remedy, through_the_copy
 ):
     early = answer(pooled, student, true_answers)
-    copy = publish(MINE.replace("answer: a + b", "answer: a + b + 1"), owner=instructor)
+    copy = publish_copy(MINE.replace("answer: a + b", "answer: a + b + 1"), original, instructor)
     repair(instructor, course, original, version=copy.pk)
     running = answer(pooled, classmate, true_answers, timezone.now(), submit=False)
     assert score_of(early) == 1
 
-    mended = publish(MINE, owner=instructor)
+    mended = publish_copy(MINE, original, instructor)
     chosen = copy.template if through_the_copy else original
     repair(instructor, course, chosen, remedy, version=mended.pk)
     assert (score_of(early), hand_in(running)) == (2, 2)
 
 
-def test_a_copy_replaces_a_widened_range_for_later_starts(
+def test_a_copy_keeps_a_widened_range_for_later_starts(
     instructor, course, topics, student, classmate
 ):
     built_in = publish(THIRDS, owner=None).template
     quiz = make_quiz(course, [built_in])
     early = answer(quiz, student, roughly)
     repair(instructor, course, built_in, "widen", ranged_part="third", tolerance="0.05")
-    copy = publish(THIRDS.replace("id: thirds", "id: mine"), owner=instructor)
+    copy = publish_copy(THIRDS.replace("id: thirds", "id: mine"), built_in, instructor)
     repair(instructor, course, built_in, version=copy.pk)
-    assert (score_of(early), answer(quiz, classmate, roughly).score) == (0, 0)
+    assert (score_of(early), answer(quiz, classmate, roughly).score) == (2, 2)
 
 
 def test_a_copy_served_before_it_stood_in_inherits_nothing_on_reopening(
@@ -140,20 +141,19 @@ def test_a_copy_served_before_it_stood_in_inherits_nothing_on_reopening(
     quiz = make_quiz(course, [original])
     answer(quiz, student, nothing)
     repair(instructor, course, original, "award")
-    copy = publish(MINE, owner=instructor)
+    copy = publish_copy(MINE, original, instructor)
     quiz.items.update(template=copy.template)
     attempt = answer(quiz, classmate, nothing)
     repair(instructor, course, original, version=copy.pk)
     assert score_of(attempt) == 0
-    reopen(attempt, 5, timezone.now())
-    assert hand_in(attempt) == 0
+    assert sit_again(attempt) == 0
 
 
 def test_a_later_start_keeps_no_mark_from_a_key_that_it_never_had(
     instructor, course, original, pooled, student, classmate
 ):
     answer(pooled, student, nothing)
-    copy = publish(MINE, owner=instructor)
+    copy = publish_copy(MINE, original, instructor)
     publish(WRONG_CHAIN.replace("A sum, tripled", "Tripling a sum"), owner=None)
     repair(instructor, course, original)
     repair(instructor, course, original, version=copy.pk, never_lower="on")
@@ -165,13 +165,13 @@ def test_a_later_start_keeps_no_mark_from_a_key_that_it_never_had(
 def test_a_wrongly_chosen_copy_stays_its_own_question_in_other_quizzes(
     instructor, course, original, student
 ):
-    other = publish(
-        MINE.replace("id: mine", "id: other").replace("a + b", "a + 1"), owner=instructor
+    other = publish_copy(
+        MINE.replace("id: mine", "id: other").replace("a + b", "a + 1"), original, instructor
     )
     week_1, week_2 = make_quiz(course, [original]), make_quiz(course, [other.template])
     first = answer(week_1, student, true_answers)
     second = answer(week_2, student, lambda values: {"total": str(values["a"] + 1)})
-    for version in (other, publish(MINE, owner=instructor)):
+    for version in (other, publish_copy(MINE, original, instructor)):
         repair(instructor, course, original, version=version.pk)
     assert (score_of(first), score_of(second), offered_by(week_2)) == (2, 1, (other.pk,))
 
@@ -179,7 +179,7 @@ def test_a_wrongly_chosen_copy_stays_its_own_question_in_other_quizzes(
 def test_another_question_of_the_same_quiz_is_refused_as_a_copy(
     instructor, course, original, student
 ):
-    other = publish(MINE, owner=instructor)
+    other = publish_copy(MINE, original, instructor)
     answer(make_quiz(course, [original, other.template]), student, nothing)
     assert "a question of its own" in preview(instructor, course, original, version=other.pk).page
 
@@ -190,7 +190,7 @@ def test_a_pool_serves_the_copy_of_someone_who_shares_nothing_else(
     staff.add_instructor(course, colleague.email)
     answer(pooled, student, true_answers)
     for source in (MINE.replace("answer: a + b", "answer: a + b + 1"), MINE):
-        copy = publish(source, owner=colleague)
+        copy = publish_copy(source, original, colleague)
         repair(colleague, course, copy.template if source == MINE else original, version=copy.pk)
         Template.objects.filter(pk=copy.template_id).update(retired=source == MINE)
         assert offered_by(pooled) == (copy.pk,)
@@ -200,7 +200,7 @@ def test_a_colleagues_template_from_another_course_is_not_offered(
     instructor, course, colleague, original
 ):
     staff.add_instructor(enrolment.create_course("Elsewhere", colleague), instructor.email)
-    publish(MINE, owner=colleague)
-    publish(MINE.replace("id: mine", "id: own"), owner=instructor)
+    publish_copy(MINE, original, colleague)
+    publish_copy(MINE.replace("id: mine", "id: own"), original, instructor)
     page = preview(instructor, course, original, edit=1).page
     assert ("Your copy, own" in page, "Your copy, mine" in page) == (True, False)

@@ -5,26 +5,27 @@ from django.utils import timezone
 
 from grading.mastery import item_prior
 from quizbank.answers.mastery import history_of, learner_of, rebuild_mastery
-from quizbank.answers.models import Answer, SharedTerm
-from quizbank.answers.terms import fold_waiting
+from quizbank.answers.models import Answer, Ruling, SharedTerm
+from quizbank.answers.terms import fold_waiting, relearn_replaced
 from quizbank.bank.versions import publish
 from quizbank.dashboards import digests
 from quizbank.dashboards.models import Digest
-from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.models import Release
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
-from quizbank.regrading.models import Repair
-from tests.quizzes.sitting import at, make_quiz, rescore, sit
+from quizbank.site import periodic
+from tests.quizzes.sitting import NOON, at, make_quiz, sit
 from tests.regrading.repairing import (
     WRONG_CHAIN,
     answer,
     keyed_answers,
     preview,
+    publish_copy,
     record_of,
     repair,
     score_of,
+    sit_again,
     true_answers,
 )
 from tests.support.bank import CHAIN, PICK, Practising
@@ -39,10 +40,10 @@ def statuses(student):
 def test_scores_and_mastery_end_as_if_the_key_had_been_right(
     instructor, course, quiz, faulty, correct, student, classmate
 ):
-    wronged = answer(quiz, student, true_answers)
+    wronged = answer(quiz, student, true_answers, NOON)
     assert (wronged.score, statuses(student)) == (1, ["incorrect", "follow_through"])
     correct()
-    answer(quiz, classmate, true_answers)
+    answer(quiz, classmate, true_answers, NOON)
 
     previewed = preview(instructor, course, faulty)
     assert score_of(wronged) == 1
@@ -67,11 +68,12 @@ def test_the_log_only_grows_and_the_repair_is_logged(
 
     assert list(Answer.objects.filter(replaced=True).values_list(*kept)) == before
     assert [(a.step, a.effective_at) for a in history_of(student.pk)] == [r[3:5] for r in before]
-    assert questions_of(attempt)[0].variant.record["samples"] == served.record["samples"]
-    logged = Repair.objects.get()
+    assert questions_of(attempt)[0].variant.record == served.record
+    assert questions_of(attempt)[0].variant.version == served.version
+    logged = Ruling.objects.get()
     assert (logged.author, logged.reason) == (instructor, "The key subtracted.")
-    replaced = logged.repaired.get()
-    assert (replaced.old_record, replaced.old_score, replaced.new_score) == (served.record, 1, 2)
+    replaced = logged.regraded.get()
+    assert (replaced.old_score, replaced.new_score) == (1, 2)
     assert "1 → 2" in signed_in(instructor).get(landed.url).text
     for page in (f"/quizzes/results/{attempt.pk}/", "/reports/"):
         text = signed_in(student).get(page).text
@@ -113,15 +115,13 @@ def test_the_dashboards_follow(instructor, course, quiz, faulty, correct, studen
 
 
 @pytest.mark.parametrize(("never_lower", "score"), [("on", 2), ("", 1)])
-def test_a_score_is_lowered_only_if_allowed_and_a_rescore_agrees(
+def test_a_score_is_lowered_only_if_allowed_and_grading_afresh_agrees(
     instructor, course, quiz, faulty, correct, student, never_lower, score
 ):
     attempt = answer(quiz, student, keyed_answers)
     correct()
     repair(instructor, course, faulty, never_lower=never_lower)
-    assert score_of(attempt) == score
-    rescore([attempt.pk])
-    assert score_of(attempt) == score
+    assert score_of(attempt) == sit_again(attempt) == score
     assert record_of(student).right == 0
     assert signed_in(student).get(f"/quizzes/results/{attempt.pk}/").status_code == 200
 
@@ -140,6 +140,21 @@ def test_the_site_unlearns_that_the_item_was_hard(
     repair(instructor, course, faulty)
     assert ease() > item_prior(faulty.difficulty).mean
     assert fold_waiting() == 0
+
+
+def test_a_server_killed_just_after_a_regrade_leaves_no_stale_difficulty(
+    instructor, course, quiz, faulty, correct, student, monkeypatch
+):
+    answer(quiz, student, true_answers)
+    fold_waiting()
+    correct()
+    monkeypatch.setattr("quizbank.regrading.applying.relearn_replaced", lambda: None)
+    repair(instructor, course, faulty)
+    terms, prior = SharedTerm.objects.filter(key__endswith="/total"), item_prior(faulty.difficulty)
+    assert terms.get().mean < prior.mean
+    assert relearn_replaced in [job.work for job in periodic.jobs]
+    relearn_replaced()
+    assert terms.get().mean > prior.mean
 
 
 def test_an_attempt_under_way_shows_the_same_paper_but_is_graded_by_the_repair(
@@ -167,8 +182,7 @@ def test_a_reopened_attempt_is_graded_by_the_repair(
     attempt = answer(quiz, student, true_answers)
     correct()
     repair(instructor, course, faulty)
-    reopen(attempt, 5, at(40))
-    assert settle(attempt, at(50)).score == 2
+    assert sit_again(attempt) == 2
 
 
 def test_withheld_results_stay_withheld_and_move_mastery_on_release(
@@ -183,8 +197,8 @@ def test_withheld_results_stay_withheld_and_move_mastery_on_release(
         client = signed_in(student)
         return client.get(f"/quizzes/results/{attempt.pk}/").text + client.get("/reports/").text
 
-    assert "Regraded" not in pages()
-    assert "regraded questions" not in pages()
+    assert "Marked again" not in pages()
+    assert "were marked again" not in pages()
     assert record_of(student).answers == 0
     release(quiz, at(5), solutions=False)
     assert "before this attempt's score was shown" in pages()
@@ -218,24 +232,21 @@ def test_a_retry_that_was_right_counts_as_a_retry_and_follow_through_uses_its_ow
     question.answer(total=true_answers(question.values)["total"])
     correct()
     repair(instructor, course, faulty, practice="on")
-    assert statuses(student) == ["incorrect", "follow_through", "correct"]
+    assert statuses(student) == ["incorrect", "follow_through", "correct", "incorrect"]
     assert record_of(student).right == 0
     question.answer(**true_answers(question.values))
     assert question.served.finished
 
 
-def test_a_copy_corrects_a_built_in_template_and_takes_its_place(
-    instructor, course, topics, student
-):
+def test_a_copy_corrects_a_built_in_template(instructor, course, topics, student):
     built_in = publish(WRONG_CHAIN, owner=None).template
     quiz = make_quiz(course, [built_in])
     attempt = answer(quiz, student, true_answers)
-    copy = publish(CHAIN.replace("id: chain", "id: my-chain"), owner=instructor)
+    copy = publish_copy(CHAIN.replace("id: chain", "id: my-chain"), built_in, instructor)
 
     repair(instructor, course, built_in, version=copy.pk)
 
     assert score_of(attempt) == 2
-    assert quiz.items.get().template == copy.template
     assert {each.template for each in history_of(student.pk)} == {copy.template}
 
 
@@ -269,7 +280,7 @@ def test_a_variant_that_cannot_be_rederived_is_listed_and_left_alone(
     attempt = answer(quiz, student, true_answers)
     correct(source)
     previewed = preview(instructor, course, faulty)
-    assert "1 question cannot be regraded" in previewed.page
+    assert "1 question cannot take this fix" in previewed.page
     assert reason in previewed.page
-    assert "Apply the repair" not in previewed.page
+    assert "Apply the fix" not in previewed.page
     assert score_of(attempt) == 1

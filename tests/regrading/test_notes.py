@@ -5,8 +5,15 @@ from django.utils import timezone
 from quizbank.quizzes.models import Release
 from quizbank.quizzes.releasing import release
 from tests.quizzes.sitting import at, make_quiz
-from tests.regrading.repairing import REASON, answer, keyed_answers, preview, repair, true_answers
-from tests.regrading.test_standing import hand_in
+from tests.regrading.repairing import (
+    REASON,
+    answer,
+    hand_in,
+    keyed_answers,
+    preview,
+    repair,
+    true_answers,
+)
 from tests.support.bank import CHAIN
 from tests.support.cast import signed_in
 
@@ -54,7 +61,7 @@ def test_marks_given_and_taken_back_before_scores_are_shown_leave_no_note(
     repair(instructor, course, faulty, "unaward")
     release(quiz, at(5), solutions=True)
     page = told(attempt)
-    assert ("data-score" in page, "egraded" in page) == (True, False)
+    assert ("data-score" in page, "arked again" in page) == (True, False)
 
 
 def test_the_preview_warns_when_only_what_a_part_asks_is_reworded(

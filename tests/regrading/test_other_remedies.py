@@ -7,7 +7,7 @@ from quizbank.bank.versions import publish
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import settle
 from tests.quizzes.conftest import THIRDS
-from tests.quizzes.sitting import make_quiz, rescore
+from tests.quizzes.sitting import make_quiz
 from tests.regrading.repairing import (
     answer,
     keyed_answers,
@@ -53,7 +53,6 @@ def test_marks_to_all_reach_blank_answers_and_say_nothing_of_mastery(
     assert record_of(classmate).answers == 2
 
     repair(instructor, course, faulty, "award")
-    rescore([blank.pk, lucky.pk])
 
     assert (score_of(blank), score_of(lucky)) == (2, 2)
     assert record_of(student).answers == record_of(classmate).answers == 0

@@ -3,14 +3,13 @@ from random import Random
 import pytest
 from django.urls import reverse
 
-from quizbank.answers.models import ServedVariant
+from quizbank.answers.models import Ruling, ServedVariant
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
 from quizbank.courses import enrolment
 from quizbank.quizzes.papers import Plan, Slot
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.starting import start_practice, start_preview
-from quizbank.regrading.models import Repair
 from quizbank.site import memo
 from tests.quizzes.sitting import NOON, make_quiz
 from tests.regrading.repairing import (
@@ -44,7 +43,7 @@ def serve_everywhere(course, other_course, instructor, student, outsider):
         names = {questions_of(attempt)[0].variant_id: name for name, attempt in attempts.items()}
         names[Practising(signed_in(student), template).id] = "practice"
         names[Practising(signed_in(outsider), template).id] = "stranger"
-        return quiz, lambda: {names[v.pk] for v in ServedVariant.objects.exclude(original=None)}
+        return quiz, lambda: {names[v.pk] for v in ServedVariant.objects.exclude(ruling_ids=None)}
 
     return serve
 
@@ -101,7 +100,7 @@ def test_the_pages_open_for_the_courses_instructors_only(
         reverse("regrading:template", args=[faulty.pk]),
         reverse("regrading:repair", args=[course.pk, faulty.pk]),
         reverse("regrading:override", args=[questions_of(attempt)[0].pk]),
-        reverse("regrading:logged", args=[Repair.objects.get().pk]),
+        reverse("regrading:logged", args=[Ruling.objects.get().pk]),
     ]
     assert {signed_in(instructor).get(page).status_code for page in pages} == {200}
     for client in map(signed_in, (colleague, administrator, student)):

@@ -14,7 +14,12 @@ from quizbank.regrading.reports import LONGEST_MESSAGE, MOST_AN_HOUR
 from quizbank.site import memo
 from tests.quizzes.conftest import THIRDS
 from tests.quizzes.sitting import at, make_quiz
-from tests.regrading.repairing import answer, keyed_answers, repair, true_answers
+from tests.regrading.repairing import (
+    answer,
+    keyed_answers,
+    repair,
+    true_answers,
+)
 from tests.support.bank import Practising
 from tests.support.cast import signed_in
 
@@ -93,9 +98,9 @@ def test_reporting_in_a_quiz_shows_no_marking_and_leaves_the_attempt_alone(
 ):
     attempt = answer(quiz, student, lambda _: {"total": "123456"}, timezone.now(), submit=False)
     served = questions_of(attempt)[0].variant
-    before = list(Attempt.objects.values())
     link = reverse("regrading:report", args=[served.pk])
     assert link in signed_in(student).get(f"/quizzes/attempts/{attempt.pk}/").text
+    before = list(Attempt.objects.values())
 
     page = send(student, served.pk).text + signed_in(student).get("/reports/").text
 
@@ -200,4 +205,4 @@ def test_deleting_an_account_erases_its_reports_and_keeps_the_log_of_repairs(
     repair(instructor, course, faulty, "award")
     student.delete()
     assert not Report.objects.exists()
-    assert not course.repairs.get().repaired.exists()
+    assert not course.rulings.get().regraded.exists()

@@ -4,7 +4,6 @@ import pytest
 from django.utils import timezone
 
 from quizbank.answers.models import Answer
-from quizbank.quizzes.interventions import reopen
 from tests.regrading.repairing import (
     WRONG_CHAIN,
     answer,
@@ -13,6 +12,7 @@ from tests.regrading.repairing import (
     repair,
     score_of,
     set_mark,
+    sit_again,
     true_answers,
 )
 from tests.support.bank import CHAIN, Practising
@@ -50,8 +50,7 @@ def test_a_mark_is_kept_beneath_a_set_mark_through_a_reopening(
     ]
     for step in steps[::-1] if set_first else steps:
         step()
-    reopen(attempt, 5, timezone.now())
-    assert hand_in(attempt) == 1.5
+    assert sit_again(attempt) == 1.5
     set_mark(instructor, attempt, "").apply()
     assert score_of(attempt) == 2
 

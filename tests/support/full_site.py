@@ -9,6 +9,7 @@ import pytest
 from django.utils import timezone
 
 from quizbank.accounts.models import Role, SetupLink, User
+from quizbank.answers.models import Ruling
 from quizbank.bank import pictures
 from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Template, Topic
@@ -21,7 +22,6 @@ from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.regrading import reports
-from quizbank.regrading.models import Repair
 from tests.quizzes.sitting import change, make_quiz, sit
 from tests.regrading.repairing import repair
 from tests.support.bank import CHAIN, PRODUCT, Practising
@@ -156,7 +156,7 @@ def _reports(site):
     to_answer = site.student.reports.filter(pk=answered.pk)
     reports.reply(to_answer, site.instructor, awkward("It is."), site.now, early=False)
     repair(site.instructor, site.course, site.choice, "award", quiz=site.quiz.pk)
-    site.repair = Repair.objects.get()
+    site.ruling = Ruling.objects.get()
 
 
 def invite(course, name, expires_at, **state):

@@ -9,11 +9,12 @@ from random import Random
 from grading.mastery import TOPIC_PRIOR, Shared, item_prior
 from quizbank.accounts.models import User
 from quizbank.answers.evidence import Evidence
+from quizbank.answers.marks import Check
 from quizbank.answers.mastery import replay
 from quizbank.answers.models import Answer, Mastery, ServedVariant
+from quizbank.answers.worth import Worth
 from quizbank.dashboards.demo.stock import Specimen
 from quizbank.quizzes.models import Attempt, Item, Question, Quiz
-from quizbank.quizzes.scoring import question_score, weights_of
 from quizbank.quizzes.sheet import blank_entry, stamp_of
 
 LEARNING = 0.45  # log-odds gained as the questions met in a topic grow by a factor of e
@@ -37,7 +38,10 @@ class Simulated:
 
     def practise(self, at: datetime, specimen: Specimen, most_answers: int) -> None:
         served = self._serve(specimen, at, finished=True, revision=1)
-        self.answers += self._answer(specimen, served, at)[:most_answers]
+        answers = self._answer(specimen, served, at)[:most_answers]
+        boxes = {answer.part: answer.typed for answer in answers}
+        served.checks = [Check(at, boxes, list(boxes), list(boxes)).dump()]
+        self.answers += answers
 
     def sit(self, quiz: Quiz, paper: list[tuple[Item, Specimen]], at: datetime) -> None:
         times = [round(self._rng.lognormvariate(4.2, 0.4)) for _ in paper]
@@ -51,6 +55,7 @@ class Simulated:
             ended_at=end,
             sheet=[],
             submitted=True,
+            released_at=end,
             scores_released=True,
             solutions_released=True,
         )
@@ -64,11 +69,10 @@ class Simulated:
                 variant=served,
                 item=item,
                 marks=item.marks,
-                parts=weights_of(specimen.variant),
                 seconds=seconds,
             )
             statuses = {answer.part: answer.status for answer in answers}
-            question.score = score = question_score(question, statuses, attempt.scheme)
+            question.score = score = Worth(item.marks).earned(specimen.variant, statuses)
             total += score
             saved = {answer.part: [answer.typed, stamp_of(end)] for answer in answers}
             attempt.sheet.append(

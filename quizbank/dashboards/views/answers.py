@@ -38,7 +38,9 @@ class Listed:
     def of(cls, answer: Answer) -> "Listed":
         named = answer.diagnosis and answer.status == Status.INCORRECT
         mistake = (
-            describe(answer.variant.version_id, answer.part, answer.diagnosis) if named else ""
+            describe(answer.variant.marking_version_id, answer.part, answer.diagnosis)
+            if named
+            else ""
         )
         return cls(answer, Verdict(Status(answer.status)), mistake)
 
@@ -95,7 +97,7 @@ def variant(request: SignedInRequest, course_id: int, variant_id: int) -> HttpRe
     views = logged_views(
         served, reopened, typed, {part: each.status for part, each in firsts.items()}
     )
-    as_served = served.as_served() if served.original else None
+    as_served = served.as_served() if served.ruling_ids else None
     context = {
         "course": course,
         "served": served,

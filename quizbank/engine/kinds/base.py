@@ -64,6 +64,8 @@ class PartTemplate(ABC):
     fragment: ClassVar[str] = "typed"  # the HTML in templates/parts/ that takes its answer
     exam_type: ClassVar[str | None] = None
     mistake_count = 0
+    has_range = False  # whether `Part.widened` applies
+    takes_spellings = False  # whether `Part.accepting` applies
     steps: tuple["PartTemplate", ...] = ()  # smaller parts, for a student who is stuck
     can_be_guessed = False  # whether the check should look for a fixed number that is often right
     follows: frozenset[str] = frozenset()  # earlier parts whose typed values it is marked against
@@ -116,7 +118,6 @@ class Part(ABC):
     unit = ""
     plain = False  # whether only a plain decimal may be typed
     guess_chance = 0.0
-    takes_spellings = False  # whether `accepting` applies
     boxes: tuple[str, ...] = ("",)  # the endings of its inputs' names; joined, they are its answer
 
     def __init__(self, template: PartTemplate, state: State, values: Values) -> None:

@@ -198,6 +198,10 @@ class KeyedPart(Part):
             return None
         followed = self.template.open(state, self.values, plain=False)
         assert isinstance(followed, KeyedPart)
-        if followed.is_trivial(own) or not self.matches(self.parse(typed), state["key"]):
+        if followed.is_trivial(own) or not self.follows_to(self.parse(typed), followed):
             return None
         return state
+
+    def follows_to(self, reading: Any, followed: "KeyedPart") -> bool:
+        """Whether `reading` is right for this part as it is on the student's own values."""
+        return self.matches(reading, followed.state["key"])

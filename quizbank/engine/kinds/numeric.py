@@ -74,6 +74,8 @@ def key_latex(key: Fraction, tolerance: Fraction) -> str:
 
 
 class NumericTemplate(KeyedTemplate):
+    has_range = True
+
     def __init__(self, fields: Fields, names: Names) -> None:
         super().__init__(fields, names)
         self.precision = _load_precision(fields)
@@ -147,6 +149,7 @@ def _load_precision(fields: Fields) -> Precision:
 
 class NumericPart(KeyedPart):
     template: NumericTemplate
+    widened_to = Fraction(0)  # by a regrade, which holds for follow-through too
 
     def __init__(self, template: NumericTemplate, state: State, values: Values) -> None:
         super().__init__(template, state, values)
@@ -170,8 +173,15 @@ class NumericPart(KeyedPart):
     def widened(self, tolerance: Fraction) -> "NumericPart":
         wider = copy.copy(self)
         wider.tolerance = max(tolerance, self.tolerance)
+        wider.widened_to = max(tolerance, self.widened_to)
         wider.state = {**self.state, "tolerance": str(wider.tolerance)}
         return wider
+
+    def follows_to(self, reading: Any, followed: KeyedPart) -> bool:
+        if super().follows_to(reading, followed):
+            return True
+        assert isinstance(followed, NumericPart)
+        return bool(self.widened_to) and followed.widened(self.widened_to).accepts(reading)
 
     def is_trivial(self, own: Scope) -> bool:
         keys, tolerance = self.key_numbers, self.tolerance

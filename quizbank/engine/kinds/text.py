@@ -51,6 +51,7 @@ class _Spellings:
 class TextTemplate(KeyedTemplate):
     kind = "text"
     answer_key = "accept"
+    takes_spellings = True
 
     def read_value(
         self, fields: Fields, key: str, names: Collection[str], later: Collection[str]
@@ -81,7 +82,6 @@ class TextTemplate(KeyedTemplate):
 class TextPart(KeyedPart):
     template: TextTemplate
     steps_to_compare = 60
-    takes_spellings = True
 
     @property
     def instruction(self) -> str:

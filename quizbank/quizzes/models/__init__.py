@@ -1,5 +1,5 @@
 from quizbank.quizzes.models.attempt import GRACE, Attempt, AttemptQuerySet
-from quizbank.quizzes.models.question import LateSave, Question
+from quizbank.quizzes.models.question import MARKING_TEMPLATE, LateSave, Question
 from quizbank.quizzes.models.quiz import (
     MOST_QUESTIONS,
     Counting,
@@ -12,6 +12,7 @@ from quizbank.quizzes.models.quiz import (
 
 __all__ = [
     "GRACE",
+    "MARKING_TEMPLATE",
     "MOST_QUESTIONS",
     "Attempt",
     "AttemptQuerySet",

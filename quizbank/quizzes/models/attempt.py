@@ -70,7 +70,8 @@ class Attempt(models.Model):
 
     scores_released = models.BooleanField(default=False)  # with verdicts, and a move in mastery
     solutions_released = models.BooleanField(default=False)  # with keys, feedback and diagnoses
-    results_seen_at = models.DateTimeField(null=True)  # a part changed later is left out of mastery
+    released_at = models.DateTimeField(null=True)  # of its first score; a reopening keeps it
+    released_sheet = QuickJSONField(null=True)  # the sheet as it was then, if it has changed since
     awaits_mastery = models.BooleanField(default=False)
 
     objects = AttemptQuerySet.as_manager()

@@ -1,11 +1,15 @@
 """The questions of an attempt, and answers to them that came too late."""
 
 from django.db import models
+from django.db.models.functions import Coalesce
 
 from quizbank.answers.models import ServedVariant
 from quizbank.quizzes.models.attempt import Attempt
 from quizbank.quizzes.models.quiz import Item
 from quizbank.site.fields import FractionField
+
+# Of a `Question`: the template that marks it, which is a copy once one has corrected it.
+MARKING_TEMPLATE = Coalesce("variant__rekeyed_to__template", "variant__version__template")
 
 
 class Question(models.Model):
@@ -16,12 +20,8 @@ class Question(models.Model):
     variant = models.OneToOneField(ServedVariant, models.CASCADE, related_name="question")
     item = models.ForeignKey(Item, models.SET_NULL, null=True, related_name="+")
     marks = FractionField()
-    parts = models.JSONField()  # by name: [its weight, whether it is a single choice]
 
-    score = FractionField(null=True)  # None until it is graded; the override, if there is one
-    override = FractionField(null=True)  # an instructor's mark, whatever the answers earn
-    floor = FractionField(null=True)  # kept by a regrade that was never to lower a score
-    unawarded_floor = FractionField(null=True)  # the floor, should marks to all be taken back
+    score = FractionField(null=True)  # None until it is graded: see quizzes.scoring
     seconds = models.PositiveIntegerField(default=0)  # copied from the sheet when it is graded
 
     class Meta:

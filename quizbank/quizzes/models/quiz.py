@@ -3,18 +3,14 @@
 from django.db import models
 from django.utils import timezone
 
+from quizbank.answers.models import Ruling
+from quizbank.answers.worth import Scheme as Scheme
 from quizbank.bank.models import Template, Topic
 from quizbank.courses.models import Course, Dates, OtherDates
 from quizbank.quizzes.stand_ins import StandIns
 from quizbank.site.fields import FractionField
 
 MOST_QUESTIONS = 100
-
-
-class Scheme(models.TextChoices):
-    PARTS = "parts", "Each right part earns its share of the marks"
-    WHOLE = "whole", "A question earns its marks only if every part is right"
-    NEGATIVE = "negative", "A wrong single choice costs a third of its marks"
 
 
 class Counting(models.TextChoices):
@@ -58,7 +54,7 @@ class Quiz(models.Model):
     # What has been done since it was set, which a duplicate does not inherit.
     scores_released = models.BooleanField(default=False)  # by hand, whatever the setting
     solutions_released = models.BooleanField(default=False)
-    repaired = models.BooleanField(default=False)  # spares other quizzes' grading a query
+    rulings = models.ManyToManyField(Ruling, related_name="quizzes")  # they hold for all who sit it
     replaced_templates = models.JSONField(default=dict)  # see quizzes.stand_ins
 
     @property

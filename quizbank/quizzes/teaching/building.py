@@ -149,7 +149,7 @@ def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
     copy = Quiz.objects.get(pk=quiz.pk)
     copy.pk, copy.course, copy.created_at, copy.published = None, course, now, False
     copy.opens_at, copy.closes_at, copy.start_code = None, None, ""
-    copy.scores_released = copy.solutions_released = copy.repaired = False
+    copy.scores_released = copy.solutions_released = False
     copy.replaced_templates = {}
     if course.pk == quiz.course_id:
         copy.title = f"Copy of {quiz.title}"[: Quiz._meta.get_field("title").max_length]

@@ -6,10 +6,12 @@ from itertools import groupby
 
 from quizbank import engine
 from quizbank.answers.display import Verdict
-from quizbank.answers.models import ServedVariant, Status
+from quizbank.answers.keys import Keys
+from quizbank.answers.models import Status
+from quizbank.answers.rows import logged_rows
 from quizbank.quizzes.interventions import as_change
 from quizbank.quizzes.models import Attempt, LateSave
-from quizbank.quizzes.scoring import logged_statuses
+from quizbank.quizzes.scoring import outcome_of
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import is_overtaken, merged, typed_in
 
@@ -22,7 +24,7 @@ class Comparison:
     held_verdict: Verdict | None  # None until the attempt is graded
     verdict: Verdict  # what the late answer would get
     made_after: timedelta | None  # the attempt's end; negative if before, None if it is running
-    after_results: bool  # it arrived once the student had seen their results
+    after_results: bool  # it arrived once the student could see their results
     overtaken: bool  # by a later answer, so accepting it changes nothing
 
     @property
@@ -35,36 +37,38 @@ def comparisons(attempt: Attempt) -> list[Comparison]:
     if not saves:
         return []
     questions = questions_of(attempt)
-    logged = logged_statuses([attempt.pk])
+    logged = logged_rows([question.variant_id for question in questions])
+    holding = list(attempt.quiz.rulings.all()) if attempt.quiz else []
     undecided = [late for late in saves if not (late.accepted_at or late.dismissed)]
     if_accepted = merged(attempt.sheet, map(as_change, undecided))  # for follow-through
     rows = []
     for position, of_question in groupby(saves, key=lambda late: late.position):
-        served = questions[position].variant
-        statuses, together = logged.get(served.pk, {}), typed_in(if_accepted[position])
-        rows += [_compare(attempt, late, served, statuses, together) for late in of_question]
+        question, together = questions[position], typed_in(if_accepted[position])
+        keys = outcome_of(attempt, question, holding, ended=False)[1].keys
+        statuses = {row.part: row.status for row in logged[question.variant_id]}
+        rows += [_compare(attempt, late, keys, statuses, together) for late in of_question]
     return rows
 
 
 def _compare(
     attempt: Attempt,
     late: LateSave,
-    served: ServedVariant,
+    keys: Keys,
     statuses: dict[str, str],
     together: dict[str, str],
 ) -> Comparison:
-    variant, entry = served.reopen(), attempt.sheet[late.position]
+    variant, entry = keys.variant, attempt.sheet[late.position]
     held = typed_in(entry)
     marks = engine.mark(variant, together | {late.part: late.typed.strip()})
     mark = next(mark for mark in marks if mark.part == late.part)
-    seen = attempt.results_seen_at
+    released = attempt.released_at
     return Comparison(
         late,
         next(part for part in variant.parts if part.name == late.part),
         held[late.part],
         Verdict(Status(statuses[late.part])) if late.part in statuses else None,
-        Verdict.of(mark, served.status_of(mark)),
+        Verdict.of(mark, keys.status_of(mark)),
         late.made_at - attempt.ended_at if attempt.ended_at else None,
-        after_results=seen is not None and late.received_at > seen,
+        after_results=released is not None and late.received_at > released,
         overtaken=is_overtaken(late, attempt.sheet),
     )

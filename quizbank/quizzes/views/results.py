@@ -1,6 +1,5 @@
 """An attempt that has ended: its review, and what a student can do from there."""
 
-from datetime import datetime
 from typing import Any
 
 from django.contrib import messages
@@ -50,8 +49,6 @@ def review(request: SignedInRequest, attempt_id: int) -> HttpResponse:
         "grace": GRACE.seconds,
     }
     if attempt.ended_at and (attempt.scores_released or not own):
-        if own:
-            _note_results_seen(attempt, now)
         solutions = attempt.solutions_released or not own
         rows = reviewed_questions(attempt, questions_of(attempt), solutions=solutions)
         context |= {
@@ -71,16 +68,10 @@ def unfold(request: SignedInRequest, attempt_id: int, number: int) -> HttpRespon
     shown = request.user.attempts.graded().filter(scores_released=True)
     attempt = get_object_or_404(shown, pk=attempt_id)
     question = get_object_or_404(attempt.questions.select_related("variant"), position=number - 1)
-    _note_results_seen(attempt, timezone.now())
     solutions = attempt.solutions_released
     [row] = reviewed_questions(attempt, [question], solutions=solutions)
     context = {"attempt": attempt, "question": question, "variant": row.variant, "row": row}
     return render(request, "quizzes/reviewed.html", context | {"own": True, "solutions": solutions})
-
-
-def _note_results_seen(attempt: Attempt, now: datetime) -> None:
-    if attempt.results_seen_at is None:
-        Attempt.objects.filter(pk=attempt.pk, results_seen_at=None).update(results_seen_at=now)
 
 
 @cost(Cost.SLOW)

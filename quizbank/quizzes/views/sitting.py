@@ -16,11 +16,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import PartView
-from quizbank.answers.models import Status
+from quizbank.answers.worth import Status, Worth
 from quizbank.quizzes import recent, saving, watching
 from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Quiz, Scheme
 from quizbank.quizzes.pausing import pause
-from quizbank.quizzes.scoring import part_scores
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
 from quizbank.site.costs import Cost, arrival, cost
@@ -75,7 +74,7 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 
 
 def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
-    variant = recent.as_served(question.variant)
+    variant = recent.variant_of(question.variant)
     shown = {
         "number": question.number,
         "variant_id": question.variant_id,
@@ -86,8 +85,8 @@ def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
         "penalty": 0,
     }
     if attempt.scheme == Scheme.NEGATIVE:
-        all_wrong = dict.fromkeys(question.parts, Status.INCORRECT)
-        shown["penalty"] = -sum(part_scores(question, all_wrong, attempt.scheme).values())
+        all_wrong = {part.name: Status.INCORRECT for part in variant.parts}
+        shown["penalty"] = -Worth(question.marks, attempt.scheme).earned(variant, all_wrong)
     return shown
 
 

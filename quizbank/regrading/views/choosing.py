@@ -1,50 +1,57 @@
-"""Finding what to regrade, and the log of what has been."""
+"""Finding a question to fix, and the log of what has been done."""
 
+from collections import Counter
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
 
-from quizbank import engine
 from quizbank.accounts.access import SignedInRequest, require_administrator, require_instructor
-from quizbank.answers.models import ServedVariant
-from quizbank.bank.models import Template
-from quizbank.bank.versions import published
+from quizbank.answers.keys import keys_of
+from quizbank.answers.models import Ruling, ServedVariant
+from quizbank.answers.rulings import Kind, in_force
+from quizbank.bank.models import Template, Version
 from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
 from quizbank.courses.roles import Can
-from quizbank.quizzes.course_bank import authors_of, retitle_withdrawn
+from quizbank.quizzes.course_bank import authors_of
 from quizbank.quizzes.teaching.access import taught_quiz
-from quizbank.regrading.models import Repair, Repaired
-from quizbank.regrading.reach import PRACTICE, practice_in
+from quizbank.regrading.carried import carried_marks
+from quizbank.regrading.reach import PRACTICE, Reach, known_versions, logged_for, practice_in
 from quizbank.site.http import page_of
 
-REPAIRS_A_PAGE = 20
+RULINGS_A_PAGE = 20
 VARIANTS_A_PAGE = 50
 
 
 def _overview(
     request: SignedInRequest,
     variants: QuerySet[ServedVariant],
-    repairs: QuerySet[Repair],
-    course_id: int | None = None,
+    course: Course | None,
+    on: Q | None = None,
 ) -> dict[str, Any]:
-    """The templates served, those with variants of an old version first, and the log."""
-    counts = dict(variants.values_list("version").annotate(Count("pk")))
-    templates = Template.objects.filter(versions__in=counts).values_list("pk", "versions")
-    listed = Template.objects.in_bulk({pk for pk, _ in templates})
-    served, outdated = dict.fromkeys(listed, 0), dict.fromkeys(listed, 0)
-    for pk, version in templates:
-        served[pk] += counts[version]
-        outdated[pk] += counts[version] if version != listed[pk].current_id else 0
-    rows = [(template, served[pk], outdated[pk]) for pk, template in listed.items()]
-    log = repairs.select_related("template", "author").order_by("-pk")
-    page = page_of(request, log, REPAIRS_A_PAGE)
-    if course_id:
-        retitle_withdrawn(course_id, [*listed.values(), *(repair.template for repair in page)])
-    return {"templates": sorted(rows, key=lambda row: (not row[2], row[0].title)), "page": page}
+    """The questions served, those that need a look first, and the log of the rulings `on` them."""
+    counts = dict(variants.values_list(Coalesce("rekeyed_to", "version")).annotate(Count("pk")))
+    latest = {version.template_id: version for version in known_versions(course).defer("source")}
+    served: Counter[int] = Counter()
+    for version, template in Version.objects.filter(pk__in=counts).values_list("pk", "template"):
+        served[template] += counts[version]
+    carried = carried_marks(course)
+    questions = [
+        (version, served[pk], served[pk] - counts.get(version.pk, 0), carried.get(pk, 0))
+        for pk, version in latest.items()
+        if pk in served or pk in carried
+    ]
+    questions.sort(key=lambda row: (not row[3], not row[2], row[0].title))
+    rulings = Ruling.objects.filter(course=course).exclude(kind=Kind.CARRY)
+    live = {ruling.pk for ruling in in_force(rulings.only("revokes"))}
+    log = rulings.filter(on or Q()).distinct().select_related("author").order_by("-pk")
+    page = page_of(request, log, RULINGS_A_PAGE)
+    entries = [(ruling, latest.get(ruling.template_id), ruling.pk in live) for ruling in page]
+    return {"questions": questions, "page": page, "log": entries, "course": course}
 
 
 @require_GET
@@ -52,28 +59,24 @@ def in_course(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id, Can.SEE_KEYS)
     own = Q(version__template__owner__in=authors_of(course.pk))
     variants = ServedVariant.objects.filter(Q(course=course) | practice_in([course]) & own)
-    context = _overview(request, variants, course.repairs.all(), course.pk)
-    return render(
-        request, "regrading/course_regrades.html", context | {"course": course, "tab": "reports"}
-    )
+    context = _overview(request, variants, course) | {"tab": "reports"}
+    return render(request, "regrading/course_fixes.html", context)
 
 
 @require_GET
 def in_quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
     variants = ServedVariant.objects.filter(question__attempt__quiz=quiz)
-    touched = Repaired.objects.filter(variant__in=variants).values("repair")
-    context = _overview(request, variants, Repair.objects.filter(pk__in=touched), quiz.course_id)
-    context |= {"quiz": quiz, "course": quiz.course, "tab": "regrade"}
-    return render(request, "regrading/quiz.html", context)
+    asked = Q(quizzes=quiz, template__in=variants.values("version__template"))
+    context = _overview(request, variants, quiz.course, asked | Q(variant__in=variants))
+    return render(request, "regrading/quiz.html", context | {"quiz": quiz, "tab": "regrade"})
 
 
 @require_GET
 def in_practice(request: SignedInRequest) -> HttpResponse:
     require_administrator(request.user)
-    variants = ServedVariant.objects.filter(PRACTICE, version__template__owner=None)
-    context = _overview(request, variants, Repair.objects.filter(course=None))
-    context["templates"] = [row for row in context["templates"] if row[2]]
+    context = _overview(request, ServedVariant.objects.filter(PRACTICE), None)
+    context["questions"] = [row for row in context["questions"] if row[2] or row[3]]
     return render(request, "regrading/site.html", context)
 
 
@@ -81,29 +84,30 @@ def in_practice(request: SignedInRequest) -> HttpResponse:
 def of_template(request: SignedInRequest, template_id: int) -> HttpResponse:
     require_instructor(request.user)
     template = get_object_or_404(Template.objects.visible_to(request.user), pk=template_id)
-    context = {
-        "template": template,
-        "courses": Course.objects.allowing(request.user, Can.EDIT).order_by("name"),
-    }
-    return render(request, "regrading/template.html", context)
+    taught = Course.objects.allowing(request.user, Can.EDIT).order_by("name")
+    courses = [each for each in taught if known_versions(each).filter(template=template).exists()]
+    return render(request, "regrading/template.html", {"template": template, "courses": courses})
 
 
 @require_GET
-def logged(request: SignedInRequest, repair_id: int) -> HttpResponse:
-    theirs = Q(course__in=Course.objects.taught_by(request.user))
-    if request.user.is_administrator:
-        theirs |= Q(course=None)
-    repair = get_object_or_404(Repair.objects.filter(theirs), pk=repair_id)
-    if repair.course_id:
-        retitle_withdrawn(repair.course_id, [repair.template])
-    repaired = (
-        repair.repaired.select_related("variant__student", "variant__question", "old_version")
-        .defer("old_version__source")
-        .order_by("variant__student__name", "pk")
-    )
-    page = page_of(request, repaired, VARIANTS_A_PAGE)
+def logged(request: SignedInRequest, ruling_id: int) -> HttpResponse:
+    ruling = get_object_or_404(logged_for(request.user, Can.SEE_KEYS), pk=ruling_id)
+    reach = Reach(ruling.template, ruling.course)
+    regraded = ruling.regraded.select_related("variant__student", "variant__question")
+    page = page_of(request, regraded.order_by("variant__student__name", "pk"), VARIANTS_A_PAGE)
     rows = [
-        (each, engine.reopen(published(each.old_version_id).template, each.old_record))
+        (
+            each,
+            keys_of(each.variant.facts(), [r for r in each.variant.rulings() if r.pk < ruling.pk]),
+        )
         for each in page
     ]
-    return render(request, "regrading/logged.html", {"repair": repair, "page": page, "rows": rows})
+    context = {
+        "ruling": ruling,
+        "reach": reach,
+        "in_force": ruling in reach.rulings(),
+        "may_edit": logged_for(request.user, Can.EDIT).filter(pk=ruling.pk).exists(),
+        "page": page,
+        "rows": rows,
+    }
+    return render(request, "regrading/logged.html", context)

@@ -18,6 +18,7 @@ from quizbank.regrading.exhibit import exhibit_of
 from quizbank.regrading.forms import ReplyForm
 from quizbank.regrading.models import Report
 from quizbank.regrading.near_misses import answers_beside, near_misses, tallies
+from quizbank.regrading.reach import known_versions
 from quizbank.site.http import page_of
 
 PAGE_SIZE = 30
@@ -73,10 +74,17 @@ def handle(request: SignedInRequest, report_id: int) -> HttpResponse:
             return redirect("regrading:course", report.course_id)
         return redirect("regrading:inbox")
     answers = answers_beside(report, request.user)
+    course = report.course
+    may_fix = (
+        course
+        and Can.EDIT in course.may
+        and known_versions(course).filter(template=template).exists()
+    )
     context = {
         "report": report,
         "template": template,
         "may_open": Template.objects.visible_to(request.user).filter(pk=template.pk).exists(),
+        "may_fix": may_fix,
         "exhibit": exhibit,
         "attempt": attempt,
         "form": form,

@@ -1,6 +1,7 @@
 """A student's side: reporting a question, and reading the replies."""
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -11,7 +12,7 @@ from quizbank.quizzes.models import Attempt
 from quizbank.regrading import reports
 from quizbank.regrading.exhibit import unmarked_views
 from quizbank.regrading.forms import ReportForm
-from quizbank.regrading.notes import notes_for
+from quizbank.regrading.notes import notes_on
 from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 
@@ -58,6 +59,9 @@ def own_reports(request: SignedInRequest) -> HttpResponse:
     read = dict(opened.values_list("pk", "reply_read"))
     if not all(read.values()):
         opened.update(reply_read=True)
-    notes = notes_for(request.user).order_by("-pk")[:REGRADES_SHOWN]
+    shown = Q(in_quiz=False, checks__isnull=False) | Q(question__attempt__scores_released=True)
+    ruled = request.user.variants.filter(shown, ruling_ids__isnull=False).order_by("-pk")
+    notes = notes_on(ruled.select_related("question__attempt")[: 3 * REGRADES_SHOWN])
+    notes = sorted(notes, key=lambda note: -note.ruling.pk)[:REGRADES_SHOWN]
     context = {"page": page, "opened": read.keys(), "notes": notes}
     return render(request, "regrading/own_reports.html", context)

@@ -87,24 +87,23 @@ def test_a_running_attempt_is_extended(teacher, quiz, student):
     assert Attempt.objects.get().deadline == at(45)
 
 
-def test_reopening_after_results_were_seen_takes_a_tick(teacher, quiz, student):
+def test_reopening_after_results_were_released_takes_a_tick(teacher, quiz, student):
     attempt = sit(quiz, student)
-    Attempt.objects.update(results_seen_at=at(1))
-    assert "already seen" in teacher.post("reopen", attempt.pk, minutes=5).text
+    assert "may have seen" in teacher.post("reopen", attempt.pk, minutes=5).text
     teacher.post("reopen", attempt.pk, minutes=5, despite_results="on")
     assert Attempt.objects.values_list("ended_at", "deadline").get() == (None, at(15))
 
 
 def test_late_saves_stand_beside_what_was_graded(teacher, quiz, late_attempt):
     assert names(teacher, quiz, show="late") == ["Student"]
-    Attempt.objects.update(results_seen_at=at(-1))
+    Attempt.objects.update(released_at=at(-3))
     response = teacher.get("attempt", late_attempt.pk)
     first, last = response.context["waiting"]
     assert (first.held, first.held_verdict.status) == ("7", "incorrect")
     assert (first.verdict.status, first.made_after) == ("correct", timedelta(minutes=-2))
     assert (last.held, last.made_in_time) == ("", False)
     assert "5 min 0 s after the end" in response.text
-    assert "Arrived after results were seen" in response.text
+    assert "Arrived after the results were out" in response.text
 
 
 def test_only_the_ticked_late_saves_are_accepted(teacher, late_attempt):

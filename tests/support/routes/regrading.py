@@ -14,7 +14,7 @@ from tests.support.routes.route import (
 # fmt: off
 def routes(s):
     def approved(name, who, *args, **choice):
-        """The preview of a repair, with the form that applies it."""
+        """The preview of a fix, with the form that applies it."""
         plainly = {key: plain(value) for key, value in choice.items()}
         preview = Previewed(getattr(s, who[0]), page(name, who, *args).url, **plainly)
         return page(name, who, *args, query=choice, post=preview.approval())
@@ -33,7 +33,8 @@ def routes(s):
         approved("regrading:repair", TEACHER, s.course, s.built_in, remedy="award", quiz=s.quiz),
         page("regrading:override", TEACHER, s.question),
         approved("regrading:override", TEACHER, s.question, remedy="override", marks="1/2"),
-        page("regrading:logged", TEACHER, s.repair),
+        page("regrading:logged", TEACHER, s.ruling),
+        page("regrading:take-back", TEACHER, s.ruling),
         page("regrading:site", ADMINISTRATOR),
         page("regrading:site-repair", ADMINISTRATOR, s.built_in),
     ]

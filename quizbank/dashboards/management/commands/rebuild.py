@@ -1,28 +1,69 @@
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import BaseCommand
 from django.db import transaction
+from django.db.models import Q
 
 from grading.mastery import Learner
-from quizbank.accounts.models import User
+from quizbank.answers.log import LogUpdate, OvertakenError
 from quizbank.answers.mastery import rebuild_mastery
-from quizbank.answers.models import Mastery
+from quizbank.answers.models import Answer, Mastery, ServedVariant
+from quizbank.answers.rows import Marked, logged_rows
 from quizbank.answers.terms import rebuild_terms
 from quizbank.dashboards import digests
 from quizbank.dashboards.models import Digest
+from quizbank.practice.question import Question
+from quizbank.quizzes.models import Attempt
+from quizbank.quizzes.scoring import ScoreUpdate, score_all
+from quizbank.quizzes.settling import questions_of
 
 
 class Command(BaseCommand):
-    help = "Work mastery, question difficulties and dashboard totals out again from the answer log."
+    help = (
+        "Work verdicts, scores, mastery, question difficulties and dashboard totals out again, "
+        "from what was served, what was typed and the fixes since."
+    )
 
     def handle(self, **_: Any) -> None:
-        students = list(User.objects.order_by("pk").values_list("pk", flat=True))
-        for student in students:
-            with transaction.atomic():
-                # What is stored may be in a format that this release cannot read.
-                Mastery.objects.filter(student=student).update(state=Learner().dump())
-                rebuild_mastery(student)
-                Digest.objects.filter(student=student).delete()
+        students = {*ServedVariant.objects.values_list("student", flat=True).distinct()}
+        students.update(Mastery.objects.values_list("student", flat=True))
+        mended = 0
+        for student in sorted(students):
+            mended += _rebuild(student)
             digests.refresh([student])
         rebuild_terms()
-        self.stdout.write(f"Rebuilt from the answer log. People with answers: {len(students)}.")
+        people = Answer.objects.values("student").distinct().count()
+        self.stdout.write(
+            f"Rebuilt. People with answers: {people}. Questions whose marks changed: {mended}."
+        )
+
+
+def _rebuild(student: int) -> int:
+    """Returns how many of their questions were stored with another mark or verdict."""
+    while True:  # they may be answering meanwhile
+        logged = logged_rows(ServedVariant.objects.filter(student=student))
+        ended = Attempt.objects.filter(student=student, ended_at__isnull=False)
+        was_graded = Q(score__isnull=False) | Q(questions__variant__answers__replaced=False)
+        scored = [
+            each
+            for attempt in ended.without_previews().filter(was_graded).distinct()
+            for each in score_all(attempt, questions_of(attempt), logged)
+        ]
+        practice = [marked for marked in _practice(student) if marked.rewrites]
+        scores = ScoreUpdate(scored)
+        verdicts = LogUpdate([*(each.marked for each in scored), *practice], in_place=True)
+        with suppress(OvertakenError), transaction.atomic():
+            scores.write()
+            # What is stored may be in a format that this release cannot read.
+            Mastery.objects.filter(student=student).update(state=Learner().dump())
+            verdicts.write()
+            rebuild_mastery(student)
+            Digest.objects.filter(student=student).delete()
+            return len(practice) + sum(bool(each.gain or each.marked.rewrites) for each in scored)
+
+
+def _practice(student: int) -> Iterator[Marked]:
+    for served in ServedVariant.objects.filter(student=student, checks__isnull=False).iterator():
+        yield Question.load(served).marked(served.past_checks())

@@ -1,19 +1,20 @@
 """The same answers earn the same marks, whether they are graded before a repair or after it."""
 
+from datetime import timedelta
+
 import pytest
 from django.utils import timezone
 
 from quizbank.answers.mastery import history_of
 from quizbank.bank.versions import publish
-from quizbank.quizzes.interventions import accept_late_saves, reopen
+from quizbank.quizzes.interventions import accept_late_saves
 from quizbank.quizzes.models import Attempt, Item
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.teaching.building import duplicate
-from quizbank.regrading.models import Repaired
 from tests.quizzes.conftest import THIRDS
-from tests.quizzes.sitting import NOON, at, change, make_quiz
+from tests.quizzes.sitting import NOON, change, make_quiz
 from tests.regrading.repairing import (
     WRONG_CHAIN,
     answer,
@@ -21,10 +22,13 @@ from tests.regrading.repairing import (
     keyed_answers,
     nothing,
     preview,
+    publish_copy,
     record_of,
     repair,
     roughly,
     score_of,
+    sit_again,
+    take_back,
     true_answers,
 )
 from tests.support.bank import CHAIN
@@ -61,7 +65,7 @@ def test_a_repair_spares_a_quiz_that_nobody_has_sat_and_a_duplicate(
     assert [answer(each, student, nothing).score for each in (next_week, copy)] == [0, 0]
 
 
-def test_a_wider_range_reaches_a_later_start_until_a_correction_replaces_it(
+def test_a_wider_range_reaches_a_later_start_until_it_is_taken_back(
     instructor, course, topics, student, classmate
 ):
     template = publish(THIRDS, owner=instructor).template
@@ -72,7 +76,7 @@ def test_a_wider_range_reaches_a_later_start_until_a_correction_replaces_it(
     assert (score_of(early), late.score, record_of(classmate, "gini").right) == (2, 2, 1)
     assert answer(quiz, student, lambda values: {"third": f"{values['n'] // 3}.4"}).score == 0
 
-    repair(instructor, course, template)
+    take_back(instructor).apply()
     assert (score_of(early), score_of(late), answer(quiz, classmate, roughly).score) == (0, 0, 0)
 
 
@@ -87,8 +91,6 @@ def test_never_lower_covers_an_attempt_under_way_until_it_is_taken_back(
     if taken_back:
         repair(instructor, course, faulty, "unkeep", never_lower="on")
     assert (score_of(graded), hand_in(running), record_of(classmate).right) == (score, score, 0)
-    logged = Repaired.objects.filter(variant__student=classmate).order_by("repair")
-    assert list(logged.values_list("old_score", "new_score")) == [(2, 2), (2, 1)][: 1 + taken_back]
 
 
 def test_never_lower_covers_a_late_save_accepted_afterwards(
@@ -96,10 +98,11 @@ def test_never_lower_covers_a_late_save_accepted_afterwards(
 ):
     attempt = answer(quiz, student, nothing)
     values = questions_of(attempt)[0].variant.reopen().values
-    save(attempt, [change(0, at(1), **keyed_answers(values))], at(2))
+    later = attempt.ended_at + timedelta(seconds=1)
+    save(attempt, [change(0, later, **keyed_answers(values))], later)
     correct()
     repair(instructor, course, faulty, never_lower="on")
-    accept_late_saves(attempt, at(3))
+    accept_late_saves(attempt, later)
     assert score_of(attempt) == 2
 
 
@@ -124,7 +127,7 @@ def test_a_copy_corrects_what_a_pool_draws_later_and_inherits_marks_to_all(
         answer(quiz, student, nothing)
     repair(instructor, course, built_in, "award", awarded_part="triple", quiz=named.pk)
     elsewhere = CHAIN.replace("id: chain", "id: mine").replace("topic: entropy", "topic: gini")
-    repair(instructor, course, built_in, version=publish(elsewhere, owner=instructor).pk)
+    repair(instructor, course, built_in, version=publish_copy(elsewhere, built_in, instructor).pk)
 
     assert answer(named, classmate, nothing).score == 1
     assert answer(pooled, classmate, true_answers).score == 2
@@ -135,16 +138,18 @@ def test_there_is_nothing_to_take_back_before_a_repair(instructor, course, fault
     assert "Take back" not in preview(instructor, course, faulty, edit=1).page
 
 
-def test_a_replaced_range_stays_replaced_after_a_new_version(
+def test_a_version_that_mends_a_typo_keeps_a_wider_range(
     instructor, course, topics, student, classmate
 ):
     template = publish(THIRDS, owner=instructor).template
     quiz = make_quiz(course, [template])
     early = answer(quiz, student, roughly)
     repair(instructor, course, template, "widen", ranged_part="third", tolerance="0.05")
-    repair(instructor, course, template)
     publish(THIRDS.replace("title: A third", "title: One third"), owner=instructor)
-    assert (score_of(early), answer(quiz, classmate, roughly).score) == (0, 0)
+    previewed = preview(instructor, course, template)
+    assert "still holds" in previewed.page
+    assert previewed.apply().status_code == 302
+    assert (score_of(early), answer(quiz, classmate, roughly).score) == (2, 2)
 
 
 def test_corrected_weights_reach_earlier_and_later_starts(
@@ -165,8 +170,7 @@ def test_a_mark_kept_from_new_weights_survives_a_reopening(
     attempt = answer(quiz, student, lambda values: {"total": keyed_answers(values)["total"]})
     correct(WRONG_CHAIN.replace("answer: 3 * total", "answer: 3 * total\n    marks: 3"))
     repair(instructor, course, faulty, never_lower="on")
-    reopen(attempt, 5, timezone.now())
-    assert hand_in(attempt) == 1
+    assert sit_again(attempt) == 1
 
 
 def test_parts_move_mastery_in_order_though_a_regrade_came_before_the_release(

@@ -1,4 +1,4 @@
-"""Replaying students' histories as a repair would leave them, with nothing written."""
+"""Replaying students' histories as a regrade would leave them, with nothing written."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -6,21 +6,20 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, starmap
 from operator import attrgetter
-from typing import cast
 
 from grading.mastery import Learner, Standing, standing
 from quizbank.answers.evidence import shared_in
 from quizbank.answers.mastery import advance, step_of
 from quizbank.answers.models import Answer, Mastery
+from quizbank.answers.rows import Rewrite
 from quizbank.bank.models import Topic
-from quizbank.regrading.remarking import Rewrite
 from quizbank.site.batching import batched
 
 STUDENTS_A_QUERY = 100
 
 
 @dataclass(slots=True)
-class Counted:
+class PastAnswer:
     """As much of an answer as a replay needs."""
 
     id: int
@@ -37,7 +36,7 @@ class Counted:
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class MasteryMove:
     topic: Topic
     before: Standing
     after: Standing
@@ -51,8 +50,8 @@ class Move:
 class Replayed:
     mastery: Mastery  # as it was
     learner: Learner
-    moves: list[Move]
-    shifted: list[Counted]  # answers that stand, but after which the score is now another
+    moves: list[MasteryMove]
+    shifted: list[PastAnswer]  # answers that stand, but after which the score is now another
 
 
 def replay_all(rewrites: Sequence[Rewrite], now: datetime, *, whole: bool) -> list[Replayed]:
@@ -63,7 +62,7 @@ def replay_all(rewrites: Sequence[Rewrite], now: datetime, *, whole: bool) -> li
     by_student: dict[int, dict[int, Rewrite]] = defaultdict(dict)
     touched = set()
     for rewrite in rewrites:
-        if rewrite.old.step is not None:
+        if rewrite.old and rewrite.old.id and rewrite.old.step is not None:
             by_student[rewrite.old.student_id][rewrite.old.id] = rewrite
             touched |= {row.topic_id for row in (rewrite.old, rewrite.new) if row}
     topics = Topic.objects.defer("note").in_bulk()
@@ -77,8 +76,8 @@ def replay_all(rewrites: Sequence[Rewrite], now: datetime, *, whole: bool) -> li
 
 
 def _replay(
-    history: Iterable[Counted], rewrites: Mapping[int, Rewrite], slugs: Mapping[int, str]
-) -> tuple[Learner, list[Counted]]:
+    history: Iterable[PastAnswer], rewrites: Mapping[int, Rewrite], slugs: Mapping[int, str]
+) -> tuple[Learner, list[PastAnswer]]:
     learner, shifted = Learner(), []
     disturbed: set[int] = set()  # the topics in which a rewritten answer has been met
     for answer in history:
@@ -87,9 +86,9 @@ def _replay(
             disturbed.add(answer.topic_id)
             if new := rewrite.new:
                 disturbed.add(new.topic_id)
-                learner = advance(learner, cast(Answer, new), slugs[new.topic_id], shared)
+                learner = advance(learner, new, slugs[new.topic_id], shared)
             continue
-        learner = step_of(learner, cast(Answer, answer), slugs[answer.topic_id], shared).learner
+        learner = step_of(learner, answer, slugs[answer.topic_id], shared).learner
         if answer.topic_id in disturbed:
             answer.score = learner.record(slugs[answer.topic_id]).score
             if answer.score != logged:
@@ -99,21 +98,23 @@ def _replay(
 
 def _histories(
     students: Sequence[int], topics: Collection[int] | None
-) -> Iterator[tuple[Mastery, Iterator[Counted]]]:
+) -> Iterator[tuple[Mastery, Iterator[PastAnswer]]]:
     counted = Answer.objects.current().filter(step__isnull=False).order_by("student", "step")
     if topics is not None:
         counted = counted.filter(topic__in=topics)
     for batch in batched(students, STUDENTS_A_QUERY):
         masteries = Mastery.objects.in_bulk(batch)
-        rows = counted.filter(student__in=masteries).values_list(*Counted.__slots__)
-        for student, history in groupby(starmap(Counted, rows), attrgetter("student_id")):
+        rows = counted.filter(student__in=masteries).values_list(*PastAnswer.__slots__)
+        for student, history in groupby(starmap(PastAnswer, rows), attrgetter("student_id")):
             yield masteries[student], history
 
 
-def _moves(before: Learner, after: Learner, topics: list[Topic], now: datetime) -> list[Move]:
+def _moves(
+    before: Learner, after: Learner, topics: list[Topic], now: datetime
+) -> list[MasteryMove]:
     at = now.timestamp()
     moves = [
-        Move(topic, standing(before, topic.slug, at), standing(after, topic.slug, at))
+        MasteryMove(topic, standing(before, topic.slug, at), standing(after, topic.slug, at))
         for topic in sorted(topics, key=attrgetter("pk"))
     ]
     return [move for move in moves if move.points or move.before.level != move.after.level]
