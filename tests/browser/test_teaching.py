@@ -18,7 +18,7 @@ def test_an_instructor_builds_schedules_and_publishes_a_quiz(visit, instructor, 
     tally, lines = page.locator("#tally"), page.locator(".lines > li")
 
     page.get_by_label("Search").fill("tripled")
-    expect(page.locator("#matches")).to_contain_text("1 template matches")
+    expect(page.locator("#matches")).to_contain_text("1 question matches")
     page.get_by_role("link", name="Peek at A sum, tripled").click()
     expect(page.get_by_role("dialog")).to_contain_text("What is their sum?")
     page.keyboard.press("Escape")
@@ -38,7 +38,7 @@ def test_an_instructor_builds_schedules_and_publishes_a_quiz(visit, instructor, 
     lines.last.get_by_label("Marks each").fill("2.5")
     up = page.get_by_role("button", name="Move up: 2 from any topic, medium")
     up.click()
-    expect(lines.first).to_contain_text("2 templates match")
+    expect(lines.first).to_contain_text("2 questions match")
     expect(tally).to_contain_text("3 questions · 7 marks")
     expect(up).to_be_focused()
     expect(lines.first.get_by_label("Marks each")).to_have_value("2.5")

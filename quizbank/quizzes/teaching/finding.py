@@ -35,7 +35,7 @@ class Finder(forms.Form):
         empty_value=None,
     )
     tag = forms.ChoiceField(required=False)
-    written = forms.BooleanField(label="Leave out built-in templates", required=False)
+    written = forms.BooleanField(label="Leave out built-in questions", required=False)
 
     def __init__(self, quiz: Quiz, data: QueryDict) -> None:
         super().__init__(data)

@@ -49,7 +49,7 @@ def test_templates_and_pools_add_up(teacher, draft, small_bank, formula):
     teacher.post("add-template", draft.pk, template=small_bank["chain"].pk)
     page = teacher.post("add-pool", draft.pk, topic=formula.topic_id, count=3, marks="1.5").text
     assert "4 questions · 6.5 marks" in page
-    assert "A pool: 2 templates match" in page
+    assert "A pool: 2 questions match" in page
     assert "will come again" in page
 
 
@@ -95,7 +95,7 @@ def test_a_bad_change_leaves_the_item_alone(teacher, quiz, change, message):
 
 def test_an_empty_pool_is_not_added(teacher, draft):
     page = teacher.post("add-pool", draft.pk, difficulty=3, count=1, marks=1).text
-    assert "No template matches that pool" in page
+    assert "No question matches that pool" in page
     assert not draft.items.exists()
 
 

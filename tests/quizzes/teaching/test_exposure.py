@@ -79,7 +79,7 @@ def test_a_pool_counts_other_peoples_templates_and_leaves_them_alone(
     Template.objects.filter(owner=colleague).update(shared=True)
     quiz = make_quiz(course, [])
     Item.objects.create(quiz=quiz)
-    assert "1 built-in or shared template that" in teacher.get("quiz", quiz.pk).text
+    assert "1 built-in or shared question that" in teacher.get("quiz", quiz.pk).text
     teacher.post("keep-for-quizzes", quiz.pk)
     assert practised_by(student) == {"product"}
 

@@ -85,7 +85,7 @@ def add_pool(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     def add() -> None:
         chosen, pool = _item_values(request), Finder(quiz, request.POST).pool
         if pool is None:
-            raise Refused("No template matches that pool.")
+            raise Refused("No question matches that pool.")
         pool.count, pool.marks = chosen["count"], chosen["marks"]
         building.add(quiz, pool, timezone.now())
 

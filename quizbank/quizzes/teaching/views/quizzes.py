@@ -59,6 +59,7 @@ def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     context = {
         "quiz": quiz,
         "tab": "overview",
+        "may": quiz.course.may,
         "closed_book": is_closed_book(quiz, quiz.minutes, quiz.closes_at),
         "stage": stage_of(quiz, now),
         "totals": Totals.of([line.item for line in lines]),
