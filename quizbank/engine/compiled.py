@@ -37,7 +37,7 @@ def spend(run: Run, steps: int, line: int) -> None:
         raise _located(error, line) from None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Calculation:
     source: str
     line: int
@@ -67,7 +67,7 @@ class Calculation:
         return bool(value)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Passage:
     source: str
     line: int

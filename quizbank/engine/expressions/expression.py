@@ -6,6 +6,7 @@ from typing import Any
 
 from .compiler import Compiler
 from .errors import ExpressionError
+from .folding import shared
 from .meter import Run, Scope
 from .syntax import parse
 
@@ -13,13 +14,15 @@ from .syntax import parse
 class Expression:
     """Compiled once, evaluated for each draw. `names` are the variables that it may read."""
 
+    __slots__ = ("_code", "_steps", "names", "samples")
+
     def __init__(
         self, source: str | ast.expr, names: Collection[str], *, may_sample: bool = False
     ) -> None:
         compiler = Compiler(names, may_sample=may_sample)
         self._code = compiler.compile(parse(source) if isinstance(source, str) else source)
         self._steps = compiler.steps
-        self.names = frozenset(compiler.read)
+        self.names: frozenset[str] = shared(frozenset(compiler.read))
         self.samples = compiler.samples
 
     def evaluate(self, scope: Scope, run: Run) -> Any:

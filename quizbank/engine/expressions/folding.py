@@ -15,17 +15,18 @@ _NATIVE = NUMBERS | {str, list, np.ndarray}
 
 def once(code: Code) -> Code:
     """Later runs are charged what the first was, so the limits never depend on what came before."""
-    kept: tuple[Any, int] | None = None
+    held: Code | tuple[Any, int] = code  # the value takes the place of the code, which is larger
 
     def remembered(scope: Scope, run: Run) -> Any:
-        nonlocal kept
-        if kept:
-            run.charge(kept[1])
-            return kept[0]
+        nonlocal held
+        now = held  # another thread may replace it
+        if isinstance(now, tuple):
+            run.charge(now[1])
+            return now[0]
         before = run.steps
-        value = code(scope, run)
+        value = now(scope, run)
         if weigh(value) <= MOST_ITEMS_KEPT:
-            kept = value, run.steps - before
+            held = value, run.steps - before
         return value
 
     return remembered
@@ -35,6 +36,12 @@ def once(code: Code) -> Code:
 @lru_cache(maxsize=4096, typed=True)
 def constant(value: Any) -> Code:
     return lambda scope, run: value
+
+
+@lru_cache(maxsize=4096)
+def shared(value: Any) -> Any:
+    """One copy of a set or tuple of names."""
+    return value
 
 
 @lru_cache(maxsize=4096)

@@ -1,120 +1,113 @@
 """A template's text: parsed once into fixed HTML and the slots between."""
 
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from html import escape
-from typing import Any
+import sys
+from collections.abc import Collection
 
 from ..expressions import Expression, ExpressionError, Run
+from ..expressions.folding import shared
 from ..expressions.meter import Code, Scope
-from ..expressions.notation.brackets import SLOT
 from ..expressions.notation.filling import Filling, Maths, Slot, fill
-from ..expressions.notation.numbers import Format
 from ..expressions.notation.scanner import Placeholder, find_placeholders, refuse_control_characters
-from ..expressions.notation.writing import markdown, prose, table_cell
-from ..expressions.values import Table, describe
-from ..figures import Figure
+from ..expressions.notation.writing import markdown, table_cell
+from .holes import Hole, hole_for
 from .latex import with_dollars
 from .markup import mark, split_at_marks, to_html
-from .maths import mathml
 from .slips import slips_in
-from .values import block_html, inline_html
 
 MAX_LENGTH = 20_000
 MAX_SLOTS = 1_000
 
-Render = Callable[[Scope, Run, bool], str]
 _TAG = re.compile(r"<(/?)(\w+)[^>]*(?<!/)>")
 _EMPTY_PARAGRAPH = re.compile(r"<p>\s*</p>")
 _PARAGRAPH_BREAK = re.compile(r"</p>\s*<p>")
 _PUNCTUATION = re.compile(r"[.,;:?!)]+")
-_HOLDS_BLOCKS = frozenset({"", "p", "li", "td", "th", "blockquote"})
-
-
-@dataclass(frozen=True)
-class _Hole:
-    """A placeholder or a formula, with the elements that are open around it."""
-
-    piece: Slot | Maths
-    parents: tuple[str, ...]
-
-    @property
-    def parent(self) -> str:
-        return self.parents[-1] if self.parents else ""
-
-    def as_block(self, html: str, inline: bool) -> str:
-        """A paragraph cannot hold a block, so it is closed first and reopened after."""
-        return f"</p>{html}<p>" if self.parent == "p" and not inline else html
 
 
 class Text:
     """Markdown with `$maths$` and `{{ placeholders }}`. `names` are those that it may read.
 
-    `slips` are the faults that do not stop it being shown.
+    `slips` are the faults that do not stop it being shown. It is compiled once to find them, and
+    again when first shown: a server holds the whole bank, and most hints and steps are never read.
     """
+
+    __slots__ = ("_layout", "_source", "_with_dollars", "names", "slips")
 
     def __init__(self, source: str, names: Collection[str]) -> None:
         if len(source) > MAX_LENGTH:
             raise ExpressionError(f"A text can have at most {MAX_LENGTH:,} characters.")
         refuse_control_characters(source)
-        self.slips: list[ExpressionError] = []
-        parts = find_placeholders(source)
-        rewritten = with_dollars(parts)
+        self._source, self._with_dollars = source, True
+        self._layout: _Layout | None = None
         try:
-            self._compile(rewritten, names)
+            self._check(names)
         except ExpressionError as error:
-            if rewritten == parts:
-                raise
-            self._fall_back(parts, names, error)
+            self._fall_back(names, error)
 
-    def _fall_back(
-        self, parts: list[str | Placeholder], names: Collection[str], error: ExpressionError
-    ) -> None:
+    def _fall_back(self, names: Collection[str], error: ExpressionError) -> None:
         """A published text whose LaTeX brackets hold no sound maths must go on being shown."""
+        self._with_dollars = False
         try:
-            self._compile(parts, names)
+            self._check(names)
         except ExpressionError:
             raise error from None
-        self.slips = [error]
+        self.slips = (error,)
 
-    def _compile(self, parts: list[str | Placeholder], names: Collection[str]) -> None:
-        self.names: frozenset[str] = frozenset()
+    def _check(self, names: Collection[str]) -> None:
+        filling = self._filling(names)
+        _Layout(filling.pieces)
+        self.slips: tuple[ExpressionError, ...] = tuple(slips_in(filling.stretches, names))
+
+    def _filling(self, names: Collection[str]) -> Filling:
+        read: set[str] = set()
 
         def compile_(placeholder: Placeholder) -> Code:
             expression = Expression(placeholder.source, names)
-            self.names |= expression.names
+            read.update(expression.names)
             return expression.evaluate
 
-        filling = Filling(parts, compile_)
-        self._pieces = filling.pieces
-        fixed, holes = _lay_out(self._pieces)
-        self.slips = list(slips_in(filling.stretches, names))
-        self._in_cells = {id(hole.piece) for hole in holes if "table" in hole.parents}
-        self._renders = [_renderer(hole) for hole in holes]
-        self._fixed = fixed
-        self._fixed_inline = [_without_paragraphs(html) for html in fixed]
+        parts = find_placeholders(self._source)
+        filling = Filling(with_dollars(parts) if self._with_dollars else parts, compile_)
+        self.names: frozenset[str] = shared(frozenset(read))
+        return filling
+
+    def _laid_out(self) -> "_Layout":
+        self._layout = _Layout(self._filling(self.names).pieces)
+        return self._layout
 
     def html(self, scope: Scope, run: Run, *, inline: bool = False) -> str:
         """Safe HTML that is well-formed XML too. `inline` leaves the paragraph tags out."""
-        fixed = self._fixed_inline if inline else self._fixed
-        if not self._renders:
+        layout = self._layout or self._laid_out()
+        fixed = layout.fixed_inline if inline else layout.fixed
+        if not layout.holes:
             return fixed[0]
         pieces = [fixed[0]]
-        for position, render in enumerate(self._renders, 1):
-            pieces += (render(scope, run, inline), fixed[position])
+        for position, hole in enumerate(layout.holes, 1):
+            pieces += (hole.html(scope, run, inline), fixed[position])
         return _EMPTY_PARAGRAPH.sub("", "".join(pieces))
 
     def markdown(self, scope: Scope, run: Run) -> str:
         """The source with the values in."""
+        layout = self._layout or self._laid_out()
+        in_cells = {id(hole.piece) for hole in layout.holes if "table" in hole.parents}
         filled = ""
-        for piece in self._pieces:
+        for piece in layout.pieces:
             written = fill(piece, markdown, scope, run)
-            filled += table_cell(written) if id(piece) in self._in_cells else written
+            filled += table_cell(written) if id(piece) in in_cells else written
         return filled
 
 
-def _lay_out(pieces: list[str | Slot | Maths]) -> tuple[list[str], list[_Hole]]:
+class _Layout:
+    __slots__ = ("fixed", "fixed_inline", "holes", "pieces")
+
+    def __init__(self, pieces: list[str | Slot | Maths]) -> None:
+        fixed, holes = _lay_out(pieces)
+        self.pieces, self.holes = tuple(pieces), tuple(holes)
+        self.fixed = tuple(map(sys.intern, fixed))
+        self.fixed_inline = tuple(sys.intern(_without_paragraphs(html)) for html in fixed)
+
+
+def _lay_out(pieces: list[str | Slot | Maths]) -> tuple[list[str], list[Hole]]:
     """Run Markdown over the text, and cut the HTML at each placeholder and formula."""
     changing: list[Slot | Maths] = []
     marked = ""
@@ -135,7 +128,7 @@ def _lay_out(pieces: list[str | Slot | Maths]) -> tuple[list[str], list[_Hole]]:
                 parents.pop()
             else:
                 parents.append(tag)
-        holes.append(_Hole(piece, tuple(parents)))
+        holes.append(hole_for(piece, shared(tuple(parents))))
     for index, piece in enumerate(changing):
         # A browser would break the line between a formula and its full stop.
         inline_maths = isinstance(piece, Maths) and piece.fence == "$"
@@ -147,50 +140,3 @@ def _lay_out(pieces: list[str | Slot | Maths]) -> tuple[list[str], list[_Hole]]:
 
 def _without_paragraphs(html: str) -> str:
     return _PARAGRAPH_BREAK.sub("<br />", html).replace("<p>", "").replace("</p>", "")
-
-
-def _renderer(hole: _Hole) -> Render:
-    if isinstance(hole.piece, Maths):
-        return _maths_renderer(hole.piece, hole)
-    slot = hole.piece
-
-    def render(scope: Scope, run: Run, inline: bool) -> str:
-        def write(value: Any, spec: Format) -> str:
-            if not isinstance(value, Table | Figure):
-                if "code" in hole.parents:
-                    return escape(prose(value, spec).replace("−", "-"))
-                return inline_html(value, run, spec)
-            if hole.parent not in _HOLDS_BLOCKS:
-                raise ExpressionError(f"Give {describe(value)} a paragraph of its own.")
-            return hole.as_block(block_html(value, run), inline)
-
-        return slot.write(write, scope, run)
-
-    return render
-
-
-def _maths_renderer(maths: Maths, hole: _Hole) -> Render:
-    display = maths.fence == "$$"
-
-    def convert(latex: str) -> str:
-        try:
-            return mathml(latex, block=display)
-        except ExpressionError as error:
-            raise error.below(maths.line) from None
-
-    # With 1 for each value, so that broken maths is found at load.
-    trial = convert(maths.skeleton.replace(SLOT, "{1}"))
-
-    def render(scope: Scope, run: Run, inline: bool) -> str:
-        markup = trial
-        if maths.slots:
-            latex = maths.latex(scope, run)
-            run.charge(len(latex))
-            markup = convert(latex)
-        if not display:
-            return markup
-        if inline or hole.parent not in _HOLDS_BLOCKS:
-            return f'<span class="equation">{markup}</span>'
-        return hole.as_block(f'<div class="equation">{markup}</div>', inline)
-
-    return render

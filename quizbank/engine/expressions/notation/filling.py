@@ -18,7 +18,7 @@ Writer = Callable[[Any, Format], str]
 _STEPS_PER_ITEM = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Slot:
     """A compiled placeholder."""
 
@@ -45,16 +45,20 @@ class Slot:
 class Maths:
     """One formula, whose placeholders know what stands either side of them."""
 
+    __slots__ = ("_start", "_steps", "fence", "line", "skeleton", "slots")
+
     def __init__(self, stretch: Stretch, compile_: Compile) -> None:
         self.fence = stretch.fence
         self.line = stretch.line
         self.skeleton = standard("".join(p if isinstance(p, str) else SLOT for p in stretch.parts))
-        self.slots = [Slot.of(p, compile_) for p in stretch.parts if isinstance(p, Placeholder)]
+        self.slots = tuple(
+            Slot.of(p, compile_) for p in stretch.parts if isinstance(p, Placeholder)
+        )
         places = find_places(self.skeleton) if self.slots else []
         if len(places) != len(self.slots):
             raise ExpressionError("A backslash cannot come just before a placeholder.", self.line)
         self._start, *between = self.skeleton.split(SLOT)
-        self._steps = list(zip(self.slots, places, between, strict=True))
+        self._steps = tuple(zip(self.slots, places, between, strict=True))
 
     def latex(self, scope: Scope, run: Run) -> str:
         pieces, value = [self._start], ""
