@@ -110,6 +110,9 @@ class Server:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
+        self.wait_until_it_answers()
+
+    def wait_until_it_answers(self) -> None:
         give_up = time.monotonic() + 120
         while self.process.poll() is None and time.monotonic() < give_up:
             with contextlib.suppress(OSError), contextlib.closing(Client(self.port)) as client:

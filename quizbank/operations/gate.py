@@ -5,12 +5,10 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 
 from quizbank.accounts.middleware import EXPIRED
+from quizbank.operations.sizes import MOST_BYTES_SIGNED_OUT, MOST_MEGABYTES
 from quizbank.site.addresses import client_address
 from quizbank.site.http import error_page, from_script, plain_text
 from quizbank.site.throttle import RateLimit, too_many
-
-MOST_MEGABYTES = 25  # above what any upload form allows, so that the form can say its own limit
-MOST_BYTES_SIGNED_OUT = 64 * 1024
 
 # Costly pages have lower limits of their own. This also covers redirects and error pages.
 signed_out_requests = RateLimit(per_minute=6000)

@@ -7,7 +7,7 @@ https://github.com/emmett-framework/granian/blob/master/docs/spec/RSGI.md
 import asyncio
 import logging
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -19,7 +19,7 @@ from wsgiref.types import WSGIEnvironment
 from django.conf import settings
 from granian.rsgi.types import RSGIProtocolClosed, RSGIReadError
 
-from quizbank.operations.gate import MOST_BYTES_SIGNED_OUT, MOST_MEGABYTES
+from quizbank.operations.sizes import MOST_BYTES_SIGNED_OUT, MOST_MEGABYTES
 from quizbank.site import periodic
 from quizbank.site.costs import ARRIVAL, cost_of, line_of
 from quizbank.site.http import whole_number
@@ -27,8 +27,9 @@ from quizbank.site.lanes import LaneFull, Lanes
 from quizbank.site.views import NOT_SAVED
 
 Headers = list[tuple[str, str]]
-Handler = Callable[[WSGIEnvironment, Callable[[str, Headers], None]], Any]
+Handler = Callable[[WSGIEnvironment, Any], Any]  # Django's, which gives its own response
 
+STATIC = "quizbank.static"  # in the WSGI environment
 SMALL_BODY = 64 * 1024  # a larger one waits in a file
 MOST_BYTES_IN_FILES = 512 * 2**20
 PATIENCE = 20  # seconds for a body to arrive, and one more for each SLOWEST_RATE bytes that have
@@ -47,11 +48,14 @@ class Intake:
         self._handler = handler
         self._lanes = Lanes()
         self._bytes_in_files = 0
+        self._static: dict[Hashable, tuple[Headers, bytes]] = {}
 
     def __rsgi_init__(self, *_: object) -> None:
         periodic.start()
 
     async def __rsgi__(self, scope: Any, protocol: Any) -> None:
+        if kept := self._static.get(_static_key(scope)):
+            return protocol.write_bytes(200, *kept)
         environ = _environ(scope)
         size = _size_to_read(environ)
         try:
@@ -108,10 +112,13 @@ class Intake:
         response = self._handler(environ, lambda *given: head.extend(given))
         status, headers = int(head[0][:3]), head[1]
         try:
-            if response.streaming:
-                _stream(response, protocol.writer(status, headers), loop)
-            else:
-                protocol.write_bytes(status, headers, response.content)
+            # A static file goes in one piece, or a slow reader would hold up the hall's lane.
+            if response.streaming and not environ["PATH_INFO"].startswith(settings.STATIC_URL):
+                return _stream(response, protocol.writer(status, headers), loop)
+            content = response.getvalue()
+            if environ[STATIC] and status == 200 and not settings.DEBUG:
+                self._static[environ[STATIC]] = headers, content
+            protocol.write_bytes(status, headers, content)
         finally:
             response.close()
 
@@ -130,6 +137,18 @@ def _stream(chunks: Iterable[bytes], writer: Any, loop: asyncio.AbstractEventLoo
             raise
 
 
+def _static_key(scope: Any) -> Hashable:
+    """All that decides the reply, if this asks for the whole of a static file.
+
+    A hall asks for thirty files a student, and Django would spend as long on each as on a page.
+    """
+    if scope.method != "GET" or not scope.path.startswith(settings.STATIC_URL):
+        return None
+    header = scope.headers.get
+    accepted, secure = header("accept-encoding") or "", header("x-forwarded-proto") == "https"
+    return None if header("range") else (scope.path, "br" in accepted, "gzip" in accepted, secure)
+
+
 def _environ(scope: Any) -> WSGIEnvironment:
     host, _, port = scope.server.rpartition(":")
     environ = {
@@ -141,6 +160,7 @@ def _environ(scope: Any) -> WSGIEnvironment:
         "SERVER_PORT": port,
         "wsgi.url_scheme": scope.scheme,
         "wsgi.errors": sys.stderr,
+        STATIC: _static_key(scope),
     }
     for name, value in scope.headers.items():
         if "_" not in name:  # X_Forwarded_For would pass for the header that our proxy writes

@@ -1,88 +1,75 @@
-"""What `quizbank serve` becomes: granian, serving in lanes, from workers that share their code.
+"""What `quizbank serve` becomes: workers that share their code, each with granian embedded in it.
 
-The code is loaded before they are forked, so nothing here may open the database or start a thread.
-granian has no option for forking, so one line reaches into it. If a new release moves what it
-touches, tests/operations/test_server.py fails.
+The code is loaded before they are forked, so loading may not open the database or start a thread.
 """
 
+import asyncio
 import gc
 import logging
 import os
 import signal
 import sys
-from _thread import start_new_thread
 from collections.abc import Callable
-from functools import partial
 from importlib import import_module
+from typing import Any, NoReturn
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from granian import Granian
-from granian.constants import HTTPModes, Interfaces
+from granian.constants import HTTPModes
 from granian.log import LogLevels
-from granian.server.mp import WorkerProcess
+from granian.server.embed.asyncio import Server
 
-FROM_A_TERMINAL = {signal.SIGINT, signal.SIGHUP}  # Ctrl-C, and closing it
+from quizbank.operations import supervisor
 
-# A save gives up the interpreter at each query, and would wait 5 ms each time to get it back.
-sys.setswitchinterval(0.0005)
-# One paper makes thousands of objects, and nearly all go without the collector's help.
-gc.set_threshold(20_000)
+REPLACEMENT = "QUIZBANK_REPLACEMENT_WORKER"  # in the environment, for the supervisor's command
 
 
-def serve(load: Callable[[], object], host: str, port: int, workers: int) -> None:
+def serve(load: Callable[[], Any], host: str, port: int, workers: int) -> NoReturn:
     """`load` gives an RSGI application."""
-    if sys.platform == "linux":  # elsewhere a fork is not safe, and each worker loads its own
-        _share_with_workers(load)
-    server = Granian(
-        "quizbank",
-        address=host,
-        port=port,
-        interface=Interfaces.RSGI,
-        http=HTTPModes.http1,
-        websockets=False,
-        workers=workers,
-        backlog=8192,
-        backpressure=65_536,  # each lane has a lower limit, so that no crowd shuts saves out
-        respawn_failed_workers=True,
-        workers_kill_timeout=10,
-        log_level=LogLevels.warning,
-        log_dictconfig={"loggers": {}},  # so that its lines join ours, and lose their secrets
-    )
-    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
-
-    @server.on_startup
-    def take_over() -> None:
-        logging.getLogger("_granian").setLevel(logging.WARNING)
-        stop = partial(_on_another_thread, server.signal_handler_interrupt)
-        signal.signal(signal.SIGTERM, stop)
-        signal.signal(signal.SIGINT, stop)
-        # granian would take a closed terminal for an order to reload, and keep the port.
-        signal.signal(signal.SIGHUP, signal.SIG_IGN if under_nohup else stop)
-
-    server.serve(target_loader=load, wrap_loader=False)
-
-
-def _on_another_thread(stop: Callable[[], None], *_: object) -> None:
-    """`stop` takes a lock, which the code that a signal interrupts may hold. So may `threading`."""
-    start_new_thread(stop, ())
-
-
-def _share_with_workers(load: Callable[[], object]) -> None:
+    # A save gives up the interpreter at each query, and would wait 5 ms each time to get it back.
+    sys.setswitchinterval(0.0005)
     # The collector writes to all that it looks at, which would give each worker a copy.
     gc.disable()
-    load()
+    application = load()
     gc.freeze()
+    # One paper makes thousands of objects, and nearly all go without the collector's help.
+    gc.set_threshold(20_000)
     gc.enable()
-    WorkerProcess._spawn_method = "fork"
-    # A terminal signals every process, and granian then sends its workers SIGTERM as well.
-    # A worker that handles both hangs until it is killed.
-    os.register_at_fork(
-        after_in_child=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, FROM_A_TERMINAL)
-    )
+    if sys.platform != "linux":  # a fork is not safe there, and a port cannot be shared evenly
+        _work(application, host, port, supervisor.STOPS)
+    # A terminal signals every process. Workers leave that to the supervisor.
+    signal.pthread_sigmask(signal.SIG_BLOCK, supervisor.SIGNALS)
+    if REPLACEMENT in os.environ:
+        _work(application, host, port, {signal.SIGTERM})
+    forked = [os.fork() or _work(application, host, port, {signal.SIGTERM}) for _ in range(workers)]
+    script = [sys.executable, "-IS", supervisor.__file__, ",".join(map(str, forked))]
+    os.execve(sys.executable, [*script, *sys.orig_argv], os.environ | {REPLACEMENT: "1"})
 
 
-def _load_site() -> object:
+def _work(application: Any, host: str, port: int, stops: set[signal.Signals]) -> NoReturn:
+    async def run() -> None:
+        server = Server(
+            application,
+            address=host,
+            port=port,
+            http=HTTPModes.http1,
+            websockets=False,
+            backlog=8192,
+            backpressure=65_536,  # each lane has a lower limit, so that no crowd shuts saves out
+            log_level=LogLevels.error,
+            log_dictconfig={"loggers": {}},  # so that its lines join ours, and lose their secrets
+        )
+        logging.getLogger("_granian").setLevel(logging.ERROR)
+        for stop in stops:
+            asyncio.get_running_loop().add_signal_handler(stop, server.stop)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, stops)
+        await server.serve()
+
+    asyncio.run(run())
+    sys.exit()
+
+
+def _load_site() -> Any:
     handler = get_wsgi_application()
     import_module(settings.ROOT_URLCONF)
     from quizbank.operations.intake import Intake

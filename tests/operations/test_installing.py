@@ -49,10 +49,16 @@ def test_an_installed_quizbank_serves_a_styled_question(source, tmp_path, monkey
     with Server([home / "bin/quizbank"], env=env) as server:
         client = Client(server.port)
         page = client.get("/")
-        styles = client.get(re.search(r'href="(/static/css/site\.\w+\.css)"', page.text)[1])
+        address = re.search(r'href="(/static/css/site\.\w+\.css)"', page.text)[1]
+        styles = client.get(address)
         assert 'class="ask"' in page.text
         assert "--accent" in styles.text
         assert "immutable" in styles.headers["Cache-Control"]
+        for _ in range(2):  # each encoding is remembered apart
+            assert client.get(address).body == styles.body
+            plain = client.send("GET", address, headers={"Accept-Encoding": "identity"})
+            assert plain.body.decode() == styles.text
+        assert client.send("GET", address, headers={"Range": "bytes=0-9"}).status == 206
         assert "default-src 'self'" in page.headers["Content-Security-Policy"]
         assert "Fractions" in client.get("/help/typing-answers/").text
         assert "Traceback" not in client.get("/no-such-page").text

@@ -97,22 +97,35 @@ def test_a_terminal_stops_the_server_once_it_has_answered(sent, capfd):
     assert capfd.readouterr().err == ""  # it would say so, had it killed a worker that hung
 
 
-def test_a_signal_that_comes_while_the_last_is_being_handled_does_not_hang():
+def test_signals_in_quick_succession_stop_it_cleanly(capfd):
+    with small_site() as server:
+        while server.process.poll() is None:  # as when make passes on what its group was sent
+            for _ in range(200):
+                os.kill(server.process.pid, signal.SIGTERM)
+        assert server.process.returncode == 0
+    assert capfd.readouterr().err == ""
+
+
+def test_a_worker_that_dies_is_replaced(capfd):
+    with small_site() as server:
+        first = ask(server, "GET", "/")["process"]
+        os.kill(first, signal.SIGKILL)
+        server.wait_until_it_answers()
+        second = ask(server, "GET", "/")["process"]
+        assert second != first
+    assert f"Worker {first} has died" in capfd.readouterr().err
+
+
+def test_a_worker_that_cannot_start_stops_the_server():
     script = """
-import signal, threading
-from granian import Granian
-from quizbank.operations import server
-
-def serve(self, **_):
-    self._call_hooks(self.hooks_startup)
-    with self.main_loop_interrupt._cond:  # as the handler of the first signal holds it
-        signal.raise_signal(signal.SIGTERM)
-    assert self.main_loop_interrupt.wait(30) and self.interrupt_signal
-
-Granian.serve = serve
-server.serve(lambda: None, "127.0.0.1", 0, 1)
+import os, signal, sys
+from quizbank.operations import supervisor
+signal.pthread_sigmask(signal.SIG_BLOCK, supervisor.SIGNALS)
+supervisor.SHORTEST_LIFE = 60
+sys.exit(supervisor.supervise({os.fork() or os._exit(1)}, ["/bin/sh", "-c", "exit 1"]))
 """
-    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, timeout=60)
+    ran = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, timeout=60)
+    assert (ran.returncode, b"keeps dying" in ran.stderr) == (1, True)
 
 
 def test_a_request_reaches_django_as_it_was_sent(impatient):
