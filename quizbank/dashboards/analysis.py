@@ -17,7 +17,7 @@ from quizbank.answers.worth import RIGHT
 from quizbank.bank.models import Template
 from quizbank.dashboards import statistics
 from quizbank.dashboards.papers import Papers, first_attempts, graded_attempts
-from quizbank.quizzes.course_bank import retitle_withdrawn
+from quizbank.quizzes.course_bank import versions_seen_by
 from quizbank.quizzes.models import MARKING_TEMPLATE, Question, Quiz
 from quizbank.quizzes.scoring import counted_attempt, outcome_of
 
@@ -93,7 +93,9 @@ def question_figures(quiz: Quiz, papers: Papers, only: int | None = None) -> lis
     ids, firsts = np.unique(papers.template, return_index=True)
     items = dict(zip(ids.tolist(), papers.item[firsts].tolist(), strict=True))
     templates = Template.objects.filter(pk__in=items if only is None else items.keys() & {only})
-    retitle_withdrawn(quiz.course_id, templates)
+    titles = dict(versions_seen_by(quiz.course_id).values_list("template", "title"))
+    for template in templates:  # what an author has since called a withdrawn one is private
+        template.title = titles[template.pk]
     doubts = _doubts(papers, only)
     return [
         _figures(papers, template, doubts[template.pk])

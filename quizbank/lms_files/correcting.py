@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from quizbank import engine
+from quizbank.answers.rulings import rekeys
 from quizbank.bank.models import Version
 from quizbank.bank.versions import published
 from quizbank.bank.wording import worded_differently
 from quizbank.lms_files.models import PaperSet
 from quizbank.lms_files.printing import Paper, PrintedQuestion
-from quizbank.quizzes.course_bank import latest_versions
+from quizbank.quizzes.course_bank import versions_seen_by
+from quizbank.quizzes.pins import corrections, rulings_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,24 +31,16 @@ def successors(paper_set: PaperSet) -> dict[int, Version]:
 
     A copy with which the quiz was regraded stands for the template that it replaced.
     """
-    stand_ins = paper_set.quiz.stand_ins
-    printed = paper_set.printed.values_list(
-        "version", "version__template", "version__template__current"
-    )
-    outdated = [
-        (old, template)
-        for old, template, current in printed
-        if (stand_ins.of(template), current) != (template, old)
-    ]
-    standing = {stand_ins.of(template) for _, template in outdated}
-    latest = latest_versions(paper_set.quiz.course_id, standing)
-    versions = Version.objects.defer("source").in_bulk(latest.values())
-    return {
-        old: new
-        for old, template in outdated
-        if (new := versions.get(latest.get(stand_ins.of(template))))
-        and (new.template_id != template or new.pk > old)
+    quiz, printed = paper_set.quiz, set(paper_set.printed.values_list("version", flat=True))
+    rekeyed = corrections(rekeys(rulings_in(quiz.pk)))
+    chosen = {old: rekeyed.get(old, old) for old in printed}
+    versions = Version.objects.defer("source").in_bulk(chosen.values())
+    seen = versions_seen_by(quiz.course_id).filter(template__versions__in=versions).defer("source")
+    latest = {version.template_id: version for version in seen}
+    newer = {
+        old: latest.get(versions[new].template_id, versions[new]) for old, new in chosen.items()
     }
+    return {old: new for old, new in newer.items() if new.pk > old or chosen[old] != old}
 
 
 def corrected(papers: Sequence[Paper], newer: Mapping[int, Version]) -> list[Paper]:

@@ -111,10 +111,10 @@ def _close(course: Course, now: datetime) -> None:
 def _part_with_templates(user: User, lasting: list[Course]) -> None:
     templates, topics = Template.objects.filter(owner=user), Topic.objects.filter(owner=user)
     if not lasting:  # otherwise a course's quizzes and practice may draw on any of them
-        reserves = Item.objects.filter(quiz__published=True).values_list("reserve", flat=True)
-        in_reserve = {version for reserve in reserves.iterator() for version in reserve}
+        lines = Item.objects.values_list("pins", flat=True)
+        pinned = {version for pins in lines.iterator() for version in pins}
         for template in templates.filter(shared=False):
-            if in_reserve.intersection(template.versions.values_list("pk", flat=True)):
+            if pinned.intersection(template.versions.values_list("pk", flat=True)):
                 continue
             with suppress(ProtectedError), transaction.atomic():
                 templates.filter(pk=template.pk).update(current=None)

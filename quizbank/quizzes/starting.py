@@ -16,7 +16,7 @@ from quizbank.courses.models import Dates, Membership
 from quizbank.quizzes import recent
 from quizbank.quizzes.deadlines import dates_of, deadline_of, follow_dates
 from quizbank.quizzes.models import Attempt, Question, Quiz, Scheme
-from quizbank.quizzes.papers import Drawn, Plan, plan_of, recent_pool
+from quizbank.quizzes.papers import Drawn, Plan, plan_of
 from quizbank.quizzes.pausing import note_sitting
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
@@ -79,7 +79,7 @@ def start(
     attempt.quiz, attempt.number = quiz, len(earlier) + 1
     attempt.browsers = [asked.browser] if asked.browser else []
     try:
-        _store(attempt, plan_of(quiz, recent_pool()).draw(rng), quiz.course_id)
+        _store(attempt, plan_of(quiz).draw(rng), quiz.course_id)
     except IntegrityError:  # a second click got there first
         return attempts_at(quiz.pk, student.pk)[-1]
     if dates_of(rows.fetch(Quiz, quiz.pk) or quiz, student.pk) != dates:  # changed meanwhile

@@ -14,6 +14,7 @@ from quizbank.courses.models import Course, Membership
 from quizbank.courses.roles import Can
 from quizbank.quizzes.course_bank import versions_seen_by
 from quizbank.quizzes.models import Question, Quiz
+from quizbank.quizzes.pins import is_asked_in
 
 # Single questions and the quizzes that students make for themselves, but no instructor's preview.
 PRACTICE = Q(course=None, question__attempt__preview_of=None)
@@ -107,8 +108,12 @@ class Reach:
 
     def quizzes_holding(self, ruling: Ruling) -> QuerySet[Quiz]:
         """A quiz that has yet to serve the question takes a corrected version, and nothing else."""
-        everywhere = ruling.kind in (Kind.REKEY, Kind.TAKE_BACK)
-        return self.quizzes() if everywhere else self.quizzes_served()
+        if ruling.kind != Kind.REKEY:
+            return self.quizzes() if ruling.kind == Kind.TAKE_BACK else self.quizzes_served()
+        # Not the whole family: a copy that was once chosen by mistake may be a question of its own.
+        sat = Question.objects.filter(variant__version__template=self.template)
+        asking = [quiz.pk for quiz in self.quizzes() if is_asked_in(quiz, self.template)]
+        return self.quizzes().filter(Q(pk__in=asking) | Q(pk__in=sat.values("attempt__quiz")))
 
     def rulings(self) -> list[Ruling]:
         """Those in force on this question in this course."""

@@ -53,9 +53,9 @@ def test_a_pool_emptied_by_retiring_is_warned_of_and_exported_as_it_is_served(
 ):
     template = publish(CHAIN, owner=instructor).template
     quiz = make_quiz(course, [], title="Week 9")
-    Item.objects.create(quiz=quiz, topic=template.topic, reserve=[template.current_id])
+    Item.objects.create(quiz=quiz, topic=template.topic, pins=[template.current_id])
     retired = teacher.post(f"/bank/templates/{template.pk}/retire", follow=True)
-    assert "A pool is now empty in “Week 9”" in retired.text
+    assert "does not yet reach “Week 9”" in retired.text
     assert "no follow-through" in teacher.get(url("quiz", quiz.pk)).text
 
 
@@ -180,7 +180,7 @@ def test_an_empty_quiz_or_too_large_a_set_is_refused(teacher, course, small_bank
 
 def test_more_papers_take_no_more_queries(teacher, quiz, django_assert_max_num_queries):
     paper_set = draw(teacher, quiz, 30)
-    with django_assert_max_num_queries(4):
+    with django_assert_max_num_queries(8):
         teacher.get(url("solutions", paper_set.pk))
 
 

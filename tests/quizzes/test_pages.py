@@ -15,6 +15,7 @@ from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.starting import start, start_preview
+from quizbank.quizzes.teaching import building
 from tests.quizzes.sitting import at, change, make_quiz, right_answers, sit
 from tests.support.bank import PRODUCT
 from tests.support.cast import make_user, signed_in
@@ -150,6 +151,7 @@ def test_a_preview_has_a_review_though_nothing_is_logged(quiz, instructor):
 @pytest.mark.parametrize("length", [3, 21])
 def test_query_counts_do_not_grow_with_the_paper(course, small_bank, student, length):
     quiz = make_quiz(course, list(small_bank.values()) * (length // 3))
+    building.publish(quiz, at(), Random(1))
     warm_up = make_user("Early")
     Membership.objects.create(course=course, user=warm_up)
     settle(start(quiz, warm_up, at(), Random(1)), at(31))
@@ -165,7 +167,7 @@ def test_query_counts_do_not_grow_with_the_paper(course, small_bank, student, le
     counts.append(queries(client.get, f"/quizzes/attempts/{attempt.pk}/"))
     save(attempt, [], timezone.now(), submit=True)
     counts += [queries(client.get, review_url(attempt)) for _ in range(2)]
-    assert counts == [13, 5, 15, 7]  # starting, the paper, grading with the review, the review
+    assert counts == [14, 5, 15, 7]  # starting, the paper, grading with the review, the review
 
 
 def test_a_draw_that_cannot_be_shown_spoils_neither_the_paper_nor_the_review(

@@ -31,7 +31,7 @@ def test_starting_again_resumes_the_same_numbers_and_deadline(quiz, student):
 
 
 def test_of_two_starts_at_once_both_get_the_one_attempt(quiz, student, monkeypatch):
-    def overtaken(quiz, pool):
+    def overtaken(quiz):
         monkeypatch.undo()
         start(quiz, student, NOON, Random(2))
         return plan_of(quiz)
@@ -124,7 +124,7 @@ def test_a_pool_takes_what_the_courses_instructors_see_and_repeats_only_when_it_
     assert {tuple(drawn_ids(quiz, seed)) for seed in range(8)} == {("kept", "product")}
 
     Item.objects.create(quiz=quiz, tag="nothing-has-this")
-    with pytest.raises(Refused, match="no template"):
+    with pytest.raises(Refused, match="cannot be served"):
         drawn_ids(quiz)
 
 

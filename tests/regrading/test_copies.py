@@ -1,5 +1,7 @@
 """Once a copy has corrected a template, the two are one question in that quiz."""
 
+from random import Random
+
 import pytest
 from django.utils import timezone
 
@@ -8,6 +10,7 @@ from quizbank.bank.versions import publish
 from quizbank.courses import enrolment, staff
 from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.settling import questions_of
+from quizbank.quizzes.teaching import building
 from quizbank.quizzes.teaching.building import duplicate
 from quizbank.site import memo
 from tests.quizzes.conftest import THIRDS
@@ -24,6 +27,7 @@ from tests.regrading.repairing import (
     roughly,
     score_of,
     sit_again,
+    take_back,
     true_answers,
 )
 from tests.support.bank import CHAIN
@@ -89,10 +93,27 @@ def test_later_pools_of_the_same_instructor_draw_only_the_copy(
     assert offered_by(later) == (original.current_id,)
 
 
-def test_a_pool_without_the_copy_keeps_the_original(instructor, course, original, pooled, student):
+def test_a_later_pool_that_the_copy_does_not_match_draws_it_all_the_same(
+    instructor, course, original, pooled, student
+):
     answer(pooled, student, true_answers)
-    repair(instructor, course, original, version=publish_copy(MINE, original, instructor).pk)
-    assert offered_by(duplicate(pooled, course, timezone.now())) == (original.current_id,)
+    copy = publish_copy(MINE, original, instructor)
+    repair(instructor, course, original, version=copy.pk)
+    assert offered_by(duplicate(pooled, course, timezone.now())) == (copy.pk,)
+
+
+def test_taking_back_a_wrongly_chosen_copy_parts_it_from_the_original_in_a_pinned_pool(
+    instructor, course, original, student
+):
+    copy, quiz = publish_copy(MINE, original, instructor), make_quiz(course, [], published=False)
+    quiz.items.create(count=2)
+    building.publish(quiz, timezone.now(), Random(1))
+    answer(quiz, student, nothing)
+    repair(instructor, course, original, version=copy.pk)
+    assert offered_by(quiz) == (copy.pk,)
+    take_back(instructor).apply()
+    assert offered_by(quiz) == (original.current_id, copy.pk)
+    assert offered_by(duplicate(quiz, course, timezone.now())) == (original.current_id, copy.pk)
 
 
 def test_a_regrade_by_the_original_brings_it_back(instructor, course, original, pooled, student):

@@ -20,7 +20,7 @@ from quizbank.authoring.views.previews import preview_of
 from quizbank.bank.models import Draft, Template, Version
 from quizbank.courses.access import taught_course
 from quizbank.quizzes.course_bank import versions_seen_by
-from quizbank.quizzes.teaching.readiness import retirement_warning
+from quizbank.quizzes.teaching.readiness import pinned_notice
 from quizbank.site import memo
 from quizbank.site.http import page_of, whole_number
 from quizbank.site.refusal import Refused
@@ -113,7 +113,7 @@ def retire(request: SignedInRequest, template_id: int) -> HttpResponse:
         request, template_id, "Retired. Its versions and answers stay.", retired=True
     )
     template = editable_template(request, template_id)
-    if warning := retirement_warning(template, request.user, timezone.now()):
+    if warning := pinned_notice(template, request.user, timezone.now()):
         messages.warning(request, warning)
     return response
 
@@ -124,6 +124,8 @@ def announce(request: SignedInRequest, published: Version, previous_id: int | No
     else:
         note = publishing.PAST_ANSWERS if publishing.has_answers(published.template_id) else ""
         messages.success(request, f"Published version {published.number}. {note}")
+        if notice := pinned_notice(published.template, request.user, timezone.now()):
+            messages.warning(request, notice)
 
 
 def _change(request: SignedInRequest, template_id: int, news: str, **flags: bool) -> HttpResponse:

@@ -46,7 +46,7 @@ class Selection:
         plan = replace(plan_of(quiz), shuffled=False)
         version_ids: set[int] = set()
         for slot in {slot.item_id: slot for slot in plan.slots}.values():
-            version_ids.update(plan.can_fill(slot) or slot.reserve_as_it_is())
+            version_ids.update(plan.can_fill(slot))
         return cls(quiz.title, tuple(map(published, sorted(version_ids))), quiz, plan)
 
     @property

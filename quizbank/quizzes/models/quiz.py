@@ -7,7 +7,6 @@ from quizbank.answers.models import Ruling
 from quizbank.answers.worth import Scheme as Scheme
 from quizbank.bank.models import Template, Topic
 from quizbank.courses.models import Course, Dates, OtherDates
-from quizbank.quizzes.stand_ins import StandIns
 from quizbank.site.fields import FractionField
 
 MOST_QUESTIONS = 100
@@ -55,11 +54,6 @@ class Quiz(models.Model):
     scores_released = models.BooleanField(default=False)  # by hand, whatever the setting
     solutions_released = models.BooleanField(default=False)
     rulings = models.ManyToManyField(Ruling, related_name="quizzes")  # they hold for all who sit it
-    replaced_templates = models.JSONField(default=dict)  # see quizzes.stand_ins
-
-    @property
-    def stand_ins(self) -> StandIns:
-        return StandIns(self.replaced_templates)
 
     @property
     def scores_appear(self) -> Release:
@@ -98,8 +92,15 @@ class Item(models.Model):
     difficulty = models.PositiveSmallIntegerField(null=True, blank=True)
     tag = models.CharField(max_length=100, blank=True, default="")
 
-    # Ids of versions that could fill it when the quiz was last checked, should none do so later.
-    reserve = models.JSONField(default=list)
+    pins = models.JSONField(default=list)  # ids of the versions that may fill it: see quizzes.pins
 
     class Meta:
         ordering = ["position", "pk"]
+
+    def matches(self, topic_id: int, difficulty: int, tags: list[str]) -> bool:
+        """Whether a template so described belongs in this pool."""
+        return (
+            self.topic_id in (None, topic_id)
+            and self.difficulty in (None, difficulty)
+            and self.tag in ("", *tags)
+        )

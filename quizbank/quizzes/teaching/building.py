@@ -1,6 +1,6 @@
 """Changing a quiz. A change that would leave a published quiz unfit to sit is refused."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -14,12 +14,13 @@ from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
 from quizbank.bank.versions import published
 from quizbank.courses.models import Course
-from quizbank.quizzes.course_bank import course_templates, retitle_withdrawn
+from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.deadlines import all_closed, changing_dates
 from quizbank.quizzes.models import MOST_QUESTIONS, Item, Quiz, Release
 from quizbank.quizzes.papers import plan_of
+from quizbank.quizzes.pins import versions_of
 from quizbank.quizzes.releasing import release_due
-from quizbank.quizzes.teaching.lines import Line, Totals, lines_of
+from quizbank.quizzes.teaching.lines import QuizLine, Totals, lines_of
 from quizbank.quizzes.teaching.readiness import Finding, faults
 from quizbank.site.refusal import Refused
 
@@ -33,7 +34,6 @@ PRESETS: dict[str, dict[str, object]] = {
         "show_solutions": Release.HELD,
     },
 }
-RESERVE_SIZE = 10
 UNDO_TIME = timedelta(hours=1)
 LEAST_MARKS, MOST_MARKS = Fraction(1, 100), Fraction(100)
 
@@ -129,34 +129,48 @@ def publish(quiz: Quiz, now: datetime, rng: Random) -> None:
         _refuse_faults(quiz, now)  # a colleague may have edited it during the draw
         quiz.published = True
         quiz.save(update_fields=["published"])
-        _stock_reserves(lines_of(quiz))
+        _pin(quiz)
+
+
+def update_from_bank(quiz: Quiz, now: datetime) -> list[QuizLine]:
+    """Returns the lines that have changed. One that the bank can no longer fill stays."""
+    with _editing(quiz, now):
+        behind = [line for line in lines_of(quiz) if line.update]
+        for line in behind:
+            line.item.pins = line.update
+            line.item.save(update_fields=["pins"])
+    return [line for line in lines_of(quiz) if line.item in [each.item for each in behind]]
 
 
 def unpublish(quiz: Quiz) -> None:
-    quiz.published = False
-    quiz.save(update_fields=["published"])
+    """Unless someone has sat it, it is a draft like any other, and follows the bank."""
+    with _holding(quiz):
+        quiz.published = False
+        quiz.save(update_fields=["published"])
+        if not quiz.attempts.exists():
+            quiz.items.update(pins=[])
 
 
 def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
     """A draft with the same questions and settings, but no dates, releases or repairs."""
-    items = list(quiz.items.all())
-    named = {item.template_id for item in items if item.template_id}
-    if course.pk != quiz.course_id:
-        closed = Template.objects.filter(pk__in=named).exclude(pk__in=course_templates(course.pk))
-        if template := closed.first():
-            retitle_withdrawn(quiz.course_id, [template])
-            raise Refused(f"The instructors of {course.name} cannot use “{template.title}”.")
+    lines = lines_of(quiz)
+    items, usable = [line.item for line in lines], course_templates(course.pk)
+    for line in lines:
+        if line.item.template_id and line.versions:  # it may have been corrected by a copy
+            line.item.template_id = published(line.versions[0]).template_id
+        named = line.item.template_id
+        if named and course.pk != quiz.course_id and not usable.filter(pk=named).exists():
+            raise Refused(f"The instructors of {course.name} cannot use “{line.name}”.")
     copy = Quiz.objects.get(pk=quiz.pk)
     copy.pk, copy.course, copy.created_at, copy.published = None, course, now, False
     copy.opens_at, copy.closes_at, copy.start_code = None, None, ""
     copy.scores_released = copy.solutions_released = False
-    copy.replaced_templates = {}
     if course.pk == quiz.course_id:
         copy.title = f"Copy of {quiz.title}"[: Quiz._meta.get_field("title").max_length]
     with transaction.atomic():
         copy.save()
         for item in items:
-            item.pk, item.quiz, item.reserve = None, copy, []
+            item.pk, item.quiz, item.pins = None, copy, []
         Item.objects.bulk_create(items)
     return copy
 
@@ -184,11 +198,13 @@ def _refuse_faults(quiz: Quiz, now: datetime) -> None:
         raise Refused(f"The quiz is not ready. {found[0].message}")
 
 
-def _stock_reserves(lines: Sequence[Line]) -> None:
-    """The bank may change under a published quiz, and students must still be able to start it."""
-    for line in lines:
-        line.item.reserve = line.versions[-RESERVE_SIZE:] or line.item.reserve
-    Item.objects.bulk_update([line.item for line in lines], ["reserve"])
+def _pin(quiz: Quiz) -> None:
+    """Lines that are pinned already stay as they are."""
+    loose = [item for item in quiz.items.all() if not item.pins]
+    versions = versions_of(quiz, loose)
+    for item in loose:
+        item.pins = versions[item.pk]
+    Item.objects.bulk_update(loose, ["pins"])
 
 
 @contextmanager
@@ -209,12 +225,11 @@ def _editing(quiz: Quiz, now: datetime) -> Iterator[None]:
             if Totals.of(list(quiz.items.all())).questions > MOST_QUESTIONS:
                 raise Refused(f"A quiz can have at most {MOST_QUESTIONS} questions.")
             if quiz.published:
-                lines = lines_of(quiz)
-                if new := [fault for fault in faults(quiz, lines, now) if fault not in before]:
+                if new := [fault for fault in _faults(quiz, now) if fault not in before]:
                     raise Refused(
                         f"{new[0].message} This quiz is published, so the change was not made."
                     )
-                _stock_reserves(lines)
+                _pin(quiz)
     except Refused:
         quiz.refresh_from_db()
         raise

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from quizbank.accounts.models import User
 from quizbank.bank.freshness import repeats_its_key
-from quizbank.bank.models import Template
+from quizbank.bank.models import Template, Version
 from quizbank.bank.versions import published
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import Quiz
-from quizbank.quizzes.teaching.lines import Line
+from quizbank.quizzes.teaching.lines import QuizLine
 from quizbank.site import memo
 
 TITLES_TOLD = 5
@@ -46,11 +46,12 @@ class Exposure:
 
 
 def exposure_of(
-    quiz: Quiz, lines: Sequence[Line], instructor: User, *, retired_too: bool = False
+    quiz: Quiz, lines: Sequence[QuizLine], instructor: User, *, retired_too: bool = False
 ) -> Exposure:
+    serving = {version for line in lines for version in line.versions}
     templates = course_templates(quiz.course_id)
     practised = (templates if retired_too else templates.in_use()).filter(
-        current__in={version for line in lines for version in line.versions},
+        pk__in=Version.objects.filter(pk__in=serving).values("template"),
         quiz_only=False,
     )
     own = set(practised.editable_by(instructor).values_list("pk", flat=True))
@@ -71,10 +72,10 @@ def keep_for_quizzes(exposed: Sequence[Exposed]) -> str:
     titles = ", ".join(f"“{each.title}”" for each in exposed[:TITLES_TOLD])
     if len(exposed) > TITLES_TOLD:
         titles += f" and {len(exposed) - TITLES_TOLD} more"
-    return f"Now kept for quizzes only: {titles}. A template's page in the bank can undo that."
+    return f"Now kept for quizzes only: {titles}. A question's page in the bank can undo that."
 
 
-def hide_keys(quiz: Quiz, lines: Sequence[Line], instructor: User) -> str:
+def hide_keys(quiz: Quiz, lines: Sequence[QuizLine], instructor: User) -> str:
     """Keep for quizzes those of their own, named in `lines`, whose key practice would show."""
     exposure = exposure_of(quiz, lines, instructor, retired_too=True)  # those may be restored
     news = keep_for_quizzes(exposure.own_showing_keys)

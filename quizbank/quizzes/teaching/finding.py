@@ -10,7 +10,6 @@ from django.http import QueryDict
 from quizbank.bank.models import Template, Topic
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import Item, Quiz
-from quizbank.quizzes.papers import Slot
 from quizbank.quizzes.teaching.lines import DIFFICULTIES, pool_name, servable
 
 
@@ -70,7 +69,7 @@ class Finder(forms.Form):
             for pk, version, tags in rows.values_list("pk", "current", "tags")
             if not chosen["tag"] or chosen["tag"] in tags
         }
-        usable = servable(self.quiz, Slot(tuple(by_version)))
+        usable = servable(self.quiz, list(by_version))
         return Found([by_version[version] for version in usable], len(by_version) - len(usable))
 
     @property

@@ -4,22 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from quizbank.bank.models import Topic
+from quizbank.bank.models import Topic, Version
 from quizbank.bank.versions import published
-from quizbank.quizzes.course_bank import retitle_withdrawn
+from quizbank.quizzes.course_bank import versions_seen_by
 from quizbank.quizzes.models import Item, Quiz
-from quizbank.quizzes.papers import Plan, Slot, gate_parts, plan_of
+from quizbank.quizzes.papers import Plan, Slot, gate_parts
+from quizbank.quizzes.pins import versions_of
 
 DIFFICULTIES = {1: "easy", 2: "medium", 3: "hard"}
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class QuizLine:
     item: Item
+    name: str
     first: int  # the number of its first question, before any shuffling
-    versions: list[int]  # of the templates that can fill it
+    versions: list[int]  # those that can fill it
     parts: list[str]  # of a named template: those that can be set alone
     is_withdrawn: bool  # of a named template: the course may have no version of it
+    update: list[int]  # what an update from the bank would pin instead, if that differs
 
     @property
     def matches(self) -> int:
@@ -30,20 +33,13 @@ class Line:
         return self.first + self.item.count - 1
 
     @property
-    def name(self) -> str:
-        item = self.item
-        if item.template:
-            return item.template.title
-        return f"{item.count} from {pool_name(item.topic, item.difficulty, item.tag)}"
-
-    @property
     def fault(self) -> str:
         if self.matches:
             return ""
         if self.item.template is None:
-            return "No template that this quiz can serve matches this pool."
+            return "No question that this quiz can serve matches this pool."
         if self.is_withdrawn:
-            return "Its author no longer shares this template with the course."
+            return "Its author no longer shares this question with the course."
         if self.item.part:
             return f"The part “{self.item.part}” cannot be set alone in this quiz."
         return "GATE mode needs a number or choice part that stands alone, and this has none."
@@ -51,9 +47,9 @@ class Line:
     @property
     def caution(self) -> str:
         if self.item.template:
-            return "This template has been retired." if self.item.template.retired else ""
+            return "This question has been retired." if self.item.template.retired else ""
         if 0 < self.matches < self.item.count:
-            return "The pool is smaller than that, so a template will come again on new numbers."
+            return "The pool is smaller than that, so a question will come again on new numbers."
         return ""
 
 
@@ -73,30 +69,46 @@ def pool_name(topic: Topic | None, difficulty: int | None, tag: str) -> str:
     return ", ".join(filter(None, [*words, tag and f"tagged {tag}"]))
 
 
-def servable(quiz: Quiz, slot: Slot) -> Sequence[int]:
-    """A whole question can always be served, so most pools are counted without compiling them."""
-    if not quiz.gate_mode and not slot.part:
-        return slot.versions
-    return Plan((), quiz.gate_mode).can_fill(slot)
+def servable(quiz: Quiz, versions: Sequence[int], part: str = "") -> list[int]:
+    """Pools are counted without compiling them."""
+    if part:
+        return Plan((), quiz.gate_mode).can_fill(Slot(tuple(versions), part=part))
+    unfit = Version.objects.filter(exam_types=[]).values_list("pk", flat=True)
+    left_out = set(unfit) if quiz.gate_mode else set()
+    return [version for version in versions if version not in left_out]
 
 
-def lines_of(quiz: Quiz) -> list[Line]:
+def lines_of(quiz: Quiz) -> list[QuizLine]:
     items = list(quiz.items.select_related("template__topic", "topic"))
-    retitle_withdrawn(quiz.course_id, (item.template for item in items if item.template))
-    slots = {slot.item_id: slot for slot in plan_of(quiz).slots}
+    serving = versions_of(quiz, items)
+    fresh = versions_of(quiz, items, afresh=True) if any(item.pins for item in items) else serving
     lines, first = [], 1
     for item in items:
-        if slot := slots.get(item.pk):  # unless a colleague has removed it this very moment
-            versions, parts = list(servable(quiz, slot)), _lone_parts(quiz, item, slot)
-            lines.append(Line(item, first, versions, parts, is_withdrawn=not slot.versions))
-            first += item.count
+        held = serving[item.pk]
+        versions = servable(quiz, held, item.part)
+        update = fresh[item.pk]
+        if update == held or set(servable(quiz, update, item.part)) in (set(), set(versions)):
+            update = []
+        name, parts = _name(quiz, item, held), _lone_parts(quiz, item, held)
+        lines.append(QuizLine(item, name, first, versions, parts, not held, update))
+        first += item.count
     return lines
 
 
-def _lone_parts(quiz: Quiz, item: Item, slot: Slot) -> list[str]:
-    if item.template is None or not slot.versions or len(item.template.kinds) < 2:
+def _name(quiz: Quiz, item: Item, held: Sequence[int]) -> str:
+    """By a version that the course has: what an author has called it since may be private."""
+    if item.template is None:
+        return f"{item.count} from {pool_name(item.topic, item.difficulty, item.tag)}"
+    if held:
+        return published(held[0]).template.title
+    seen = versions_seen_by(quiz.course_id).filter(template=item.template).first()
+    return seen.title if seen else item.template.slug
+
+
+def _lone_parts(quiz: Quiz, item: Item, held: Sequence[int]) -> list[str]:
+    template = published(held[0]).template if item.template and held else None
+    if template is None or len(template.parts) < 2:
         return []
-    template = published(slot.versions[0]).template
     if quiz.gate_mode:
         return gate_parts(template)
     return [part.name for part in template.parts if part.stands_alone]

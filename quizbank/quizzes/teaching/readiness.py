@@ -7,10 +7,9 @@ from datetime import datetime, timedelta
 from quizbank.accounts.models import User
 from quizbank.bank.models import Template
 from quizbank.courses.models import Course
-from quizbank.quizzes.course_bank import pools_holding
 from quizbank.quizzes.deadlines import all_closed
 from quizbank.quizzes.models import MOST_QUESTIONS, Quiz, Release
-from quizbank.quizzes.teaching.lines import Line, Totals, lines_of
+from quizbank.quizzes.teaching.lines import QuizLine, Totals
 
 SOONEST_FIRST = (Release.AT_END, Release.AT_CLOSE, Release.HELD)
 GATE_MARKS = (1, 2)
@@ -25,11 +24,11 @@ class Finding:
     item_id: int | None = None
 
 
-def faults(quiz: Quiz, lines: Sequence[Line], now: datetime) -> list[Finding]:
+def faults(quiz: Quiz, lines: Sequence[QuizLine], now: datetime) -> list[Finding]:
     return [*_unfillable(lines), *contradictions(quiz, now)]
 
 
-def _unfillable(lines: Sequence[Line]) -> Iterator[Finding]:
+def _unfillable(lines: Sequence[QuizLine]) -> Iterator[Finding]:
     if not lines:
         yield Finding("A quiz needs at least one question.")
     if Totals.of([line.item for line in lines]).questions > MOST_QUESTIONS:
@@ -59,7 +58,7 @@ def contradictions(quiz: Quiz, now: datetime) -> Iterator[Finding]:
         yield Finding("Solutions cannot appear before scores.", "show_solutions")
 
 
-def cautions(quiz: Quiz, lines: Sequence[Line], now: datetime) -> Iterator[Finding]:
+def cautions(quiz: Quiz, lines: Sequence[QuizLine], now: datetime) -> Iterator[Finding]:
     for other in quiz.other_dates.select_related("student"):
         if other.over(quiz.dates).is_backwards:
             yield Finding(f"For {other.name} it closes before it opens.", "opens_at")
@@ -84,21 +83,16 @@ def cautions(quiz: Quiz, lines: Sequence[Line], now: datetime) -> Iterator[Findi
             yield Finding(f"“{line.name}”: {line.caution}", item_id=line.item.pk)
 
 
-def retirement_warning(template: Template, instructor: User, now: datetime) -> str:
-    """Names their published quizzes with a pool that this template's retiring has left empty."""
-    pools = pools_holding(template)
-    quizzes = Quiz.objects.filter(
-        course__in=Course.objects.taught_by(instructor), published=True, pk__in=pools.values("quiz")
-    ).exclude(closes_at__lte=now)
-    its_pools = set(pools.filter(quiz__in=quizzes))
+def pinned_notice(template: Template, instructor: User, now: datetime) -> str:
+    """After a change to the template: names their quizzes, still to close, that do not follow."""
+    its = set(template.versions.values_list("pk", flat=True))
+    quizzes = Quiz.objects.filter(course__in=Course.objects.taught_by(instructor), published=True)
     names = [
         f"“{quiz.title}” ({quiz.course.name})"
-        for quiz in quizzes.select_related("course").order_by("pk")
-        if any(line.item in its_pools and not line.matches for line in lines_of(quiz))
+        for quiz in quizzes.exclude(closes_at__lte=now).select_related("course").order_by("pk")
+        if any(its.intersection(pins) for pins in quiz.items.values_list("pins", flat=True))
     ]
-    if not names:
-        return ""
-    return (
-        f"A pool is now empty in {', '.join(names)}. So that students can still start, it serves "
-        "what it held before, retired or not, until you change the quiz's questions."
+    return ", ".join(names) and (
+        f"Published quizzes stay as they were, so this does not yet reach {', '.join(names)}. "
+        "Use “Update from the bank” on a quiz's Overview."
     )

@@ -11,6 +11,7 @@ urlpatterns = [
     path("quizzes/<int:quiz_id>/dates/remove/", dates.remove, name="remove-dates"),
     path("quizzes/<int:quiz_id>/publish/", quizzes.publish, name="publish"),
     path("quizzes/<int:quiz_id>/unpublish/", quizzes.unpublish, name="unpublish"),
+    path("quizzes/<int:quiz_id>/update/", quizzes.update, name="update"),
     path("quizzes/<int:quiz_id>/keep/", quizzes.keep_for_quizzes, name="keep-for-quizzes"),
     path("quizzes/<int:quiz_id>/preview/", quizzes.preview, name="preview"),
     path("quizzes/<int:quiz_id>/release/", quizzes.release, name="release"),

@@ -19,6 +19,7 @@ def routes(s):
         action("teaching:end-all", STAFF, s.open_quiz),
         action("teaching:end", STAFF, s.running),
         action("teaching:publish", TEACHER, s.draft_quiz),
+        action("teaching:update", TEACHER, quiz),
         action("teaching:unpublish", TEACHER, quiz),
         action("teaching:preview", TEACHER, quiz),
         action("teaching:release", TEACHER, s.held_quiz, post={"what": "solutions"}),

@@ -5,19 +5,18 @@ from random import SystemRandom
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_list_or_404, get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import PartView
-from quizbank.bank.models import Template
 from quizbank.courses.roles import Can
-from quizbank.quizzes.course_bank import course_templates, latest_versions
+from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import Item, Quiz
 from quizbank.quizzes.papers import Plan, Slot
+from quizbank.quizzes.pins import versions_of
 from quizbank.quizzes.teaching import building, exposure
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.quizzes.teaching.finding import Finder, templates_in_order
@@ -45,6 +44,7 @@ def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     if from_htmx(request):
         return render(request, "quizzes/teaching/found.html", context)
     context |= _paper(quiz) | {"sat": quiz.attempts.exists()}
+    context["behind"] = [line for line in context["lines"] if line.update]
     return render(request, "quizzes/teaching/questions.html", context)
 
 
@@ -52,10 +52,12 @@ def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 def sample(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpResponse:
     """One variant as this quiz would serve it, with its keys. Nothing is stored."""
     quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
-    offered = Q(pk__in=course_templates(quiz.course_id)) | Q(pk__in=quiz.items.values("template"))
-    template = get_object_or_404(Template.objects.filter(offered), pk=template_id)
-    latest = latest_versions(quiz.course_id, [template.pk])
-    slot = Slot(tuple(latest.values()), part=request.GET.get("part", ""))
+    named = quiz.items.filter(template=template_id)
+    item = named.filter(pk=whole_number(request.GET.get("line"))).first()
+    if item is None and course_templates(quiz.course_id).filter(pk=template_id).exists():
+        item = Item(pk=0, template_id=template_id)  # as it would be if added now
+    item = item or get_list_or_404(named)[0]
+    slot = Slot(tuple(versions_of(quiz, [item])[item.pk]), part=request.GET.get("part", ""))
     context: dict[str, Any] = {"quiz": quiz, "tab": "questions", "in_dialog": from_htmx(request)}
     try:
         variant = Plan((slot,), quiz.gate_mode).draw(SystemRandom())[0].variant

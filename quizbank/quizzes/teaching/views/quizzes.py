@@ -63,6 +63,7 @@ def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         "closed_book": is_closed_book(quiz, quiz.minutes, quiz.closes_at),
         "stage": stage_of(quiz, now),
         "totals": Totals.of([line.item for line in lines]),
+        "behind": [line for line in lines if line.update],
         "faults": readiness.faults(quiz, lines, now),
         "cautions": list(readiness.cautions(quiz, lines, now)),
         "exposure": exposure.exposure_of(quiz, lines, request.user),
@@ -102,6 +103,17 @@ def publish(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         building.publish(quiz, timezone.now(), SystemRandom())
         messages.success(request, "The quiz is published.")
         if news := exposure.hide_keys(quiz, lines_of(quiz), request.user):
+            messages.info(request, news)
+    return redirect("teaching:quiz", quiz.pk)
+
+
+@require_POST
+def update(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = taught_quiz(request.user, quiz_id)
+    with reporting_refusal(request):
+        updated = building.update_from_bank(quiz, timezone.now())
+        messages.success(request, "The quiz is up to date. Attempts already started are unchanged.")
+        if quiz.published and (news := exposure.hide_keys(quiz, updated, request.user)):
             messages.info(request, news)
     return redirect("teaching:quiz", quiz.pk)
 
