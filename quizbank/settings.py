@@ -56,6 +56,8 @@ INSTALLED_APPS = [
     "quizbank.answers",
     "quizbank.practice",
     "quizbank.quizzes",
+    "quizbank.homework",
+    "quizbank.gradebook",
     "quizbank.authoring",
     "quizbank.exchange",
     "quizbank.exchange.questions",

@@ -18,6 +18,8 @@ urlpatterns = [
     path("answers/", include("quizbank.answers.urls")),
     path("account/", include("quizbank.accounts.urls")),
     path("courses/<int:course_id>/schedule/", include("quizbank.schedule.urls")),
+    path("courses/<int:course_id>/", include("quizbank.gradebook.urls")),
+    path("", include("quizbank.homework.urls")),
     path("courses/", include("quizbank.courses.urls")),
     path("", include("quizbank.rosters.urls")),
     path("courses/<int:course_id>/exports/", include("quizbank.exports.urls")),

@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.support.cast",
     "tests.support.bank",
     "tests.support.browser",
+    "tests.support.clock",
     "tests.support.full_site",
     "tests.support.smtp",
 ]

@@ -53,7 +53,7 @@ QUERY_NAMES = [
     *("group", "part", "typed", "quiz", "since", "until", "student", "template", "mistake"),
     *("measure", "remedy", "version", "tolerance", "marks"),
 ]
-LEAVE_AN_ARCHIVE_ALONE = ("teaching:preview",)  # though they store something
+LEAVE_AN_ARCHIVE_ALONE = ("teaching:preview", "gradebook:copy")  # though they store something
 PRIVATE = re.compile(r"Week \d|Tripled|Drafted")  # the course's quizzes and unshared templates
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.dispatch import Signal
 
-from quizbank.answers.mastery import Change, rebuild_mastery, take_effect
+from quizbank.answers.mastery import Change, level_of, levels_moved, rebuild_mastery, take_effect
 from quizbank.answers.models import Answer, Mastery, ServedVariant
 from quizbank.answers.replaying import Replayed
 from quizbank.answers.rows import COLUMNS, AnswerRow, Marked
@@ -83,6 +83,7 @@ class LogUpdate:
         if self._counted and self._count_at:
             change = take_effect(self._counted, self._count_at)
             _insert((row for row, _ in self._counted), awaits_fold=True).run()
+            _announce_a_level(self._counted, change)
         for served, changes in claims:
             vars(served).update(changes)
         if changed := [each.served for each in self._marked if each.rewrites]:
@@ -100,6 +101,8 @@ class LogUpdate:
             raise OvertakenError
         for statement in self._replays:
             statement.run()
+        if students := [each.mastery.pk for each in self._replayed if each.levels_moved]:
+            levels_moved.send(Mastery, student_ids=students)
         for student in sorted(moved | (self._disturbed - read.keys())):
             rebuild_mastery(student)
 
@@ -142,7 +145,17 @@ def _replays(replayed: Sequence[Replayed]) -> list[bulk.Statement]:
 def count_later(answers: Sequence[tuple[AnswerRow, Published]], now: datetime) -> None:
     """Let one student's logged answers take effect, now that their results are released."""
     if answers:
-        take_effect(answers, now)
+        change = take_effect(answers, now)
         filled = ["step", "evidence", "effective_at", "score"]
         rows = ((*attrgetter(*filled)(row), True, row.id) for row, _ in answers)
         bulk.update(Answer, [*filled, "awaits_fold"], ["id"], rows).run()
+        _announce_a_level(answers, change)
+
+
+def _announce_a_level(answers: Sequence[tuple[AnswerRow, Published]], change: Change) -> None:
+    """Few answers raise a level, so the others pay nothing for what listens."""
+    before = change.before.record
+    if any(
+        level_of(row.score) > level_of(before(version.topic.slug).score) for row, version in answers
+    ):
+        levels_moved.send(Mastery, student_ids=[answers[0][0].student_id])

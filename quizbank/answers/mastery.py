@@ -7,8 +7,19 @@ from datetime import datetime
 from typing import Any, Protocol
 
 from django.db import IntegrityError, transaction
+from django.dispatch import Signal
 
-from grading.mastery import Learner, Observation, Pull, Shared, Step, observe, standing
+from grading.mastery import (
+    MASTERED_SCORE,
+    SOLID_SCORE,
+    Learner,
+    Observation,
+    Pull,
+    Shared,
+    Step,
+    observe,
+    standing,
+)
 from quizbank.answers.evidence import Evidence, shared_in
 from quizbank.answers.models import Answer, Mastery, Status
 from quizbank.answers.rows import AnswerRow
@@ -17,6 +28,14 @@ from quizbank.bank.versions import Published
 from quizbank.site.sql import rows
 
 _RIGHT_OR_WRONG = {Status.CORRECT.value: True, Status.INCORRECT.value: False}
+
+
+# Sent inside the transaction, with the `student_ids` who may have reached a level at a new time.
+levels_moved = Signal()
+
+
+def level_of(score: float | None) -> int:
+    return sum((score or 0) >= needed for needed in (SOLID_SCORE, MASTERED_SCORE))
 
 
 class Judged(Protocol):
@@ -84,6 +103,7 @@ def rebuild_mastery(student_id: int) -> Change:
     mastery.steps = max((answer.step or 0 for answer in history), default=0)
     mastery.replays += 1
     mastery.save()
+    levels_moved.send(Mastery, student_ids=[student_id])
     return Change(before, after)
 
 

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from grading.mastery import Learner, Standing, standing
 from quizbank.answers.evidence import shared_in
-from quizbank.answers.mastery import advance, step_of
+from quizbank.answers.mastery import advance, level_of, step_of
 from quizbank.answers.models import Answer, Mastery
 from quizbank.answers.rows import Rewrite
 from quizbank.bank.models import Topic
@@ -52,6 +52,7 @@ class Replayed:
     learner: Learner
     moves: list[MasteryMove]
     shifted: list[PastAnswer]  # answers that stand, but after which the score is now another
+    levels_moved: bool  # after some answer, they stood at another level
 
 
 def replay_all(rewrites: Sequence[Rewrite], now: datetime, *, whole: bool) -> list[Replayed]:
@@ -69,16 +70,17 @@ def replay_all(rewrites: Sequence[Rewrite], now: datetime, *, whole: bool) -> li
     slugs = {pk: topic.slug for pk, topic in topics.items()}
     replayed = []
     for mastery, history in _histories(sorted(by_student), None if whole else touched):
-        learner, shifted = _replay(history, by_student[mastery.pk], slugs)
+        own = by_student[mastery.pk]
+        learner, shifted, levels_moved = _replay(history, own, slugs)
         moves = _moves(Learner.load(mastery.state), learner, [topics[pk] for pk in touched], now)
-        replayed.append(Replayed(mastery, learner, moves, shifted))
+        replayed.append(Replayed(mastery, learner, moves, shifted, levels_moved))
     return replayed
 
 
 def _replay(
     history: Iterable[PastAnswer], rewrites: Mapping[int, Rewrite], slugs: Mapping[int, str]
-) -> tuple[Learner, list[PastAnswer]]:
-    learner, shifted = Learner(), []
+) -> tuple[Learner, list[PastAnswer], bool]:
+    learner, shifted, levels_moved = Learner(), [], False
     disturbed: set[int] = set()  # the topics in which a rewritten answer has been met
     for answer in history:
         shared, logged = shared_in(answer.evidence), answer.score
@@ -87,13 +89,19 @@ def _replay(
             if new := rewrite.new:
                 disturbed.add(new.topic_id)
                 learner = advance(learner, new, slugs[new.topic_id], shared)
+            is_alike = new and (new.topic_id, level_of(new.score)) == (
+                answer.topic_id,
+                level_of(logged),
+            )
+            levels_moved |= not is_alike
             continue
         learner = step_of(learner, answer, slugs[answer.topic_id], shared).learner
         if answer.topic_id in disturbed:
             answer.score = learner.record(slugs[answer.topic_id]).score
             if answer.score != logged:
                 shifted.append(answer)
-    return learner, shifted
+                levels_moved |= level_of(answer.score) != level_of(logged)
+    return learner, shifted, levels_moved
 
 
 def _histories(

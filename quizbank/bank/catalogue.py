@@ -47,6 +47,11 @@ class _Shelf:
         self.authors = frozenset(e.private_to for e in whole.entries.values() if e.private_to)
         self.parts: dict[frozenset[int], Catalogue] = {}
 
+    def open_to(self, authors: frozenset[int]) -> Catalogue:
+        if authors not in self.parts:
+            self.parts[authors] = self.whole.open_to(authors)
+        return self.parts[authors]
+
 
 @fresh_for(seconds=10)
 def _shelf() -> _Shelf:
@@ -75,6 +80,11 @@ def catalogue_for(user: User | None) -> Catalogue:
             course__in=Course.objects.taken_by(user)
         )
         authors = shelf.authors & {user.pk, *teachers.values_list("user", flat=True)}
-    if authors not in shelf.parts:
-        shelf.parts[authors] = shelf.whole.open_to(authors)
-    return shelf.parts[authors]
+    return shelf.open_to(authors)
+
+
+def catalogue_of_course(course_id: int) -> Catalogue:
+    """What all of this course's students may practise."""
+    shelf = _shelf()
+    teachers = Membership.objects.sharing_templates().filter(course=course_id)
+    return shelf.open_to(shelf.authors & set(teachers.values_list("user", flat=True)))

@@ -6,6 +6,7 @@ from django.http import QueryDict
 
 from quizbank.accounts.forms import EmailField, NameField, QueryForm, SearchForm
 from quizbank.courses.models import Course
+from quizbank.courses.roles import CourseRole
 from quizbank.courses.roster import sections
 
 LARGEST_TIME_FACTOR = 5
@@ -26,8 +27,16 @@ class CodeForm(forms.Form):
     )
 
 
-class InstructorForm(forms.Form):
-    email = EmailField(label="Add an instructor by email address", autocomplete="off")
+class StaffForm(forms.Form):
+    email = EmailField(label="Add someone by email address", autocomplete="off")
+    role = forms.TypedChoiceField(
+        label="As",
+        choices=[
+            (each.value, each.label) for each in (CourseRole.ASSISTANT, CourseRole.INSTRUCTOR)
+        ],
+        required=False,
+        empty_value=CourseRole.INSTRUCTOR,
+    )
 
 
 class SectionForm(QueryForm):

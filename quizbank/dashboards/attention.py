@@ -36,6 +36,14 @@ class Attention:
     stuck: list[Stuck]  # each in their worst topic, the most wrong answers first
     inactive: list[Inactive]  # the longest away first
 
+    @property
+    def stuck_ids(self) -> list[int]:
+        return [each.student.id for each in self.stuck]
+
+    @property
+    def inactive_ids(self) -> list[int]:
+        return [each.student.id for each in self.inactive]
+
 
 def attention(cohort: Cohort) -> Attention:
     """Judged on the chosen quiz or days, or else on the last two weeks."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 import numpy as np
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import QueryDict
 from django.urls import reverse
 from numpy.typing import NDArray
@@ -17,12 +17,15 @@ from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.models import Topic
+from quizbank.courses import roster
 from quizbank.courses.models import Course, Membership
 from quizbank.dashboards import digests, totals
 from quizbank.dashboards.facts import PRACTICE, Column, Facts
 from quizbank.dashboards.filters import Filters
-from quizbank.dashboards.syllabus import Syllabus
-from quizbank.quizzes.models import Attempt, Quiz
+from quizbank.gradebook.assignments import assignments_of
+from quizbank.gradebook.models import Assignment
+from quizbank.quizzes.models import Quiz
+from quizbank.schedule.syllabus import Syllabus
 
 LONGEST_UNASKED = timedelta(weeks=48)
 
@@ -30,26 +33,27 @@ LONGEST_UNASKED = timedelta(weeks=48)
 class Student(NamedTuple):
     id: int
     name: str
+    roll_number: str
 
 
-def enrolled(course: Course | int) -> QuerySet:
-    return Membership.objects.students().filter(course=course).values("user")
-
-
-def given_quizzes(course: Course) -> QuerySet[Quiz]:
-    """A quiz that was sat keeps its results when it is unpublished."""
-    return course.quizzes.filter(
-        Q(published=True) | Exists(Attempt.objects.filter(quiz=OuterRef("pk")))
+def enrolled(course: Course | int, section: str = "") -> QuerySet:
+    return roster.in_section(Membership.objects.students().filter(course=course), section).values(
+        "user"
     )
 
 
 def variants_open_to(course: Course) -> QuerySet[ServedVariant]:
-    """What templates/courses/privacy.html promises: practice, and this course's quizzes."""
+    """What templates/courses/privacy.html promises: practice, and this course's own work."""
     return ServedVariant.objects.filter(
         Q(course=None) | Q(course=course),
         student__in=enrolled(course),
         question__attempt__preview_of=None,
     )
+
+
+def source_of(assignment: Assignment) -> int:
+    """Its value in the quiz column."""
+    return assignment.pk if isinstance(assignment, Quiz) else -assignment.pk
 
 
 def topics_for(reader: User, facts: Facts) -> list[Topic]:
@@ -84,14 +88,18 @@ class Cohort:
         cls, course: Course, reader: User, query: QueryDict, today: date, only: int | None = None
     ) -> "Cohort":
         """The whole class, or `only` one student of it."""
-        places = course.memberships.students().by_name()
+        work = {source_of(each): each.title for each in reversed(assignments_of(course))}
+        filters = Filters(query, work, roster.sections(course) if only is None else [])
+        places = roster.in_section(
+            roster.places_on_roster(course).students(), filters.section
+        ).by_name()
         if only is not None:
             places = places.filter(user__pk=only)
-        students = [Student(*row) for row in places.values_list("user", "user__name")]
-        quizzes = list(given_quizzes(course).order_by("-pk"))
+        students = [
+            Student(*row) for row in places.values_list("user", "user__name", "roll_number")
+        ]
         facts, behind = digests.load([student.id for student in students])
-        visible = facts.among(Column.QUIZ, [PRACTICE, *(quiz.pk for quiz in quizzes)])
-        filters = Filters(query, quizzes)
+        visible = facts.among(Column.QUIZ, [PRACTICE, *work])
         syllabus = Syllabus.of(
             course,
             reader,
@@ -120,7 +128,7 @@ class Cohort:
         """The answers that pass the filters."""
         facts = self.visible
         if self.quiz_id is not None:
-            facts = facts.having(Column.QUIZ, self.quiz_id)
+            facts = facts.among(Column.QUIZ, [self.quiz_id])
         at = facts[Column.ANSWERED_AT]
         start = totals.midnight(self.since) if self.since else 0
         return facts.where((at >= start) & (at < totals.midnight(self.until) + totals.DAY))
@@ -147,6 +155,13 @@ class Cohort:
     @property
     def topic_ids(self) -> list[int]:
         return [topic.pk for topic in self.topics]
+
+    @cached_property
+    def not_joined(self) -> list[int]:
+        """Their lines of the roster."""
+        return list(
+            roster.not_joined(self.course, self.filters.section).values_list("pk", flat=True)
+        )
 
     @cached_property
     def mastery(self) -> NDArray:

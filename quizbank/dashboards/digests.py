@@ -25,6 +25,7 @@ from quizbank.courses.models import Membership
 from quizbank.dashboards import facts
 from quizbank.dashboards.facts import Column, Facts
 from quizbank.dashboards.models import Digest
+from quizbank.homework.models import homework_in
 
 EVIDENCE = (Status.CORRECT, Status.INCORRECT)
 PAGE_SECONDS = 2.0
@@ -155,13 +156,17 @@ def _read(answers: QuerySet[Answer]) -> dict[int, list[Logged]]:
     rows = answers.values_list(
         *("student", "pk", "replaced", "try_number", "variant__in_quiz"),
         *("answered_at", "variant__question__attempt__quiz", "topic", "template"),
-        *("step", "effective_at", "score", "status", "diagnosis"),
+        *("step", "effective_at", "score", "status", "diagnosis", "variant__series"),
     )
     logs = defaultdict(list)
     for student, pk, replaced, try_number, in_quiz, *rest in rows:
-        answered_at, quiz, topic, template, step, effective_at, score, status, diagnosis = rest
+        answered_at, quiz, topic, template, step, effective_at, score, status, diagnosis, series = (
+            rest
+        )
         cells = None
         if try_number == 1 and not replaced and status != Status.AWARDED:
+            if homework := homework_in(series):
+                quiz = facts.homework_cell(homework)
             asked = (pk, int(answered_at.timestamp()), quiz or facts.PRACTICE, topic, template)
             effect = (step or 0, 0, 0)
             if step and status in EVIDENCE:

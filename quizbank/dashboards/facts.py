@@ -12,7 +12,8 @@ from quizbank.answers.worth import RIGHT as RIGHT_STATUSES
 
 CELL = np.dtype("<u4")
 FULL_SCORE = 100_000  # mastery is stored to five places
-PRACTICE = 0  # in the quiz column; a student's own timed quizzes are practice too
+# The quiz column has a quiz's id, or minus a homework's. A student's own quizzes are practice.
+PRACTICE = 0
 WRONG, RIGHT = 0, 1  # in the outcome column, where anything higher is a named mistake
 ROWS_A_RUN = 2**15
 
@@ -34,6 +35,11 @@ def outcome_of(status: str, diagnosis: str) -> int:
     if status in RIGHT_STATUSES:
         return RIGHT
     return max(zlib.crc32(diagnosis.encode()), RIGHT + 1) if diagnosis else WRONG
+
+
+def homework_cell(homework_id: int) -> int:
+    """Minus the id, as an unsigned cell holds it."""
+    return -homework_id % 2 ** (8 * CELL.itemsize)
 
 
 def unpack(packed: bytes | memoryview) -> NDArray:
@@ -86,9 +92,10 @@ class Facts:
 
     def among(self, column: Column, values: Collection[int]) -> "Facts":
         """For ids, which are small enough to index a table."""
-        wanted = np.zeros(max(values, default=0) + 2, bool)
-        wanted[list(values)] = True
-        return self.where(wanted.take(self[column], mode="clip"))
+        below = min(values, default=0) - 1
+        wanted = np.zeros(max(values, default=0) - below + 2, bool)
+        wanted[[value - below for value in values]] = True
+        return self.where(wanted.take(self[column].view("<i4") - below, mode="clip"))
 
     def latest_first(self) -> NDArray:
         """The ids. Sorting one number that holds both time and id is far quicker than `lexsort`."""

@@ -1,6 +1,6 @@
 """The filters that a course's dashboard pages share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 from urllib.parse import urlencode
@@ -9,7 +9,6 @@ from django import forms
 from django.http import QueryDict
 
 from quizbank.dashboards.facts import PRACTICE
-from quizbank.quizzes.models import Quiz
 from quizbank.site.forms import DayField
 
 
@@ -17,18 +16,23 @@ class Filters(forms.Form):
     """A filter that is not valid shows its error, and the page then shows no figures."""
 
     quiz = forms.TypedChoiceField(
-        label="Practice or quiz", coerce=int, empty_value=None, required=False
+        label="Practice or assignment", coerce=int, empty_value=None, required=False
     )
     since = DayField(label="From", required=False)
     until = DayField(label="To", required=False)
 
-    def __init__(self, query: QueryDict, quizzes: Sequence[Quiz]) -> None:
+    def __init__(self, query: QueryDict, work: Mapping[int, str], sections: Sequence[str]) -> None:
         super().__init__(query, label_suffix="")
         self.fields["quiz"].choices = [  # type: ignore[attr-defined]
             ("", "Everything"),
             (PRACTICE, "Practice only"),
-            *((quiz.pk, quiz.title) for quiz in quizzes),
+            *work.items(),
         ]
+        if sections:
+            choices = [("", "All sections"), *((each, each) for each in sections)]
+            self.fields["section"] = forms.TypedChoiceField(
+                choices=choices, empty_value=None, required=False
+            )
         self.full_clean()
 
     def clean_until(self) -> date | None:
@@ -40,6 +44,10 @@ class Filters(forms.Form):
     @property
     def chosen(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if value is not None}
+
+    @property
+    def section(self) -> str:
+        return self.chosen.get("section", "")
 
     @property
     def query(self) -> str:

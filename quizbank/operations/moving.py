@@ -8,7 +8,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from itertools import zip_longest
 from typing import Any
@@ -29,6 +29,8 @@ _exact_json = json.JSONDecoder(parse_float=Decimal).decode
 MEANINGS: dict[str, Callable[[str], Any]] = {
     "timestamptz": lambda text: datetime.fromisoformat(text + "+00:00"),
     "uuid": UUID,
+    "date": date.fromisoformat,
+    "numeric": lambda number: Decimal(str(number)),
 }
 
 

@@ -27,6 +27,7 @@ class Letter:
     to: str
     subject: str
     body: str
+    reply_to: str = ""
 
 
 class Mail:
@@ -76,7 +77,10 @@ class Mail:
         let_go_of_database()
         try:
             server.open()
-            EmailMessage(letter.subject, letter.body, to=[letter.to], connection=server).send()
+            reply_to = [letter.reply_to] if letter.reply_to else None
+            EmailMessage(
+                letter.subject, letter.body, to=[letter.to], reply_to=reply_to, connection=server
+            ).send()
         except (OSError, ValueError) as error:
             raise _meaning_of(error) from None
 

@@ -24,7 +24,7 @@ from quizbank.practice.page import question_context
 from quizbank.practice.question import OvertakenError, Question
 from quizbank.practice.series import Ask, Series, find_series, series_or_404
 from quizbank.schedule.taught import schedule_for, taught_by
-from quizbank.site.costs import Cost, cost
+from quizbank.site.costs import Cost, arrival, cost
 from quizbank.site.fragments import fragment
 from quizbank.site.http import from_htmx, go_to, whole_number
 from quizbank.site.paths import path_to
@@ -124,7 +124,7 @@ def _go_to_question(
 @cost(Cost.PRACTICE)
 @require_http_methods(["GET", "POST"])
 def question(request: SignedInRequest, variant_id: int) -> HttpResponse:
-    now = timezone.now()
+    now = arrival(request)  # homework is due by when it reached us
     while True:  # a question changes only so many times, so this ends
         served = own_variant(request.user, variant_id)
         if served.in_quiz:

@@ -67,10 +67,11 @@ def settle_quiz(quiz: Quiz, now: datetime, *, seconds: float | None = PAGE_SECON
     return left
 
 
-def settle_course(course_id: int, now: datetime) -> None:
-    """Call this before showing scores from several of a course's quizzes."""
+def settle_course(course_id: int, now: datetime, *, seconds: float | None = PAGE_SECONDS) -> int:
+    """The same for all of a course's quizzes at once."""
     waiting = Attempt.objects.filter(quiz__course=course_id).awaiting_grades(now)
-    _settle_each(list(waiting.values_list("pk", flat=True)), now, PAGE_SECONDS)
+    ids = list(waiting.values_list("pk", flat=True))
+    return len(ids) - _settle_each(ids, now, seconds)
 
 
 def settle_some(now: datetime | None = None) -> None:

@@ -1,11 +1,16 @@
 """Small helpers for views."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRedirect
+
+from quizbank.site.refusal import Refused
 
 
 def from_htmx(request: HttpRequest) -> bool:
@@ -39,3 +44,12 @@ def page_of(request: HttpRequest, listed: Any, size: int) -> Page:
 def whole_number(text: str | None) -> int:
     """An id or a count from a form, or 0, which is nobody's id."""
     return int(text) if text and text.isdecimal() and len(text) < 16 else 0
+
+
+@contextmanager
+def reporting_refusal(request: HttpRequest) -> Iterator[None]:
+    """A refusal ends the block, and the next page says why."""
+    try:
+        yield
+    except Refused as refusal:
+        messages.error(request, str(refusal))

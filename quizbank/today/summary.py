@@ -14,6 +14,7 @@ from quizbank.accounts.models import User
 from quizbank.answers.models import Answer
 from quizbank.bank.catalogue import Catalogue
 from quizbank.bank.models import Topic
+from quizbank.homework.listing import due_for
 from quizbank.quizzes.listing import quizzes_of, statuses
 from quizbank.today.plan import Plan
 
@@ -79,8 +80,18 @@ class Due:
 
 def work_due(student: User, now: datetime) -> list[Due]:
     """The soonest first."""
-    due = [*_quizzes_due(student, now)]
+    due = [*_homework_due(student, now), *_quizzes_due(student, now)]
     return sorted(due, key=lambda each: each.due_at.timestamp() if each.due_at else float("inf"))
+
+
+def _homework_due(student: User, now: datetime) -> Iterator[Due]:
+    for each in due_for(student, now):
+        state = (
+            f"{each.done} of {each.length} done" if each.done else f"Homework in {each.course_name}"
+        )
+        if each.is_overdue:
+            state = f"Late, for {each.sheet.homework.late_percent}% of the marks"
+        yield Due(each.title, each.url, state, each.due_at)
 
 
 def _quizzes_due(student: User, now: datetime) -> Iterator[Due]:

@@ -11,7 +11,7 @@ from quizbank.own_data.erasure import erase
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.regrading.reach import is_written_for
 from tests.support.bank import PRODUCT
-from tests.support.cast import signed_in
+from tests.support.cast import add_instructor, signed_in
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_an_added_instructors_templates_stay_shut_until_they_share_them(
     ways_in, course, instructor, colleague
 ):
     share = reverse("courses:share-templates", args=[course.pk])
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     signed_in(instructor).post(share)
     assert ways_in() == {False}
 
@@ -45,24 +45,24 @@ def test_an_added_instructors_templates_stay_shut_until_they_share_them(
     assert share in client.get(overview).text
     assert share not in client.post(share, follow=True).text
     assert ways_in() == {True}
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     assert ways_in() == {True}
 
 
 def test_an_instructor_who_leaves_takes_their_templates_though_added_again(
     ways_in, course, colleague
 ):
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     staff.share_templates(course, colleague)
     staff.remove(course, colleague, timezone.now())
     assert ways_in() == {False}
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     assert ways_in() == {False}
 
 
 def test_deleting_an_account_opens_no_template_that_was_not_shared(
     theirs, course, instructor, colleague
 ):
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     erase(colleague, timezone.now())
     assert not Template.objects.visible_to(instructor).exists()

@@ -3,11 +3,11 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
 
 from quizbank.accounts.models import Role, User
-from quizbank.courses import enrolment, staff
+from quizbank.courses import enrolment
 from quizbank.courses.models import Course, Membership
 from tests.accounts.racing import race
 from tests.courses.test_students import url
-from tests.support.cast import signed_in
+from tests.support.cast import add_instructor, signed_in
 
 
 def teachers(course):
@@ -55,7 +55,7 @@ def test_a_co_instructor_is_added_and_cannot_remove_the_owner(course, instructor
 
 
 def test_an_instructor_who_steps_down_may_join_as_a_student(course, instructor, colleague):
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     client = signed_in(colleague)
     assertRedirects(client.post(url("remove-instructor", course, colleague)), "/courses/")
     client.post(reverse("courses:join", args=[course.join_code]))
@@ -63,15 +63,8 @@ def test_an_instructor_who_steps_down_may_join_as_a_student(course, instructor, 
     assert course in Course.objects.taken_by(colleague)
 
 
-@pytest.mark.parametrize("email", ["student@example.org", "nobody@example.org"])
-def test_only_an_instructor_can_be_a_co_instructor(course, instructor, email):
-    response = signed_in(instructor).post(url("add-instructor", course), {"email": email})
-    assertContains(response, "No instructor has that address")
-    assert teachers(course) == {instructor}
-
-
 def test_the_last_instructor_who_can_teach_stays(course, instructor, colleague):
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     User.objects.filter(pk=colleague.pk).update(role=Role.STUDENT)
     page = signed_in(instructor).post(url("remove-instructor", course, instructor), follow=True)
     assertContains(page, "Nobody can remove the course")
@@ -81,7 +74,7 @@ def test_the_last_instructor_who_can_teach_stays(course, instructor, colleague):
 def test_taught_by_leaves_out_someone_who_was_made_a_student(
     course, instructor, colleague, student, outsider
 ):
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     assertContains(signed_in(student).get(url("detail", course)), "by Colleague and Instructor")
     User.objects.filter(pk=colleague.pk).update(role=Role.STUDENT)
     for person in (student, instructor, outsider):

@@ -65,7 +65,7 @@ def test_the_link_says_what_is_shared_and_joins_only_when_confirmed(course, outs
     client = signed_in(outsider)
     page = client.get(link(course))
     assertContains(page, "your practice mastery")
-    assertContains(page, "never see another course's quizzes")
+    assertContains(page, "never see another course's homework or quizzes")
     assert not takes(outsider, course)
     for _ in range(2):
         assertRedirects(client.post(link(course)), reverse("courses:detail", args=[course.pk]))

@@ -47,7 +47,7 @@ def test_the_next_page_keeps_the_search(course, instructor):
 def test_queries_do_not_grow_with_the_class(course, instructor, size, django_assert_num_queries):
     enrol(course, size)
     client = signed_in(instructor)
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(10):
         client.get(url("students", course))
 
 

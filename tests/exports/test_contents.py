@@ -8,7 +8,7 @@ from django.utils import timezone
 from quizbank.accounts.models import Role, User
 from quizbank.accounts.roles import set_role
 from quizbank.answers.mastery import learner_of
-from quizbank.courses import enrolment, staff
+from quizbank.courses import enrolment
 from quizbank.courses.models import RosterLine
 from quizbank.exports import contents
 from quizbank.quizzes.interventions import reopen
@@ -17,7 +17,7 @@ from quizbank.rosters import invitations
 from quizbank.site import batching
 from tests.quizzes.sitting import NOON, at, make_quiz, sit
 from tests.support.bank import Practising
-from tests.support.cast import signed_in
+from tests.support.cast import add_instructor, signed_in
 from tests.support.rosters import put_on_roster
 
 
@@ -174,7 +174,7 @@ def test_exports_are_for_the_courses_instructors_alone(
 def test_a_student_who_becomes_an_instructor_keeps_their_marks(export, course, student, small_bank):
     sit(make_quiz(course, [small_bank["product"]]), student, right=[0])
     set_role(student, Role.INSTRUCTOR)
-    staff.add_instructor(course, student.email)
+    add_instructor(course, student)
     row = export("gradebook")[-1]
     assert (row["Status"], row["Total marks"], len(export("answers"))) == ("Instructor", 2, 1)
 

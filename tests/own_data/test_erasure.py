@@ -20,7 +20,7 @@ from quizbank.quizzes.teaching import building
 from quizbank.rosters import invitations
 from tests.quizzes.sitting import make_quiz, sit
 from tests.support.bank import CHAIN, PRODUCT, Practising
-from tests.support.cast import PASSWORD, make_user, signed_in
+from tests.support.cast import PASSWORD, add_instructor, make_user, signed_in
 from tests.support.rosters import put_on_roster
 
 # erasure.py gives these a new owner. Any other protected relation would block a deletion.
@@ -113,7 +113,7 @@ def test_the_last_administrator_stays(administrator):
 def test_colleagues_and_students_keep_the_templates(
     course, instructor, colleague, student, outsider, topics
 ):
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     template = publish(PRODUCT, owner=instructor).template
     sit(make_quiz(course, [template]), student, right=[0])
     delete(instructor)
@@ -188,7 +188,7 @@ def test_a_published_pool_outlives_an_author_who_has_left(course, colleague, stu
 
 def test_a_demoted_instructors_course_is_kept_for_them(instructor, colleague):
     course = enrolment.create_course("Next term", instructor)
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     set_role(instructor, Role.STUDENT)
     delete(colleague, close_courses="on")
     set_role(instructor, Role.INSTRUCTOR)

@@ -15,7 +15,7 @@ from quizbank.quizzes.teaching import building
 from quizbank.quizzes.teaching.lines import lines_of
 from tests.quizzes.sitting import NOON, make_quiz, sit
 from tests.support.bank import PRODUCT
-from tests.support.cast import make_user, signed_in
+from tests.support.cast import add_instructor, make_user, signed_in
 
 SECRET = PRODUCT.replace("Multiplying gives", "My final exam gives")
 
@@ -48,7 +48,7 @@ def test_a_template_does_not_pass_through_a_colleague_to_their_other_course(inst
         enrolment.create_course("Other", instructor),
         make_user("Tam", Role.INSTRUCTOR),
     )
-    staff.add_instructor(other, stranger.email)
+    add_instructor(other, stranger)
     quiz, client = make_quiz(other, [], published=False), signed_in(stranger)
     assert theirs.title not in client.get(reverse("teaching:questions", args=[quiz.pk])).text
     assert client.get(reverse("teaching:sample", args=[quiz.pk, theirs.pk])).status_code == 404

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
-from quizbank.courses import enrolment, staff
+from quizbank.courses import enrolment
 from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.teaching import building
@@ -31,6 +31,7 @@ from tests.regrading.repairing import (
     true_answers,
 )
 from tests.support.bank import CHAIN
+from tests.support.cast import add_instructor
 
 # In another topic, so that the pool would never find it by itself.
 MINE = CHAIN.replace("id: chain", "id: mine").replace("topic: entropy", "topic: gini")
@@ -208,7 +209,7 @@ def test_another_question_of_the_same_quiz_is_refused_as_a_copy(
 def test_a_pool_serves_the_copy_of_someone_who_shares_nothing_else(
     course, colleague, original, pooled, student
 ):
-    staff.add_instructor(course, colleague.email)
+    add_instructor(course, colleague)
     answer(pooled, student, true_answers)
     for source in (MINE.replace("answer: a + b", "answer: a + b + 1"), MINE):
         copy = publish_copy(source, original, colleague)
@@ -220,7 +221,7 @@ def test_a_pool_serves_the_copy_of_someone_who_shares_nothing_else(
 def test_a_colleagues_template_from_another_course_is_not_offered(
     instructor, course, colleague, original
 ):
-    staff.add_instructor(enrolment.create_course("Elsewhere", colleague), instructor.email)
+    add_instructor(enrolment.create_course("Elsewhere", colleague), instructor)
     publish_copy(MINE, original, colleague)
     publish_copy(MINE.replace("id: mine", "id: own"), original, instructor)
     page = preview(instructor, course, original, edit=1).page

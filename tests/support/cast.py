@@ -5,6 +5,7 @@ from django.contrib.auth.hashers import make_password
 from django.test import Client
 
 from quizbank.accounts.models import Role, User
+from quizbank.courses import staff
 from quizbank.courses.models import Course, Membership
 
 PASSWORD = "seven green kettles"
@@ -13,6 +14,10 @@ PASSWORD = "seven green kettles"
 def make_user(name, role=Role.STUDENT):
     email = f"{name.lower().replace(' ', '.')}@example.org"
     return User.objects.create(email=email, name=name, role=role, password=make_password(PASSWORD))
+
+
+def add_instructor(course, user):
+    staff.appoint(course, user, "instructor", course.created_at)
 
 
 def signed_in(user):

@@ -14,6 +14,7 @@ from quizbank.bank import pictures
 from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Template, Topic
 from quizbank.bank.versions import publish
+from quizbank.courses import staff, writing
 from quizbank.courses.models import Course, Membership, RosterLine
 from quizbank.lms_files.printing import draw_set
 from quizbank.quizzes import starting
@@ -22,10 +23,12 @@ from quizbank.quizzes.papers import plan_of
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.regrading import reports
+from tests.homework.doing import Working, goal, make_homework, pool
+from tests.homework.doing import question as named
 from tests.quizzes.sitting import change, make_quiz, sit
 from tests.regrading.repairing import repair
 from tests.support.bank import CHAIN, PRODUCT, Practising
-from tests.support.cast import make_user, signed_in
+from tests.support.cast import add_instructor, make_user, signed_in
 from tests.support.pictures import picture_file
 
 MARKUP = "<blink>"
@@ -67,7 +70,7 @@ def site(
         built_in=small_bank["product"],
         choice=small_bank["pick"],
     )
-    for add in (_people, _bank, _practice, _quizzes, _reports, _invitations):
+    for add in (_people, _bank, _practice, _quizzes, _homework, _staff, _reports, _invitations):
         add(site)
     return site
 
@@ -82,9 +85,9 @@ def _people(site):
         user=site.instructor, role="instructor", shares_templates=False
     )
     site.course.memberships.filter(user=site.student).update(time_factor=2)
-    for named in (site.course, site.student, site.instructor, site.removed):
-        named.name = awkward(named.name)
-        named.save()
+    for each in (site.course, site.student, site.instructor, site.removed):
+        each.name = awkward(each.name)
+        each.save()
     User.objects.filter(pk=site.student.pk).update(email=f"{LONG_WORD.lower()}@example.org")
     site.setup_link = SetupLink.objects.create(pk=1, token="left-over")
 
@@ -147,6 +150,31 @@ def _quizzes(site):
     own = starting.start_practice(site.student, "Quick", plan_of(site.quiz), 5, earlier, Random(1))
     site.self_made = settle(own, site.now)
     save(site.self_made, [change(1, site.now, product="7")], site.now)
+
+
+def _homework(site):
+    due = {"closes_at": site.now + timedelta(days=2), "instructions": awkward("")}
+    tasks = pool("gini", 2), named(site.own), goal("sums")
+    site.homework = make_homework(site.course, *tasks, title=awkward("Week 6"), **due)
+    site.homework.other_dates.create(student=site.classmate, closes_at=site.now + timedelta(days=4))
+    Working(site.student, site.homework).solve()
+    site.draft_homework = make_homework(
+        site.course, pool("f1", 1), title="Week 7", published=False, **due
+    )
+    site.course.grade_groups.create(number=1, name=MARKUP, weight="33.33", dropped=1)
+    site.course.grade_groups.create(number=2, name="Quizzes", weight="66.67")
+
+
+def _staff(site):
+    course = site.course
+    site.heir = make_user("Heir", Role.INSTRUCTOR)
+    add_instructor(course, site.heir)
+    staff.invite(course, site.instructor, f"{LONG_WORD}@example.edu", "assistant", "", site.now)
+    site.staff_invitation = course.staff_invitations.get()
+    to = writing.recipients(course, [site.student.pk], [])
+    site.class_mail = writing.send(
+        course, site.instructor, to, awkward("News"), awkward(""), site.now
+    )
 
 
 def _reports(site):

@@ -1,19 +1,21 @@
 """A course's overview and its settings."""
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.courses import staff
-from quizbank.courses.access import own_membership, taught_course
-from quizbank.courses.forms import CourseForm, InstructorForm
+from quizbank.courses.access import on_post, own_membership, taught_course
+from quizbank.courses.forms import CourseForm, StaffForm
 from quizbank.courses.models import Course, new_join_code
+from quizbank.courses.roles import Can
+from quizbank.site import memo
 from quizbank.site.addresses import absolute_url
-from quizbank.site.refusal import Refused
 
 
 def detail(request: SignedInRequest, course_id: int) -> HttpResponse:
@@ -28,51 +30,51 @@ def detail(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 
 def course_settings(request: SignedInRequest, course_id: int) -> HttpResponse:
-    course = taught_course(request.user, course_id)
+    course = taught_course(
+        request.user, course_id, on_post(request, Can.EDIT, otherwise=Can.ARCHIVE)
+    )
     form = CourseForm(request.POST or None, initial={"name": course.name})
     if form.is_valid():
         Course.objects.filter(pk=course.pk).update(name=form.cleaned_data["name"])
         messages.success(request, "The course's name is saved.")
         return redirect("courses:settings", course.pk)
-    return _settings_page(request, course, form, InstructorForm())
+    return settings_page(request, course, name_form=form)
+
+
+def settings_page(request: SignedInRequest, course: Course, **sent: forms.Form) -> HttpResponse:
+    invitations = list(course.staff_invitations.order_by("email"))
+    mail = staff.STAFF_MAIL.messages([each.token for each in invitations])
+    context = {
+        "course": course,
+        "tab": "settings",
+        "staff": course.memberships.staff().by_name(),
+        "invitations": [(each, mail.get(each.token)) for each in invitations],
+        "now": timezone.now(),
+        "name_form": CourseForm(initial={"name": course.name}),
+        "staff_form": StaffForm(),
+    }
+    return render(request, "courses/settings.html", context | sent)
 
 
 @require_POST
-def add_instructor(request: SignedInRequest, course_id: int) -> HttpResponse:
-    course = taught_course(request.user, course_id)
-    form = InstructorForm(request.POST)
-    if form.is_valid():
-        try:
-            added = staff.add_instructor(course, form.cleaned_data["email"])
-        except Refused as refusal:
-            form.add_error("email", str(refusal))
-        else:
-            messages.success(request, f"{added.name} teaches this course.")
-            return redirect("courses:settings", course.pk)
-    return _settings_page(request, course, CourseForm(initial={"name": course.name}), form)
+def archive(request: SignedInRequest, course_id: int) -> HttpResponse:
+    course = taught_course(request.user, course_id, Can.ARCHIVE)
+    same = Course.objects.filter(pk=course.pk)
+    if "reopen" in request.POST:
+        same.update(archived_at=None)
+        messages.success(request, "The course is open again.")
+    else:
+        same.current().update(archived_at=timezone.now())
+    memo.forget_all()
+    return redirect("courses:settings", course.pk)
 
 
 @require_POST
 def share_templates(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
     staff.share_templates(course, request.user)
-    messages.success(request, "Your templates are shared with this course.")
+    messages.success(request, "Your questions are shared with this course.")
     return redirect("courses:detail", course.pk)
-
-
-@require_POST
-def remove_instructor(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
-    course = taught_course(request.user, course_id)
-    person = get_object_or_404(course.memberships.staff(), user__pk=user_id).user
-    try:
-        staff.remove(course, person, timezone.now())
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, f"{person.name} no longer teaches {course.name}.")
-        if person == request.user:
-            return redirect("courses:list")
-    return redirect("courses:settings", course.pk)
 
 
 @require_POST
@@ -82,16 +84,3 @@ def renew_code(request: SignedInRequest, course_id: int) -> HttpResponse:
     course.save(update_fields=["join_code"])
     messages.success(request, "The course has a new code and link. The old ones no longer work.")
     return redirect("courses:detail", course.pk)
-
-
-def _settings_page(
-    request: SignedInRequest, course: Course, name_form: CourseForm, instructor_form: InstructorForm
-) -> HttpResponse:
-    context = {
-        "course": course,
-        "tab": "settings",
-        "instructors": course.memberships.instructors().by_name(),
-        "name_form": name_form,
-        "instructor_form": instructor_form,
-    }
-    return render(request, "courses/settings.html", context)

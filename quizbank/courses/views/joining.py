@@ -11,7 +11,7 @@ from quizbank.accounts.access import SignedInRequest, require_instructor
 from quizbank.courses import enrolment
 from quizbank.courses.access import taught_course
 from quizbank.courses.forms import CodeForm, CourseForm
-from quizbank.courses.models import Course
+from quizbank.courses.models import Course, Membership
 from quizbank.courses.roles import Can, CourseRole
 from quizbank.site.http import error_page
 from quizbank.site.refusal import Refused
@@ -40,9 +40,11 @@ def course_list(request: SignedInRequest) -> HttpResponse:
     taught = newest_first.allowing(request.user, Can.VIEW).annotate(
         size=Count("memberships", filter=enrolled)
     )
+    places = Membership.objects.held_by(request.user).values("course")
     context = {
-        "taught": taught[:MOST_LISTED],
-        "taken": newest_first.taken_by(request.user)[:MOST_LISTED],
+        "taught": taught.current()[:MOST_LISTED],
+        "taken": newest_first.current().taken_by(request.user)[:MOST_LISTED],
+        "archived": newest_first.exclude(archived_at=None).filter(pk__in=places)[:MOST_LISTED],
         "form": form,
     }
     return render(request, "courses/list.html", context)

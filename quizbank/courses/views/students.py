@@ -39,7 +39,10 @@ def students(request: SignedInRequest, course_id: int) -> HttpResponse:
         "tab": "students",
         "search": search,
         "filtered": show or words or search.chosen("section"),
-        "not_joined": roster.not_joined(course, search.chosen("section")).count(),
+        "not_joined": roster.not_joined(course, search.chosen("section")).values_list(
+            "pk", flat=True
+        ),
+        "listed": found.students().values_list("user", flat=True),
         "unconfirmed": matching.unconfirmed(course).count(),
         "page": page_of(request, found.by_name(), PAGE_SIZE),
     }

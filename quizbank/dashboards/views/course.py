@@ -10,12 +10,13 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from quizbank.accounts.access import SignedInRequest
-from quizbank.accounts.models import User
+from quizbank.courses import roster
 from quizbank.courses.access import taught_course
+from quizbank.courses.forms import SectionForm
 from quizbank.courses.roles import Can
 from quizbank.dashboards import statistics
 from quizbank.dashboards.attention import attention
-from quizbank.dashboards.cohort import Cohort, enrolled, given_quizzes, periods_for
+from quizbank.dashboards.cohort import Cohort, enrolled, periods_for
 from quizbank.dashboards.heat_map import (
     LEVELS,
     HeatMap,
@@ -26,6 +27,7 @@ from quizbank.dashboards.heat_map import (
 )
 from quizbank.dashboards.mistakes import commonest
 from quizbank.dashboards.trends import History
+from quizbank.gradebook.assignments import given_quizzes
 from quizbank.quizzes.models import Attempt
 from quizbank.quizzes.settling import settle_course
 from quizbank.site.http import page_of, whole_number
@@ -80,14 +82,15 @@ def heat_map(request: SignedInRequest, course_id: int) -> HttpResponse:
         del search.fields["measure"]
     among = None
     if words := search.chosen("q"):
-        found = User.objects.matching(words).filter(pk__in=enrolled(course_id))
-        among = set(found.values_list("pk", flat=True))
+        found = roster.matching(cohort.course.memberships.students(), words)
+        among = set(found.values_list("user", flat=True))
     if wanted := search.chosen("show"):
         flagged = {each.student.id for each in getattr(attention(cohort), wanted)}
         among = flagged if among is None else among & flagged
     grid = HeatMap(cohort, of_mastery=not cohort.quiz_id and not search.chosen("measure"))
     sort = request.GET.get("sort", "name")
-    page = page_of(request, grid.order(sort, among), STUDENTS_A_PAGE)
+    order = grid.order(sort, among)
+    page = page_of(request, order, STUDENTS_A_PAGE)
     columns = [("name", "Student"), ("overall", "Overall"), ("answers", "Answers")]
     columns += [(str(topic.pk), topic.title) for topic in grid.topics]
     orders = {sort.removeprefix("-"): "descending" if sort.startswith("-") else "ascending"}
@@ -102,6 +105,7 @@ def heat_map(request: SignedInRequest, course_id: int) -> HttpResponse:
         grid=grid,
         headings=headings,
         page=page,
+        listed=[cohort.students[place].id for place in order],
         rows=grid.rows(list(page)),
     )
 
@@ -133,8 +137,11 @@ def trends(request: SignedInRequest, course_id: int) -> HttpResponse:
 def quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id, Can.VIEW)
     settle_course(course.pk, timezone.now())
+    sections = SectionForm(course, request.GET)
     page = page_of(request, given_quizzes(course).order_by("-pk"), QUIZZES_A_PAGE)
-    attempts = Attempt.objects.graded().filter(quiz__in=list(page), student__in=enrolled(course))
+    attempts = Attempt.objects.graded().filter(
+        quiz__in=list(page), student__in=enrolled(course, sections.chosen("section"))
+    )
     shares: dict[int, list[float]] = {quiz.pk: [] for quiz in page}
     alike = attempts.filter(number=1).values_list("quiz", "score", "out_of").annotate(Count("pk"))
     for quiz_id, score, out_of, count in alike:
@@ -143,6 +150,7 @@ def quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
         "course": course,
         "tab": "dashboard",
         "section": "quizzes",
+        "sections": sections,
         "page": page,
         "rows": [(quiz, len(shares[quiz.pk]), statistics.median(shares[quiz.pk])) for quiz in page],
     }

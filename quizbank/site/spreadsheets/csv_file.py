@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
 
@@ -27,13 +27,14 @@ _FORMULA_WITHIN = re.compile(r'(?:(?<=;)|(?<=[\s\S][\t\r\n]))(?="*(?:[=@]|[-+][^
 
 
 def csv_chunks(table: Table) -> Iterator[bytes]:
-    yield codecs.BOM_UTF8 + _encoded([table.headings])
-    yield from map(_encoded, table.chunks())
+    field = _for_a_program if table.for_a_program else _field
+    yield codecs.BOM_UTF8 + _encoded([table.headings], field)
+    yield from (_encoded(chunk, field) for chunk in table.chunks())
 
 
-def _encoded(rows: Iterable[Sequence[Cell]]) -> bytes:
+def _encoded(rows: Iterable[Sequence[Cell]], field: Callable[[Cell], object]) -> bytes:
     out = io.StringIO()
-    csv.writer(out).writerows(map(_field, row) for row in rows)
+    csv.writer(out).writerows(map(field, row) for row in rows)
     return out.getvalue().encode()
 
 
@@ -41,6 +42,14 @@ def _field(cell: Cell) -> str | float | None:
     if isinstance(cell, str):
         return _as_text(cell)
     return cell.isoformat(" ")[:19] if isinstance(cell, datetime) else cell
+
+
+def _for_a_program(cell: Cell) -> Cell:
+    """Somebody may open it in Excel on the way, so a formula is still disarmed. A dash is none."""
+    if not isinstance(cell, str) or cell == "-":
+        return cell
+    text = _FORMULA_WITHIN.sub("'", printable(cell))
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
 @lru_cache(maxsize=1024)

@@ -1,8 +1,9 @@
-const button = document.getElementById("copy-link");
+// A button copies the text of the element that its data-copy names.
 
-// Browsers offer the clipboard only on HTTPS and loopback.
-button.hidden = !navigator.clipboard;
-button.addEventListener("click", async () => {
-  await navigator.clipboard.writeText(document.getElementById("join-link").textContent);
-  button.textContent = document.getElementById("announcer").textContent = "Link copied";
-});
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.hidden = !navigator.clipboard; // browsers offer it only on HTTPS and loopback
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent);
+    button.textContent = document.getElementById("announcer").textContent = "Copied";
+  });
+}

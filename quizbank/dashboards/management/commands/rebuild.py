@@ -14,6 +14,8 @@ from quizbank.answers.rows import Marked, logged_rows
 from quizbank.answers.terms import rebuild_terms
 from quizbank.dashboards import digests
 from quizbank.dashboards.models import Digest
+from quizbank.homework.earning import rebuild_solved
+from quizbank.homework.models import Homework
 from quizbank.practice.question import Question
 from quizbank.quizzes.models import Attempt
 from quizbank.quizzes.scoring import ScoreUpdate, score_all
@@ -22,7 +24,7 @@ from quizbank.quizzes.settling import questions_of
 
 class Command(BaseCommand):
     help = (
-        "Work verdicts, scores, mastery, question difficulties and dashboard totals out again, "
+        "Work verdicts, scores, mastery, difficulties, homework and dashboard totals out again, "
         "from what was served, what was typed and the fixes since."
     )
 
@@ -34,6 +36,7 @@ class Command(BaseCommand):
             mended += _rebuild(student)
             digests.refresh([student])
         rebuild_terms()
+        rebuild_solved(Homework.objects.all())
         people = Answer.objects.values("student").distinct().count()
         self.stdout.write(
             f"Rebuilt. People with answers: {people}. Questions whose marks changed: {mended}."

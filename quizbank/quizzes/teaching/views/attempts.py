@@ -18,8 +18,7 @@ from quizbank.quizzes.teaching import monitoring
 from quizbank.quizzes.teaching.access import taught_attempt, taught_quiz
 from quizbank.quizzes.teaching.forms import MinutesForm, MonitorForm, first_error
 from quizbank.quizzes.teaching.late import comparisons
-from quizbank.quizzes.teaching.views.outcome import reporting_refusal
-from quizbank.site.http import from_htmx, page_of, whole_number
+from quizbank.site.http import from_htmx, page_of, reporting_refusal, whole_number
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 50

@@ -1,7 +1,3 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -10,18 +6,8 @@ from quizbank.accounts.models import User
 from quizbank.courses.roles import Can
 from quizbank.quizzes.deadlines import CutsShort
 from quizbank.quizzes.teaching.access import taught_quiz
-from quizbank.site.refusal import Refused
 
 MOST_NAMED = 100
-
-
-@contextmanager
-def reporting_refusal(request: HttpRequest) -> Iterator[None]:
-    """A refusal ends the block, and the next page says why."""
-    try:
-        yield
-    except Refused as refusal:
-        messages.error(request, str(refusal))
 
 
 def may_cut(request: HttpRequest) -> bool:

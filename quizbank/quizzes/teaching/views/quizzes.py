@@ -24,8 +24,8 @@ from quizbank.quizzes.teaching.forms import DuplicateForm, SettingsForm, TitleFo
 from quizbank.quizzes.teaching.lines import Totals, lines_of
 from quizbank.quizzes.teaching.monitoring import head_counts
 from quizbank.quizzes.teaching.summaries import newest_first, stage_of, summarise
-from quizbank.quizzes.teaching.views.outcome import ask_before_cutting, may_cut, reporting_refusal
-from quizbank.site.http import page_of
+from quizbank.quizzes.teaching.views.outcome import ask_before_cutting, may_cut
+from quizbank.site.http import page_of, reporting_refusal
 from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 25

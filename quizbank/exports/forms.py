@@ -1,0 +1,68 @@
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from quizbank.courses import roster
+from quizbank.courses.models import Course
+from quizbank.exports import lms_grades
+from quizbank.gradebook.assignments import assignments_of, key_of
+from quizbank.site.spreadsheets.table import Table
+
+
+class LmsGradesForm(forms.Form):
+    assignments = forms.MultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple, error_messages={"required": "Tick at least one."}
+    )
+    target = forms.ChoiceField(
+        label="For",
+        initial="canvas",
+        widget=forms.RadioSelect,
+        choices=[
+            ("canvas", "Canvas, by roll number or address"),
+            ("moodle", "Moodle, by email address"),
+            ("moodle-id", "Moodle, by ID number (the roll number)"),
+        ],
+    )
+    section = forms.ChoiceField(required=False)
+    in_percent = forms.BooleanField(
+        label="Give each score out of 100",
+        required=False,
+        help_text="A grade item that Moodle makes from a file is out of 100.",
+    )
+    unconfirmed = forms.BooleanField(
+        label="Also use addresses that are not confirmed",
+        required=False,
+        help_text="Anyone can sign up with any address, so check these students first.",
+    )
+
+    def __init__(self, course: Course, data: QueryDict | None, section: str) -> None:
+        self.course = course
+        self.offered = {key_of(each): each for each in assignments_of(course)}
+        super().__init__(data, initial={"assignments": list(self.offered), "section": section})
+        fields: Any = self.fields
+        fields["assignments"].choices = [(key, each.title) for key, each in self.offered.items()]
+        sections = roster.sections(course)
+        fields["section"].choices = [("", "All sections"), *((each, each) for each in sections)]
+        if not sections:
+            del fields["section"]
+        self.students = [each for each in roster.class_list(course)[0] if each.enrolled]
+        self.unproved = [each for each in self.students if not each.known_email]
+        self.unnumbered = [each for each in self.students if not each.roll_number]
+        if not self.unproved:
+            del fields["unconfirmed"]
+
+    def table(self, now: datetime) -> Table:
+        chosen = self.cleaned_data
+        grades = lms_grades.Grades.of(
+            self.course,
+            [each for key, each in self.offered.items() if key in chosen["assignments"]],
+            now,
+            section=chosen.get("section", ""),
+            in_percent=chosen["in_percent"],
+            unconfirmed=chosen.get("unconfirmed", False),
+        )
+        if chosen["target"] == "canvas":
+            return lms_grades.canvas(grades)
+        return lms_grades.moodle(grades, by_roll_number=chosen["target"] == "moodle-id")

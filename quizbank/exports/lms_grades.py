@@ -1,0 +1,91 @@
+"""Chosen assignments' marks, in the shapes that Canvas's and Moodle's gradebooks import."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from quizbank.courses.models import Course
+from quizbank.courses.roster import Student, class_list
+from quizbank.exports.cells import number
+from quizbank.exports.gradebook import distinct
+from quizbank.gradebook.models import Assignment
+from quizbank.gradebook.scores import Score, Scorer
+from quizbank.quizzes.settling import settle_course
+from quizbank.site.spreadsheets.table import Cell, Table
+
+CANVAS_PERSON = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+CANVAS_MAXIMA = "Points Possible"
+_CANVAS_TOTAL = re.compile("(?:Current|Final|Override) (?:Score|Points|Grade)")  # it skips these
+_CANVAS_ID = re.compile(r"\((\d+)\)$")  # it takes this for the id of one of its own assignments
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    student: Student
+    email: str
+    marks: list[Cell]  # None where there is no score yet
+
+
+@dataclass(frozen=True, slots=True)
+class Grades:
+    titles: list[str]
+    out_of: list[Cell]
+    listed: list[Listed]
+
+    @classmethod
+    def of(
+        cls,
+        course: Course,
+        assignments: Sequence[Assignment],
+        now: datetime,
+        *,
+        section: str,
+        in_percent: bool,
+        unconfirmed: bool,
+    ) -> "Grades":
+        """Anyone can sign up with any address, so an `unconfirmed` one is used only if asked."""
+        settle_course(course.pk, now, seconds=None)
+        scorer = Scorer(course, assignments, now)
+        out_of = [100.0 if in_percent else float(each) for each in scorer.out_of]
+        students = {each.id or 0: each for each in class_list(course, section)[0] if each.enrolled}
+        listed = [
+            Listed(
+                students[pk],
+                students[pk].known_email or (students[pk].email if unconfirmed else ""),
+                list(map(_mark, scores, out_of)),
+            )
+            for pk, scores in scorer.scores(students).items()
+        ]
+        return cls([each.title for each in assignments], list(map(number, out_of)), listed)
+
+
+def _mark(score: Score, out_of: float) -> Cell:
+    """An attempt from before the quiz was edited is scaled to what the quiz is out of now."""
+    return None if score.marks is None and not score.counts else number(score.share * out_of, 2)
+
+
+def canvas(grades: Grades) -> Table:
+    """Canvas goes by the name where no id matches, so a student with no id is left out."""
+    titles = [_CANVAS_TOTAL.sub(lambda found: found[0].lower(), title) for title in grades.titles]
+    headings = distinct([*CANVAS_PERSON, *(_CANVAS_ID.sub(r"\1", title) for title in titles)])
+    rows: list[list[Cell]] = [[CANVAS_MAXIMA, None, None, None, None, *grades.out_of]]
+    for each in grades.listed:
+        student = each.student
+        if student.roll_number or each.email:
+            name = (student.listing.name or student.name).replace(
+                CANVAS_MAXIMA, CANVAS_MAXIMA.lower()
+            )
+            rows.append([name, None, student.roll_number, each.email, student.section, *each.marks])
+    return Table("Canvas grades", headings, rows, for_a_program=True)
+
+
+def moodle(grades: Grades, *, by_roll_number: bool) -> Table:
+    """Moodle gives the marks of a row with no id to the row above, so no such row is written."""
+    rows = [
+        [known_as, *("-" if mark is None else mark for mark in each.marks)]
+        for each in grades.listed
+        if (known_as := each.student.roll_number if by_roll_number else each.email)
+    ]
+    headings = distinct(["ID number" if by_roll_number else "Email address", *grades.titles])
+    return Table("Moodle grades", headings, rows, for_a_program=True)

@@ -1,0 +1,102 @@
+"""A homework as a series on the practice page."""
+
+from collections.abc import Collection
+from datetime import datetime
+from functools import cached_property
+from random import Random
+
+from django.utils import timezone
+
+from quizbank.accounts.models import User
+from quizbank.answers.mastery import learner_of
+from quizbank.answers.models import ServedVariant
+from quizbank.answers.serving import choose_template
+from quizbank.bank.catalogue import catalogue_of_course
+from quizbank.courses.models import Course
+from quizbank.homework.listing import Assigned, assigned_to, homework_of
+from quizbank.homework.models import SERIES, Homework, Task
+from quizbank.practice.series import Ask, Series
+from quizbank.quizzes.course_bank import course_templates
+from quizbank.site.refusal import Refused
+
+MISSES_BEFORE_A_CHANGE = 2  # of question, in a pool
+NOTHING_TO_ASK = "That topic has no practice questions at present. Please tell your instructor."
+
+
+class HomeworkSeries(Series):
+    kind = SERIES
+
+    def __init__(self, student: User, homework: Homework, *, is_trial: bool) -> None:
+        super().__init__(student, homework.pk)
+        self.homework, self.is_trial = homework, is_trial
+        self.assigned: Assigned = assigned_to(student, [homework], timezone.now())[0]
+        self.heading, self.url = homework.title, self.assigned.url
+        self.length = self.assigned.length
+
+    @classmethod
+    def open(cls, person: User, key: int) -> "HomeworkSeries | None":
+        """For the course's students, and for its instructors to try."""
+        if homework := homework_of(person).filter(pk=key).first():
+            return cls(person, homework, is_trial=False)
+        taught = Homework.objects.filter(course__in=Course.objects.taught_by(person), pk=key)
+        homework = taught.select_related("course").first()
+        return cls(person, homework, is_trial=True) if homework else None
+
+    @cached_property
+    def done(self) -> Collection[int]:
+        return set(self.assigned.earned or ())
+
+    def place_after(self, place: int) -> int | None:
+        """A goal takes several questions, so Next stays with it. Skip moves on."""
+        is_unmet = place in self.assigned.sheet.goals and place not in self.done
+        return place if is_unmet and not self.unfinished_at(place) else super().place_after(place)
+
+    def ask(self, place: int, now: datetime, rng: Random) -> Ask:
+        if self.homework.course.archived_at:
+            raise Refused("This course has ended. Its topics are still open for practice.")
+        if not self.is_trial and not self.assigned.dates.has_opened(now):
+            raise Refused("This homework has not opened yet.")
+        task = self.assigned.sheet.task_at[place]
+        version_id = self._named(task) if task.version else self._pick(task, place, now, rng)
+        return Ask(version_id, course_id=None if self.is_trial else self.homework.course_id)
+
+    def note(self, served: ServedVariant) -> str:
+        assigned, task = self.assigned, self.assigned.sheet.task_at.get(served.place)
+        if task is None:
+            return "This question was taken out of the homework, so it is only practice now."
+        if assigned.result_at([served.place]).done:
+            return "You have reached this goal." if task.goal else "You have earned this one."
+        if assigned.has_ended:
+            return "This homework has closed, so this is practice and earns no marks."
+        note = f"{task.title}. Only first tries without hints count." if task.goal else ""
+        if served.finished and not task.goal:
+            note = "Not earned yet. Press New numbers to try again: a miss costs you nothing."
+        if assigned.is_overdue:
+            note += f" It is late, so it earns {self.homework.late_percent}% of its marks."
+        return note.strip()
+
+    def _named(self, task: Task) -> int:
+        assert task.version is not None
+        still_open = course_templates(self.homework.course_id).filter(pk=task.version.template_id)
+        return still_open.values_list("current", flat=True).first() or task.version.pk
+
+    def _pick(self, task: Task, place: int, now: datetime, rng: Random) -> int:
+        """A pool gives a missed question again on new numbers, and otherwise one not yet met."""
+        assert task.topic is not None
+        catalogue = catalogue_of_course(self.homework.course_id)
+        if task.topic.slug not in catalogue.topics:
+            raise Refused(NOTHING_TO_ASK)
+        met = list(self.variants.order_by("pk").values_list("place", "version__template"))
+        here = [template for at, template in met if at == place]
+        if not task.goal and len(here) % MISSES_BEFORE_A_CHANGE and here[-1] in catalogue.entries:
+            return catalogue.entries[here[-1]].version_id
+        avoid = [str(each) for each in (here[-1:] if task.goal else dict(met).values())]
+        choice = choose_template(
+            learner_of(self.student.pk),
+            catalogue,
+            now=now,
+            rng=rng,
+            topic=task.topic.slug,
+            avoid=avoid,
+        )
+        return choice.entry.version_id
