@@ -76,9 +76,11 @@ def invite(course: Course, by: User, email: str, role: str, site_url: str, now: 
 @transaction.atomic
 def accept(invitation: StaffInvitation, user: User, now: datetime) -> bool:
     """False if the link has just been used."""
-    if not StaffInvitation.objects.filter(token=invitation.token).delete()[0]:
+    unused = StaffInvitation.objects.filter(token=invitation.token)
+    if not unused.select_for_update().first():
         return False
     appoint(invitation.course, user, invitation.role, now)
+    unused.delete()
     return True
 
 

@@ -33,7 +33,7 @@ LONGEST_UNASKED = timedelta(weeks=48)
 class Student(NamedTuple):
     id: int
     name: str
-    roll_number: str
+    roll_number: str | None
 
 
 def enrolled(course: Course | int, section: str = "") -> QuerySet:
@@ -90,13 +90,11 @@ class Cohort:
         """The whole class, or `only` one student of it."""
         work = {source_of(each): each.title for each in reversed(assignments_of(course))}
         filters = Filters(query, work, roster.sections(course) if only is None else [])
-        places = roster.in_section(
-            roster.places_on_roster(course).students(), filters.section
-        ).by_name()
+        places = roster.in_section(course.memberships.students(), filters.section).by_name()
         if only is not None:
             places = places.filter(user__pk=only)
         students = [
-            Student(*row) for row in places.values_list("user", "user__name", "roll_number")
+            Student(*row) for row in places.values_list("user", "user__name", "line__roll_number")
         ]
         facts, behind = digests.load([student.id for student in students])
         visible = facts.among(Column.QUIZ, [PRACTICE, *work])

@@ -48,7 +48,7 @@ class WeightsForm(forms.Form):
                 coerce=int,
                 initial=number,
                 required=False,  # one that is newer than the page stays where it is
-                empty_value=number,
+                empty_value=number,  # type: ignore[arg-type]
             )
 
     def _add_group(self, number: int, name: str, group: Group | None) -> None:

@@ -58,8 +58,9 @@ def test_those_outside_the_course_are_not_shown(course, instructor, student, out
 
 
 def test_a_question_with_no_answer_yet_is_not_opened(course, instructor, student, product):
+    practised = Practising(signed_in(student), product).id
     running = start(make_quiz(course, [product]), student, timezone.now(), Random(1))
-    for variant in (running.questions.get().variant_id, Practising(signed_in(student), product).id):
+    for variant in (running.questions.get().variant_id, practised):
         assert page(instructor, "variant", course.pk, variant).status_code == 404
 
 

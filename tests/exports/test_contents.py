@@ -183,7 +183,7 @@ def test_a_second_attempt_never_counts_as_the_first(export, course, student, sma
     quiz = make_quiz(course, [small_bank["product"]], attempts_allowed=2, counting="first")
     first = sit(quiz, student, wrong=[0])
     sit(quiz, student, right=[0], now=at(1))
-    reopen(first, 60, timezone.now())
+    reopen(first, 60, timezone.now(), despite_results=True)
     assert export("gradebook")[-1]["Week 3: marks"] is None
 
 

@@ -1,6 +1,7 @@
 """A site with rows in every table."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
+from decimal import Decimal
 from fractions import Fraction
 from random import Random
 from uuid import UUID
@@ -17,6 +18,8 @@ AWKWARD_TEXT = "\\N\t'é\n\"😀"
 AWKWARD = {
     FractionField: Fraction(-1, 3),
     models.DateTimeField: datetime(2026, 3, 29, 1, 30, 0, 999_999, tzinfo=UTC),
+    models.DateField: date(2026, 2, 28),
+    models.DecimalField: Decimal("33.33"),
     models.JSONField: {"z": [0.1 + 0.2, 1e-300, 2**70, 1.0, None], "a": AWKWARD_TEXT},
     models.BinaryField: bytes(range(256)),
     models.FloatField: 0.1 + 0.2,

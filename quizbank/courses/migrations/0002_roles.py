@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
@@ -5,7 +7,8 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 def give_roles(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Each course's longest-serving instructor becomes its owner."""
-    places = apps.get_model("courses", "Membership").objects.using(schema_editor.connection.alias)
+    model: Any = apps.get_model("courses", "Membership")
+    places = model.objects.using(schema_editor.connection.alias)
     places.filter(teaches=True).update(role="instructor")
     teaching = places.filter(teaches=True, removed_at=None).exclude(user__role="student")
     earliest = dict(teaching.order_by("-joined_at", "-pk").values_list("course", "pk"))

@@ -4,7 +4,7 @@ from itertools import chain
 from typing import Any
 
 from django.http import Http404, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
@@ -89,6 +89,7 @@ def question(request: SignedInRequest, quiz_id: int, template_id: int) -> HttpRe
 @require_GET
 def group(request: SignedInRequest, quiz_id: int, template_id: int, key: int) -> HttpResponse:
     quiz, context = _settled_quiz(request, quiz_id)
+    get_object_or_404(Template, pk=template_id)
     for part in responses_to(quiz, template_id):
         for group in chain.from_iterable(part.sections.values()):
             if group.key == key:
