@@ -98,12 +98,12 @@ def day_of(
 
 
 def _focus(learner: Learner, order: Sequence[str]) -> list[str]:
-    """The weakest topic, the next new one, and then those that are in hand."""
+    """The weakest topic, the most pressing, the next new one, and then those in hand."""
     weak = weakest(learner, order)
     in_hand = [topic for topic in order if learner.record(topic).answers >= STARTED_FROM]
     new = [topic for topic in order if topic not in in_hand]
     opened = new[: len(in_hand) < MOST_IN_HAND]
-    return list(dict.fromkeys([*weak[:1], *opened, *in_hand, *new[:2]]))[:TOPICS_A_DAY]
+    return list(dict.fromkeys([*weak[:1], *order[:1], *opened, *in_hand, *new[:2]]))[:TOPICS_A_DAY]
 
 
 def _in_turn(*lists: Sequence[Task]) -> Iterator[Task]:

@@ -143,7 +143,7 @@ class Answer(models.Model):
     student = models.ForeignKey(User, models.CASCADE, related_name="answers")
     template = models.ForeignKey(Template, models.PROTECT, related_name="+")
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="+", db_index=False)
-    part = models.TextField()
+    part = models.TextField()  # or "PART.STEP", whose tries start at 2 since none is a first try
     try_number = models.PositiveSmallIntegerField(default=1)
     typed = models.TextField()
     answered_at = models.DateTimeField()

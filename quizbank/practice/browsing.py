@@ -32,6 +32,12 @@ class ListedTopic:
     standing: Standing
     weak: bool
 
+    @property
+    def summary(self) -> str:
+        if not self.weak:
+            return self.standing.summary
+        return f"{self.standing.summary} · needs work" if self.standing.answers else "Needs work"
+
 
 @dataclass(frozen=True, slots=True)
 class ListedQuestion:

@@ -1,23 +1,30 @@
 """What the question page shows. A key reaches it only once the question is finished."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
+
+from django.http import QueryDict
 
 from grading.mastery import Reason, standing
 from quizbank import engine
 from quizbank.answers.display import PartView, Verdict
 from quizbank.answers.mastery import Change, learner_of
 from quizbank.answers.models import Status
+from quizbank.answers.worth import RIGHT
+from quizbank.bank.catalogue import catalogue_for
 from quizbank.practice.progress import PartProgress, tries_allowed
 from quizbank.practice.question import Question
 from quizbank.practice.series import Series
+from quizbank.practice.steps import is_about_a_step, next_to_walk, walks_of
 
 
 def question_context(
     question: Question,
     now: datetime,
     *,
+    form: QueryDict,
     typed: Mapping[str, str],
     checked: bool = False,
     change: Change | None = None,
@@ -26,6 +33,8 @@ def question_context(
     """`typed` is what the boxes hold, and `checked` says that the student has just sent it."""
     served, variant = question.served, question.variant
     topic = served.published.topic
+    entry = catalogue_for(None).entries.get(served.published.template_id)
+    views = _part_views(question, {} if served.finished else typed, checked)
     context: dict[str, Any] = {
         "served": served,
         "variant": variant,
@@ -33,7 +42,13 @@ def question_context(
         "series": series,
         "template_id": served.published.template_id,
         "reason": Reason(served.reason).sentence if served.reason else "",
-        "views": _part_views(question, {} if served.finished else typed, checked),
+        "views": views,
+        "steps": {},
+        "to_walk": "",
+        "asked_for_hint": "hint" in form,
+        "asked_for_solution": "solution" in form,
+        "missed": served.finished and not _went_well(question),
+        "built_in": entry is not None and entry.built_in,
         "hints": question.hints,
         "more_hints": served.hints_taken < variant.template.hint_count,
         "checked": checked,
@@ -42,20 +57,45 @@ def question_context(
         "standing": None,
         "moved": 0,
     }
+    if variant.template.step_count:
+        context |= _steps(question, form, views)
     if change or served.finished:
         learner = change.after if change else learner_of(served.student_id)
         context["standing"] = after = standing(learner, topic.slug, now.timestamp())
         if change:
             before = standing(change.before, topic.slug, now.timestamp())
-            context["moved"] = round(100 * after.score) - round(100 * before.score)
+            context["moved"] = after.score - before.score
         context["uncounted"] = not any(answer.step for answer in question.answers)
     return context
 
 
+def _went_well(question: Question) -> bool:
+    answers = question.answers
+    return len(answers) == len(question.variant.parts) and all(a.status in RIGHT for a in answers)
+
+
+def _steps(question: Question, form: QueryDict, views: list[PartView]) -> dict[str, Any]:
+    """Steps are offered after a hint, and never shown before they have counted as help."""
+    served, variant = question.served, question.variant
+    walks = walks_of(variant, form, question.step_tries) if served.hints_taken else []
+    is_stuck = served.hints_taken or question.answers or not variant.template.hint_count
+    open_parts = [view.part for view in views if not view.locked]
+    if is_about_a_step(form) and any(walk.current for walk in walks):
+        views = [replace(view, focused=False) for view in views]
+    return {
+        "views": views,
+        "steps": {walk.part_name: walk.html(form, finished=served.finished) for walk in walks},
+        "to_walk": next_to_walk(open_parts, walks) if is_stuck else "",
+    }
+
+
 def _keep_as(question: Question) -> str:
     """The browser's name for unchecked text. It has the time, since a restored site reuses ids."""
-    served = question.served
-    return f"{served.student_id}:{served.pk}:{served.served_at:%j%H%M%S}:{len(question.answers)}"
+    served, tries = (
+        question.served,
+        len(question.answers) + sum(map(len, question.step_tries.values())),
+    )
+    return f"{served.student_id}:{served.pk}:{served.served_at:%j%H%M%S}:{tries}"
 
 
 def _part_views(question: Question, typed: Mapping[str, str], checked: bool) -> list[PartView]:
@@ -98,7 +138,12 @@ def _verdict(
             Status.INCORRECT, note="Your earlier answer has changed. Work this out again."
         )
     if logged.reveals_key and len(each.tries) < tries_allowed(each.part):
-        return Verdict.of(mark, logged.status, "That gives the answer away, so it ends your tries.")
+        # Once the question is finished, an option's feedback stands beside it and not here.
+        if mark.feedback and not (finished and each.part.options):
+            return Verdict.of(
+                mark, logged.status, "That gives the answer away, so it ends your tries."
+            )
+        return Verdict.of(mark, logged.status, "This part has no second try.")
     if finished or logged.status == Status.CORRECT:
         return Verdict.of(mark, logged.status)
     left = {0: "No tries left.", 1: "One try left."}

@@ -1,10 +1,11 @@
-"""One practice question, and the three things that a student can do with it."""
+"""One practice question, and what a student can do with it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from django.db import transaction
+from django.http import QueryDict
 
 from quizbank import engine
 from quizbank.answers.keys import keys_of
@@ -12,9 +13,10 @@ from quizbank.answers.log import LogUpdate
 from quizbank.answers.log import OvertakenError as OvertakenError
 from quizbank.answers.marks import Check, Outcome, outcome
 from quizbank.answers.mastery import Change
-from quizbank.answers.models import Ruling, ServedVariant, Status
+from quizbank.answers.models import Answer, Ruling, ServedVariant, Status
 from quizbank.answers.rows import AnswerRow, Marked, logged_rows
 from quizbank.practice.progress import PartProgress, progress_of
+from quizbank.practice.steps import Walk, walks_of
 from quizbank.site.sql import rows
 
 
@@ -24,15 +26,22 @@ class Question:
     variant: engine.Variant  # with the keys that it is marked by
     answers: list[AnswerRow] = field(default_factory=list)
     rulings: Sequence[Ruling] = ()
+    step_tries: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, served: ServedVariant) -> "Question":
-        answers = logged_rows([served.pk])[served.pk] if served.revision else []
+        answers: list[AnswerRow] = []
+        step_tries: dict[str, list[str]] = {}
+        for row in logged_rows([served.pk])[served.pk] if served.revision else ():
+            if step := row.part.partition(".")[2]:
+                step_tries.setdefault(step, []).append(row.typed)
+            else:
+                answers.append(row)
         facts, holding = served.facts(), []
         if served.is_homework:
             holding = list(Ruling.objects.filter(course=served.course_id, holds_in_homework=True))
         rulings = served.rulings_among(holding, facts)
-        return cls(served, keys_of(facts, rulings).variant, answers, rulings)
+        return cls(served, keys_of(facts, rulings).variant, answers, rulings, step_tries)
 
     @property
     def progress(self) -> list[PartProgress]:
@@ -83,6 +92,33 @@ class Question:
         is_next = number == self.served.hints_taken + 1 <= self.variant.template.hint_count
         if is_next and not self.served.finished:
             self._claim(hints_taken=number)
+
+    def take_steps(self, form: QueryDict, now: datetime) -> None:
+        """Log any try that the form makes at a step. Steps are help, as a first hint is."""
+        for walk in () if self.served.finished else walks_of(self.variant, form, self.step_tries):
+            new = walk.new_try(form)
+            if new or not self.served.hints_taken:
+                with transaction.atomic():
+                    self._claim(hints_taken=self.served.hints_taken or 1)
+                    if new:
+                        self._log_step(walk, *new, now)
+
+    def _log_step(self, walk: Walk, step: engine.Part, typed: str, now: datetime) -> None:
+        tries, mark = self.step_tries.setdefault(step.name, []), walk.mark(step, typed)
+        tries.append(typed)
+        Answer.objects.create(
+            variant=self.served,
+            student_id=self.served.student_id,
+            template_id=self.served.published.template_id,
+            topic_id=self.served.published.topic.pk,
+            part=f"{walk.part_name}.{step.name}",
+            try_number=1 + len(tries),
+            typed=typed,
+            answered_at=now,
+            status=mark.status,
+            value=mark.value,
+            diagnosis=mark.diagnosis,
+        )
 
     def show_solution(self) -> None:
         if not self.served.finished:

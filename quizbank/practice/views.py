@@ -6,7 +6,7 @@ from random import Random, SystemRandom
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.backends.utils import csrf_input
 from django.utils import timezone
@@ -23,6 +23,7 @@ from quizbank.bank.versions import published
 from quizbank.practice.page import question_context
 from quizbank.practice.question import OvertakenError, Question
 from quizbank.practice.series import Ask, Series, find_series, series_or_404
+from quizbank.practice.steps import is_about_a_step
 from quizbank.schedule.taught import schedule_for, taught_by
 from quizbank.site.costs import Cost, arrival, cost
 from quizbank.site.fragments import fragment
@@ -116,7 +117,9 @@ def _go_to_question(
     url = path_to("practice:question", question.served.pk)
     if not from_htmx(request):
         return redirect(url)
-    response = _render(request, question_context(question, now, typed={}, series=series))
+    response = _render(
+        request, question_context(question, now, form=QueryDict(), typed={}, series=series)
+    )
     response["HX-Push-Url"] = url
     return response
 
@@ -137,6 +140,8 @@ def question(request: SignedInRequest, variant_id: int) -> HttpResponse:
                 question.take_hint(whole_number(request.POST["hint"]))
             elif "solution" in request.POST:
                 question.show_solution()
+            elif is_about_a_step(request.POST):
+                question.take_steps(request.POST, now)
             elif request.method == "POST":
                 checked, change = True, question.check(typed, now)
         except OvertakenError:
@@ -145,7 +150,13 @@ def question(request: SignedInRequest, variant_id: int) -> HttpResponse:
             note_struggle(served, now)
         series = find_series(request.user, served.series)
         context = question_context(
-            question, now, typed=typed, checked=checked, change=change, series=series
+            question,
+            now,
+            form=request.POST,
+            typed=typed,
+            checked=checked,
+            change=change,
+            series=series,
         )
         return _render(request, context)
 

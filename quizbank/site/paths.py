@@ -13,7 +13,7 @@ def path_to(view: str, *args: object) -> str:
     return _reversed(view, *map(str, args))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _reversed(view: str, *args: str) -> str:
     return reverse(view, args=args)
 

@@ -3,12 +3,13 @@
 import math
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
-from tests.support.bank import PRODUCT, Practising
+from tests.support.bank import PRODUCT, STEPPED, Practising
 from tests.support.cast import PASSWORD, signed_in
 
 NUMBER = r"-?\d+(?:\.\d+)?"
@@ -194,3 +195,30 @@ def test_a_unit_stays_on_one_line_beside_its_box_on_a_phone(topics, student, vis
     page.set_viewport_size({"width": 360, "height": 700})
     row, box = (page.locator(each).bounding_box() for each in (".entry", ".entry input"))
     assert row["height"] == box["height"]
+
+
+@pytest.mark.parametrize("signed", [True, False], ids=["practice", "guest"])
+def test_on_a_phone_steps_work_by_keyboard_and_the_solution_comes_into_view(
+    topics, student, visit, page, signed
+):
+    template = publish(STEPPED, owner=None).template
+    page.set_viewport_size({"width": 360, "height": 640})
+    if signed:
+        visit(Practising(signed_in(student), template).url, student)
+    else:
+        visit("/")
+    _, b = question_numbers(page)
+    for button in ("Hint", "Another hint", "In steps"):
+        page.get_by_role("button", name=button, exact=True).press("Enter")
+    expect(page.get_by_label("a hundred times")).to_be_focused()
+    page.keyboard.type(f"{100 * b:g}")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("the rest times")).to_be_focused()
+    expect(page.get_by_label("the rest times")).to_be_empty()
+    expect(page.get_by_label("the rest times")).to_be_in_viewport()
+
+    page.get_by_role("button", name="Show solution").press("Enter")
+    solution = page.locator(".solution .prose")
+    expect(solution).to_be_in_viewport(ratio=1)
+    box, bar = solution.bounding_box(), page.locator(".pinned").bounding_box()
+    assert box["y"] + box["height"] <= bar["y"]

@@ -39,8 +39,7 @@ def fill_the_paper(page, is_known):
     for question in questions:
         if is_known(question.variant.published.topic.slug):
             page.get_by_role("textbox").locator("visible=true").fill(product_on(page))
-        page.keyboard.press("Alt+n")
-    press(page, "Finish and submit")
+        page.keyboard.press("Alt+n")  # after the last, this opens the summary
     page.get_by_role("button", name="Submit", exact=True).press("Enter")
 
 

@@ -32,6 +32,21 @@ hints:
 solution: Multiplying gives {{ product }}.
 """
 
+STEPPED = PRODUCT.replace(
+    "hints:",
+    """\
+    steps:
+      - name: hundreds
+        ask: What is a hundred times {{ b }}?
+        answer: 100 * b
+        decimals: 0
+      - name: rest
+        ask: What is the rest times {{ b }}?
+        answer: (a - 100) * b
+        decimals: 0
+hints:""",
+)
+
 CHAIN = """\
 id: chain
 title: A sum, tripled
