@@ -9,6 +9,7 @@ from html import unescape
 GAP = re.compile(r"\{(\d{0,6}):([A-Z_]+):((?>(?:\\.|[^\\}])*))\}", re.DOTALL)
 # Marks words that only say how to answer in the other system. Importing leaves them out.
 ANSWER_FORM = "quizbank-answer-form"
+FILES = "@@PLUGINFILE@@"  # what Moodle puts before the name of a text's own file
 
 _NEXT_ANSWER = re.compile(r"(?<!\\)~")
 _FEEDBACK = re.compile(r"(?<![\\&])(?<!&amp;)#")

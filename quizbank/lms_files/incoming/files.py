@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from html import unescape
 from itertools import count
@@ -38,6 +38,7 @@ class Converted:
     losses: tuple[str, ...]
     faults: tuple[str, ...]  # what a short trial says the publish check will refuse
     origin: str  # the same for the same question, in any file
+    pictures: Mapping[str, bytes]  # by the names in the source
 
 
 @dataclass(frozen=True)
@@ -119,16 +120,15 @@ def _free_id(slug: str, taken: set[str]) -> str:
 
 def _convert(question: Element, heading: dict[str, str]) -> Converted:
     losses = Losses()
-    source = write_source(question, heading, losses)
+    source, pictures = write_source(question, heading, losses)
     # The report is shown once, so the draft carries its own part of it.
     source = "".join(f"# From Moodle: {visible(loss)}\n" for loss in losses.sentences) + source
     try:
         template = engine.load_template(source)
     except engine.TemplateError as error:
         raise Unsuitable(f"It does not fit our format. {error.faults[0].message}") from None
-    return Converted(
-        heading["title"], source, tuple(losses.sentences), _trial(template), _origin(question)
-    )
+    changes, origin = tuple(losses.sentences), _origin(question)
+    return Converted(heading["title"], source, changes, _trial(template), origin, pictures)
 
 
 def _origin(question: Element) -> str:

@@ -14,7 +14,7 @@ from quizbank.lms_files.incoming.parts import (
     number_part,
     option_part,
 )
-from quizbank.lms_files.incoming.wording import TOKEN, Wording, source_of
+from quizbank.lms_files.incoming.wording import TOKEN, Wording
 from quizbank.lms_files.incoming.words import text_part
 from quizbank.lms_files.outgoing.items import digits
 
@@ -46,7 +46,7 @@ def read_cloze(wording: Wording) -> tuple[list[str], list[Written]]:
         gaps[token] = _Gap(len(gaps) + 1, int(found[1] or 1) or 1, part)
         return token
 
-    paragraphs = wording.paragraphs(GAP.sub(hold, source_of(wording.text)), wording.form)
+    paragraphs = wording.paragraphs(GAP.sub(hold, wording.source_of(wording.text)), wording.form)
     if not gaps:
         raise Unsuitable("It has no gaps.")
 

@@ -23,7 +23,7 @@ from quizbank.lms_files.incoming.parts import (
 )
 from quizbank.lms_files.incoming.plain_text import visible
 from quizbank.lms_files.incoming.stock_feedback import has_own_feedback
-from quizbank.lms_files.incoming.wording import Wording, refuse_long_texts, source_of
+from quizbank.lms_files.incoming.wording import Wording, refuse_long_texts
 from quizbank.lms_files.incoming.words import match_part, text_part
 from quizbank.lms_files.outgoing.items import brief, digits
 
@@ -37,8 +37,10 @@ _NUMBERED = ("123", "iii", "IIII")
 _NOMINAL, _GEOMETRIC = "2", "3"
 
 
-def write_source(question: Element, heading: dict[str, str], losses: Losses) -> str:
-    """`heading` holds the template's id, title and topic."""
+def write_source(
+    question: Element, heading: dict[str, str], losses: Losses
+) -> tuple[str, dict[str, bytes]]:
+    """The source, and the pictures that it names. `heading` holds its id, title and topic."""
     kind = question.get("type", "")
     if kind == "description":
         raise Unsuitable("It is a description, with nothing to answer.")
@@ -50,7 +52,12 @@ def write_source(question: Element, heading: dict[str, str], losses: Losses) -> 
     paragraphs, parts = read_cloze(wording) if kind in _CLOZE else _read_single(question, wording)
     if not paragraphs:
         raise Unsuitable("It has no text.")
-    _note_extras(question, losses)
+    # Files from before Moodle 2 hold one picture beside the text.
+    old_picture, encoded = (question.findtext(tag, "").strip() for tag in ("image", "image_base64"))
+    if encoded and (name := wording.pictures.keep(old_picture, encoded)):
+        paragraphs.append(wording.shown(name, ""))
+    elif old_picture:
+        losses.note("The picture above the question was left out.")
     hints = list(filter(None, map(wording.of, question.findall("hint"))))
     tags = [slug_of(tag.text or "") for tag in question.findall("tags/tag/text")]
     if len(hints) > MAX_HINTS or len(tags) > MAX_TAGS or not all(tags):
@@ -65,9 +72,11 @@ def write_source(question: Element, heading: dict[str, str], losses: Losses) -> 
         "hints": hints[:MAX_HINTS],
         "solution": wording.of(question.find("generalfeedback")),
     }
-    return yaml.dump(
+    _note_extras(question, wording)
+    source = yaml.dump(
         _without_blanks(template), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6
     )
+    return source, wording.pictures.kept
 
 
 def slug_of(name: str) -> str:
@@ -98,7 +107,7 @@ def _read_single(question: Element, wording: Wording) -> tuple[list[str], list[W
         numbers = [_number(each, wording, calculated=kind in _CALCULATED) for each in elements]
         part = {"unit": _unit(question, losses), **number_part(numbers, wording.dataset, losses)}
 
-    paragraphs = wording.paragraphs(source_of(wording.text), wording.form)
+    paragraphs = wording.paragraphs(wording.source_of(wording.text), wording.form)
     ask = _ASKS.get(kind, "What is the answer?")
     if len(paragraphs) > 1 and paragraphs[-1].endswith("?") and paragraphs[-1][0].isalpha():
         ask = wording.restore(paragraphs.pop())
@@ -155,11 +164,10 @@ def _unit(question: Element, losses: Losses) -> str:
     return kept
 
 
-def _note_extras(question: Element, losses: Losses) -> None:
-    if names := [file.get("name", "")[:60] for file in question.iter("file")]:
+def _note_extras(question: Element, wording: Wording) -> None:
+    losses = wording.losses
+    if names := wording.pictures.unused():
         losses.note(f"Attached files were left out: {', '.join(names[:10])}.")
-    if question.findtext("image", "").strip():
-        losses.note("The picture above the question was left out.")
     if has_own_feedback(question):
         losses.note("Feedback for any right, partly right or wrong response was left out.")
 

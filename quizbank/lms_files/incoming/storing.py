@@ -8,6 +8,7 @@ from django.db import transaction
 from quizbank.accounts.models import User
 from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Draft, Template
+from quizbank.bank.pictures import with_pictures_stored
 from quizbank.bank.versions import lock_bank_of
 from quizbank.lms_files.incoming.files import Converted, Reading
 
@@ -28,17 +29,19 @@ def ids_in_use(owner: User) -> set[str]:
     return drafted | set(Template.objects.visible_to(owner).values_list("slug", flat=True))
 
 
-@transaction.atomic
 def store(reading: Reading, owner: User) -> tuple[list[Imported], list[Imported]]:
     """The new drafts, and the questions that an earlier import brought in."""
-    lock_bank_of(owner)  # so that a form sent twice imports once
-    drafts = dict(Draft.objects.editable_by(owner).values_list("origin", "pk"))
-    templates = dict(Template.objects.editable_by(owner).values_list("origin", "pk"))
+    # Pictures are slow to store, so they go first, with no lock held.
+    sources = [with_pictures_stored(q.source, owner, q.pictures.get) for q in reading.converted]
     new, earlier = [], []
-    for question in reading.converted:
-        origin = question.origin
-        if origin in drafts or origin in templates:
-            earlier.append(Imported(question, drafts.get(origin), templates.get(origin)))
-        else:
-            new.append(Imported(question, create_draft(owner, question.source, origin).pk))
+    with transaction.atomic():
+        lock_bank_of(owner)  # so that a form sent twice imports once
+        drafts = dict(Draft.objects.editable_by(owner).values_list("origin", "pk"))
+        templates = dict(Template.objects.editable_by(owner).values_list("origin", "pk"))
+        for question, source in zip(reading.converted, sources, strict=True):
+            origin = question.origin
+            if origin in drafts or origin in templates:
+                earlier.append(Imported(question, drafts.get(origin), templates.get(origin)))
+            else:
+                new.append(Imported(question, create_draft(owner, source, origin).pk))
     return new, earlier

@@ -11,6 +11,7 @@ from quizbank.engine.text import Text
 from quizbank.lms_files.incoming.dataset import Dataset
 from quizbank.lms_files.incoming.findings import Losses, Unsuitable
 from quizbank.lms_files.incoming.formulas import WILDCARD, translate
+from quizbank.lms_files.incoming.picture_files import EMBEDDED, PictureFiles
 from quizbank.lms_files.incoming.plain_text import as_text, visible
 
 MAX_LENGTH = 60_000  # of all the texts of one question
@@ -24,7 +25,6 @@ _MATHS = re.compile(
     re.DOTALL,
 )
 _CALCULATION = re.compile(r"\{=((?>(?:[^{}]|\{[^{}]*\})*))\}")
-_EMBEDDED_DATA = re.compile(r"data:[\w/+.-]{1,60};base64,[\w+/=]*")
 _TAG = re.compile(r"</?(?:br|p|span|div)\b[^<>]*>", re.IGNORECASE)
 # The equation editor WIRIS stores MathML with these signs in place of HTML's.
 _WIRIS = re.compile("«math[^«]*».*?«/math»", re.DOTALL)
@@ -39,6 +39,8 @@ class Wording:
         self.text = question.find("questiontext")
         # A text that names no format has the question's.
         self.form = "html" if self.text is None else self.text.get("format", "html")
+        self.pictures = PictureFiles(question, losses)
+        self.within: Element | None = None  # the text that is being read
         self.dataset = dataset
         self.losses = losses
         self.held: list[str] = []
@@ -56,7 +58,17 @@ class Wording:
 
     def of(self, element: Element | None) -> str:
         form = self.form if element is None else element.get("format", self.form)
-        return self.of_text(source_of(element), form)
+        return self.of_text(self.source_of(element), form)
+
+    def source_of(self, element: Element | None) -> str:
+        """The text of an element such as `questiontext`."""
+        self.within = element
+        text = None if element is None else element.find("text")
+        if text is None:
+            return ""
+        if len(text):
+            raise Unsuitable("Its HTML is neither escaped nor inside CDATA, as Moodle requires.")
+        return self.pictures.set_aside(text.text or "")
 
     def of_text(self, source: str, form: str = "html") -> str:
         return self.restore("\n\n".join(self.paragraphs(source, form)))
@@ -91,7 +103,16 @@ class Wording:
         return self.maths(latex, "$" if found["inline"] else "$$")
 
     def picture(self, address: str, description: str) -> str | None:
-        return None
+        name = self.pictures.name_of(address, self.within)
+        return name and self.shown(name, description)
+
+    def shown(self, picture: str, description: str) -> str:
+        description = visible(re.sub(r"[][$`{}\\]|\x01\d+\x02", " ", description)).strip()[:500]
+        if not description:
+            self.losses.note(
+                "A picture has no description. Give it one, for those who cannot see it."
+            )
+        return self.hold(f"![{description or 'A picture'}]({picture})")
 
     def maths(self, latex: str, fence: str) -> str:
         latex = visible(latex).strip()
@@ -108,20 +129,6 @@ class Wording:
         return self.hold(maths)
 
 
-def source_of(element: Element | None) -> str:
-    """The text of an element such as `questiontext`."""
-    text = None if element is None else element.find("text")
-    if text is None:
-        return ""
-    if len(text):
-        raise Unsuitable("Its HTML is neither escaped nor inside CDATA, as Moodle requires.")
-    return _without_pictures(text)
-
-
 def refuse_long_texts(question: Element) -> None:
-    if sum(len(_without_pictures(text)) for text in question.iter("text")) > MAX_LENGTH:
+    if sum(len(EMBEDDED.sub("", text.text or "")) for text in question.iter("text")) > MAX_LENGTH:
         raise Unsuitable(f"Its texts have more than {MAX_LENGTH:,} characters in all.")
-
-
-def _without_pictures(text: Element) -> str:
-    return _EMBEDDED_DATA.sub("", text.text or "")

@@ -9,15 +9,14 @@ from fractions import Fraction
 from html import escape
 from xml.etree.ElementTree import Element
 
-from quizbank.lms_files.cloze import Alternative, without_gaps, write_gap
+from quizbank.lms_files.cloze import FILES, Alternative, without_gaps, write_gap
 from quizbank.lms_files.outgoing.items import Ask, Item, Pair, brief, digits, item_of
 from quizbank.lms_files.outgoing.markup import Markup
 from quizbank.lms_files.outgoing.selection import Group, Selection
 from quizbank.lms_files.outgoing.xml import add, serialise
 from quizbank.quizzes.models import Scheme
 
-_FILES = "@@PLUGINFILE@@"
-_FIGURE = re.compile(rf'src="{_FILES}/([\w.-]+)"')
+_FIGURE = re.compile(rf'src="{FILES}/([\w.-]+)"')
 
 
 def write_moodle(selection: Selection, groups: Sequence[Group], caveats: Sequence[str]) -> bytes:
@@ -42,7 +41,7 @@ def write_moodle(selection: Selection, groups: Sequence[Group], caveats: Sequenc
 class _File:
     def __init__(self, *, negative: bool) -> None:
         self.root = Element("quiz")
-        self.markup = Markup(_FILES)
+        self.markup = Markup(FILES)
         self.negative = negative
 
     def category(self, *names: str) -> None:

@@ -23,10 +23,10 @@ def from_moodle(request: SignedInRequest) -> HttpResponse:
         data = form.cleaned_data["file"].read(MAX_BYTES + 1)
         try:
             reading = read_moodle(data, form.cleaned_data["topic"].slug, taken)
+            new, earlier = store(reading, request.user)
         except Refused as refusal:
             form.add_error("file", str(refusal))
         else:
-            new, earlier = store(reading, request.user)
             context = {"new": new, "earlier": earlier, "skipped": reading.skipped}
             return render(request, "lms_files/imported.html", context)
     return render(request, "lms_files/import.html", {"form": form})

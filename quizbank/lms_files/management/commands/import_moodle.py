@@ -33,13 +33,13 @@ class Command(BaseCommand):
             with file.open("rb") as opened:
                 data = opened.read(MAX_BYTES + 1)
             reading = read_moodle(data, topic, ids_in_use(owner) if owner else ())
+            if owner:
+                new, earlier = store(reading, owner)
+                self.stderr.write(f"New drafts: {len(new)}. Here already: {len(earlier)}.", str)
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from None
         except Refused as refusal:
             raise CommandError(f"{file}: {refusal}") from None
-        if owner:
-            new, earlier = store(reading, owner)
-            self.stderr.write(f"New drafts: {len(new)}. Here already: {len(earlier)}.", str)
         entries = list(map(_entry, reading.questions))
         if options["json"]:
             self.stdout.write(json.dumps(entries, indent=2))
