@@ -69,11 +69,8 @@ def main() -> None:
                     lost += 1
                 harness.progress(f"kill {kill}: {lost} lost")
         lost += mastery_that_rebuild_changes()
-    done: Counter[str]
-    cut: Counter[str]
-    done, cut = (
-        sum((getattr(each, name) for each in actors), Counter()) for name in ("done", "cut")
-    )
+    done = sum((actor.done for actor in actors), Counter[str]())
+    cut = sum((actor.cut for actor in actors), Counter[str]())
     figures = {
         "kills": options.kills,
         "acknowledged": done["save"],

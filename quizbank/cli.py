@@ -18,6 +18,8 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "quizbank.settings")
     # Our matrices are tiny, so a pool of BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # granian's allocator reads this as it is imported, and would otherwise keep what it has freed.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,tcache:false,dirty_decay_ms:0")
     try:
         _run(sys.argv[1:])
     except SettingError as error:

@@ -13,7 +13,7 @@ PREPARING = int.from_bytes(b"quizbank")  # names our advisory lock in PostgreSQL
 
 
 def mark_as_serving() -> None:
-    """The server that replaces this process inherits the lock."""
+    """The workers and their supervisor inherit the lock."""
     lock = os.open(settings.DATA_DIR / "serving.lock", os.O_CREAT | os.O_RDWR, 0o600)
     os.set_inheritable(lock, True)
     try:

@@ -1,6 +1,11 @@
+import hashlib
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from operator import itemgetter
+from pathlib import Path
 
 from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import connection
@@ -22,11 +27,26 @@ def prepare_site(*, new_key: bool = False) -> None:
     """Bring the database, the built-in bank and the static files up to this release."""
     with preparing_alone():
         refuse_newer(MigrationRecorder(connection).applied_migrations())
-        call_command("migrate", verbosity=0)
-        if connection.vendor == "postgresql":
-            agree_on_key(replace=new_key)
-        load_built_in_bank(settings.FIXTURES_DIR)
+        with ThreadPoolExecutor(1) as beside:  # compressing lets go of the interpreter
+            collecting = beside.submit(collect_static_files)
+            call_command("migrate", verbosity=0)
+            if connection.vendor == "postgresql":
+                agree_on_key(replace=new_key)
+            load_built_in_bank(settings.FIXTURES_DIR)
+            collecting.result()
+
+
+def collect_static_files() -> None:
+    """Django would compress them all again, even if none had changed."""
+    sources = hashlib.sha256()
+    for finder in get_finders():
+        for name, storage in sorted(finder.list(UNUSED_STATIC), key=itemgetter(0)):
+            sources.update(name.encode() + Path(storage.path(name)).read_bytes())
+    note = Path(settings.STATIC_ROOT, "collected.txt")
+    if not note.exists() or note.read_text() != sources.hexdigest():
+        note.unlink(missing_ok=True)
         call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC)
+        note.write_text(sources.hexdigest())
 
 
 def known_migrations() -> set[Migration]:

@@ -1,33 +1,42 @@
-"""What `quizbank serve` becomes: workers that share their code, each with granian embedded in it.
+"""The processes of `quizbank serve`: workers that share their code, with granian embedded.
 
 The code is loaded before they are forked, so loading may not open the database or start a thread.
 """
 
 import asyncio
+import ctypes
 import gc
 import logging
 import os
+import resource
 import signal
 import sys
 from collections.abc import Callable
-from importlib import import_module
+from contextlib import suppress
 from typing import Any, NoReturn
 
-from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 from granian.constants import HTTPModes
 from granian.log import LogLevels
 from granian.server.embed.asyncio import Server
 
 from quizbank.operations import supervisor
 
-REPLACEMENT = "QUIZBANK_REPLACEMENT_WORKER"  # in the environment, for the supervisor's command
+REPLACEMENT = "QUIZBANK_REPLACEMENT_WORKER"  # in the environment
+CAN_FORK = sys.platform == "linux"  # elsewhere a fork is not safe, nor a port shared evenly
+
+# For mallopt: M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD. Left alone, glibc keeps a heap
+# for each thread, and in each the 19 MiB that a password took.
+RETURN_MEMORY = {-8: 1, -3: 2**20, -1: 2**21}
+
+
+def is_replacement() -> bool:
+    """Whether the supervisor has run the server's command again, for a worker that died."""
+    return REPLACEMENT in os.environ
 
 
 def serve(load: Callable[[], Any], host: str, port: int, workers: int) -> NoReturn:
     """`load` gives an RSGI application."""
-    # A save gives up the interpreter at each query, and would wait 5 ms each time to get it back.
-    sys.setswitchinterval(0.0005)
+    _tune_process()
     # The collector writes to all that it looks at, which would give each worker a copy.
     gc.disable()
     application = load()
@@ -35,15 +44,31 @@ def serve(load: Callable[[], Any], host: str, port: int, workers: int) -> NoRetu
     # One paper makes thousands of objects, and nearly all go without the collector's help.
     gc.set_threshold(20_000)
     gc.enable()
-    if sys.platform != "linux":  # a fork is not safe there, and a port cannot be shared evenly
+    if not CAN_FORK:
         _work(application, host, port, supervisor.STOPS)
     # A terminal signals every process. Workers leave that to the supervisor.
     signal.pthread_sigmask(signal.SIG_BLOCK, supervisor.SIGNALS)
-    if REPLACEMENT in os.environ:
+    if is_replacement():
         _work(application, host, port, {signal.SIGTERM})
     forked = [os.fork() or _work(application, host, port, {signal.SIGTERM}) for _ in range(workers)]
     script = [sys.executable, "-IS", supervisor.__file__, ",".join(map(str, forked))]
-    os.execve(sys.executable, [*script, *sys.orig_argv], os.environ | {REPLACEMENT: "1"})
+    os.execve(
+        sys.executable,
+        [*script, sys.executable, *sys.orig_argv[1:]],
+        os.environ | {REPLACEMENT: "1"},
+    )
+
+
+def _tune_process() -> None:
+    # A save gives up the interpreter at each query, and would wait 5 ms each time to get it back.
+    sys.setswitchinterval(0.0005)
+    # Each student holds a connection open, and the usual allowance is 1,024 files.
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    with suppress(ValueError):  # some systems allow fewer than they report
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        for parameter, value in RETURN_MEMORY.items():
+            mallopt(parameter, value)
 
 
 def _work(application: Any, host: str, port: int, stops: set[signal.Signals]) -> NoReturn:
@@ -67,16 +92,3 @@ def _work(application: Any, host: str, port: int, stops: set[signal.Signals]) ->
 
     asyncio.run(run())
     sys.exit()
-
-
-def _load_site() -> Any:
-    handler = get_wsgi_application()
-    import_module(settings.ROOT_URLCONF)
-    from quizbank.operations.intake import Intake
-
-    return Intake(handler)
-
-
-if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "quizbank.settings")
-    serve(_load_site, sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))

@@ -7,7 +7,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from quizbank.accounts.models import SetupLink
 from quizbank.operations.management.commands.serve import Command
-from quizbank.operations.preparing import agree_on_key, prepare_site
+from quizbank.operations.preparing import agree_on_key, collect_static_files, prepare_site
 
 pytestmark = pytest.mark.django_db
 
@@ -50,3 +50,17 @@ def test_an_old_release_leaves_a_newer_database_alone():
     MigrationRecorder(connection).record_applied("bank", "9999_later")
     with pytest.raises(CommandError, match="newer Quizbank"):
         prepare_site()
+
+
+def test_static_files_are_collected_again_only_when_one_has_changed(settings, tmp_path):
+    (tmp_path / "source").mkdir()
+    source, collected = tmp_path / "source/a.css", tmp_path / "static/a.css"
+    settings.STATIC_ROOT, settings.STATICFILES_DIRS = collected.parent, [source.parent]
+    source.write_text("p {}")
+    collect_static_files()
+    collected.unlink()
+    collect_static_files()
+    assert not collected.exists()
+    source.write_text("b {}")
+    collect_static_files()
+    assert collected.read_text() == "b {}"

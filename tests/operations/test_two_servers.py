@@ -11,22 +11,22 @@ from contextlib import ExitStack, closing
 import psycopg
 import pytest
 
-from benchmarks.crash_drill import QUESTIONS
 from benchmarks.harness import ROOT, Client, Server, free_port
 from benchmarks.postgresql import PASSWORD
 from tests.accounts.racing import race
+from tests.operations.seating import QUESTIONS
 
 pytestmark = pytest.mark.own_site
 
 SEAT = """
 import json
-from benchmarks.crash_drill import seat_students
-print(json.dumps([[each.attempt_id, each.cookies] for each in seat_students(5)]))
+from tests.operations.seating import seat_students
+print(json.dumps(list(seat_students(5))))
 """
 
 
 class Student:
-    """Sits the crash drill's quiz, in which each answer is one more than the number shown."""
+    """Sits a quiz in which each answer is one more than the number shown."""
 
     def __init__(self, attempt_id, cookies):
         self.attempt_id, self.cookies = attempt_id, cookies
@@ -85,7 +85,7 @@ def right_answers(page):
 
 
 def send_a_practice_answer_to_both(student, servers, cluster):
-    [[template]] = query(cluster, "SELECT id FROM bank_template WHERE slug = 'crash-drill'")
+    [[template]] = query(cluster, "SELECT id FROM bank_template WHERE slug = 'add-one'")
     give_up = time.monotonic() + 30
     while True:  # a server can take ten seconds to hear of a new template
         url = student.post(servers[0], "/practice/next", {"template": template}).headers["Location"]

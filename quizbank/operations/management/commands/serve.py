@@ -1,32 +1,27 @@
 import os
-import resource
 import socket
 import sys
 from argparse import ArgumentParser
-from contextlib import suppress
+from collections.abc import Callable
 from ipaddress import ip_address
-from typing import Any, NoReturn
+from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
 from quizbank.accounts.first_run import setup_path
+from quizbank.operations.intake import Intake
 from quizbank.operations.locks import mark_as_serving
 from quizbank.operations.preparing import prepare_site
+from quizbank.operations.server import CAN_FORK, is_replacement, serve
+from quizbank.site import environment
 
 NO_SITE_URL = (
     "Pages will be refused to other machines, because QUIZBANK_URL is not set. Set it to the "
     "address that people will type, such as http://192.168.1.5:{port}"
 )
-
-# Left alone, glibc keeps a heap for each thread, and in each the 19 MiB that a password took.
-RETURN_MEMORY = {
-    "MALLOC_ARENA_MAX": "1",
-    "MALLOC_MMAP_THRESHOLD_": str(2**20),
-    "MALLOC_TRIM_THRESHOLD_": str(2**21),
-    "_RJEM_MALLOC_CONF": "narenas:1,tcache:false,dirty_decay_ms:0",  # granian's own allocator
-}
 
 
 class Command(BaseCommand):
@@ -43,18 +38,26 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, workers: int, new_key: bool, **_: Any) -> None:
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
+        host = "127.0.0.1" if host == "localhost" else host
+        if not is_replacement():
+            self.prepare(host, port, new_key)
+        serve(_load_site, host, port, workers)
+
+    def prepare(self, host: str, port: int, new_key: bool) -> None:
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
-            host = "127.0.0.1" if host == "localhost" else str(ip_address(host))
-            socket.create_server((host, port), family=family).close()
+            socket.create_server((str(ip_address(host)), port), family=family).close()
         except (OSError, OverflowError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}. {error}") from None
         os.umask(0o077)
         mark_as_serving()
-        prepare_site(new_key=new_key)
-        self.announce(host, port)
-        connection.close()
-        _become_the_server(host, port, workers)
+
+        def prepare_and_announce() -> None:
+            prepare_site(new_key=new_key)
+            self.announce(host, port)
+            connection.close()
+
+        _apart(prepare_and_announce)
 
     def announce(self, host: str, port: int) -> None:
         local = "[::1]" if ":" in host else "127.0.0.1"
@@ -72,16 +75,22 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def _become_the_server(host: str, port: int, workers: int) -> NoReturn:
-    """It takes this process's place, so that signals reach it and no memory is wasted."""
-    # Each student holds a connection open, and the usual allowance is 1,024 files.
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    with suppress(ValueError):  # some systems allow fewer than they report
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
-    paths = filter(None, [str(settings.PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")])
-    environment = RETURN_MEMORY | dict(os.environ, PYTHONPATH=os.pathsep.join(paths))
-    command = [sys.executable, "-Pm", "quizbank.operations.server", host, str(port), str(workers)]
-    os.execve(sys.executable, command, environment)
+def _apart(work: Callable[[], None]) -> None:
+    """In a process of its own, so that the workers inherit none of its threads or connections."""
+    if not CAN_FORK:
+        work()
+    elif child := os.fork():
+        if status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
+            sys.exit(abs(status))
+    else:
+        work()  # a failure ends this process as it would any command
+        os._exit(0)
+
+
+def _load_site() -> Intake:
+    # The command line turned the pool off, for its single connection.
+    settings.DATABASES["default"]["OPTIONS"] |= environment.database(settings.DATA_DIR)["OPTIONS"]
+    return Intake(get_wsgi_application())
 
 
 def _printing_to_the_journal() -> bool:
