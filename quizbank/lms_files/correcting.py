@@ -1,18 +1,27 @@
-"""The keys of printed papers, worked out again for templates that have changed since."""
+"""The keys of printed papers, under the quiz's rulings and any version published since."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
-from quizbank import engine
-from quizbank.answers.rulings import rekeys
+from quizbank.answers.keys import keys_of
+from quizbank.answers.models import Ruling
+from quizbank.answers.rulings import Kind, Served, in_force, reaching, rekeys
 from quizbank.bank.models import Version
 from quizbank.bank.versions import published
 from quizbank.bank.wording import worded_differently
 from quizbank.lms_files.models import PaperSet
 from quizbank.lms_files.printing import Paper, PrintedQuestion
 from quizbank.quizzes.course_bank import versions_seen_by
-from quizbank.quizzes.pins import corrections, rulings_in
+
+
+@dataclass(frozen=True, slots=True)
+class Successor:
+    """What now marks the questions that were printed from one version."""
+
+    version: Version
+    rulings: Sequence[Ruling]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,37 +35,37 @@ class Change:
     obstacles: list[tuple[str, int]]
 
 
-def successors(paper_set: PaperSet) -> dict[int, Version]:
-    """By each printed version that is out of date: the current one of its template.
+def successors(paper_set: PaperSet, papers: Sequence[Paper]) -> dict[int, Successor]:
+    """By each printed version that is out of date or has been ruled on."""
+    holding = list(paper_set.quiz.rulings.all())
+    known = versions_seen_by(paper_set.quiz.course_id).values_list("template", "pk")
+    latest, found = dict(known), {}
+    for printed, question in {q.version_id: q for paper in papers for q in paper.questions}.items():
+        served = Served(published(printed), question.variant, paper_set.drawn_at)
+        rulings = reaching(served, [], holding)
+        ruled = [printed, *(rekey.version_id or printed for rekey in rekeys(rulings))][-1]
+        newest = max(ruled, latest.get(published(ruled).template_id, ruled))
+        if newest != ruled:  # paper has no marks to protect, so it needs no ruling for this
+            rulings.append(Ruling(kind=Kind.REKEY, version_id=newest))
+        if any(ruling.kind != Kind.TAKE_BACK for ruling in in_force(rulings)):
+            found[printed] = Successor(Version.objects.defer("source").get(pk=newest), rulings)
+    return found
 
-    A copy with which the quiz was regraded stands for the template that it replaced.
-    """
-    quiz, printed = paper_set.quiz, set(paper_set.printed.values_list("version", flat=True))
-    rekeyed = corrections(rekeys(rulings_in(quiz.pk)))
-    chosen = {old: rekeyed.get(old, old) for old in printed}
-    versions = Version.objects.defer("source").in_bulk(chosen.values())
-    seen = versions_seen_by(quiz.course_id).filter(template__versions__in=versions).defer("source")
-    latest = {version.template_id: version for version in seen}
-    newer = {
-        old: latest.get(versions[new].template_id, versions[new]) for old, new in chosen.items()
-    }
-    return {old: new for old, new in newer.items() if new.pk > old or chosen[old] != old}
 
-
-def corrected(papers: Sequence[Paper], newer: Mapping[int, Version]) -> list[Paper]:
+def corrected(papers: Sequence[Paper], newer: Mapping[int, Successor], at: datetime) -> list[Paper]:
     return [
-        replace(paper, questions=tuple(_corrected(each, newer) for each in paper.questions))
+        replace(paper, questions=tuple(_corrected(each, newer, at) for each in paper.questions))
         for paper in papers
     ]
 
 
-def changes(papers: Sequence[Paper], newer: Mapping[int, Version]) -> list[Change]:
+def changes(papers: Sequence[Paper], newer: Mapping[int, Successor]) -> list[Change]:
     """`papers` have been corrected."""
     affected = defaultdict(list)
     for paper in papers:
         for question in paper.questions:
-            if version := newer.get(question.version_id):
-                affected[version].append(question)
+            if successor := newer.get(question.version_id):
+                affected[successor.version].append(question)
     return [
         Change(
             version,
@@ -69,13 +78,17 @@ def changes(papers: Sequence[Paper], newer: Mapping[int, Version]) -> list[Chang
     ]
 
 
-def _corrected(question: PrintedQuestion, newer: Mapping[int, Version]) -> PrintedQuestion:
+def _corrected(
+    question: PrintedQuestion, newer: Mapping[int, Successor], at: datetime
+) -> PrintedQuestion:
     if question.version_id not in newer:
         return question
-    template = published(newer[question.version_id].pk).template
-    try:
-        variant = engine.rederive(template, question.variant.record())
-        is_reworded = worded_differently(question.variant, variant)
-    except engine.DrawError as error:
-        return replace(question, obstacle=error.message)
-    return replace(question, corrected=variant, is_reworded=is_reworded)
+    served = Served(published(question.version_id), question.variant, at)
+    keys = keys_of(served, newer[question.version_id].rulings)
+    return replace(
+        question,
+        corrected=keys.variant,
+        awarded=keys.awarded,
+        is_reworded=worded_differently(question.variant, keys.variant),
+        obstacle=keys.obstacles[-1][1] if keys.obstacles else "",
+    )

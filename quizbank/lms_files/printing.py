@@ -58,6 +58,7 @@ class PrintedQuestion:
 
     # Set by `correcting`, where the template has changed since.
     corrected: engine.Variant | None = None
+    awarded: frozenset[str] = frozenset()  # the parts whose marks were given to all
     is_reworded: bool = False
     obstacle: str = ""  # why it could not be corrected
 
@@ -67,7 +68,7 @@ class PrintedQuestion:
 
     @property
     def is_rekeyed(self) -> bool:
-        return any(part.is_rekeyed for part in self.parts)
+        return bool(self.awarded) or any(part.is_rekeyed for part in self.parts)
 
     @cached_property
     def parts(self) -> list[PrintedPart]:

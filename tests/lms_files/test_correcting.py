@@ -9,7 +9,14 @@ from django.urls import reverse
 from quizbank.bank.versions import publish
 from quizbank.lms_files.printing import draw_set
 from tests.quizzes.sitting import make_quiz
-from tests.regrading.repairing import WRONG_CHAIN, answer, repair, true_answers
+from tests.regrading.repairing import (
+    WRONG_CHAIN,
+    answer,
+    publish_copy,
+    repair,
+    take_back,
+    true_answers,
+)
 from tests.support.bank import CHAIN, PICK
 from tests.support.cast import signed_in
 
@@ -82,8 +89,20 @@ def test_options_keep_their_printed_letters(printed, instructor):
     assert re.findall(r"([A-D]) (\d+) Right", papers.page("solutions")) == even
 
 
+def test_a_wider_range_and_marks_to_all_reach_paper(printed, instructor, course, student):
+    papers = printed(CHAIN)
+    answer(papers.quiz, student, true_answers)
+    repair(instructor, course, papers.template, "widen", ranged_part="total", tolerance="2")
+    assert all(f"{a + b - 2} to {a + b + 2}" in papers.page("key") for a, b in papers.numbers())
+    repair(instructor, course, papers.template, "award", awarded_part="triple")
+    assert papers.page("key").count("Marks given to all") == 3
+    take_back(instructor).apply()
+    assert "Marks given to all" not in papers.page("key")
+
+
 def test_a_copy_that_regraded_the_quiz_corrects_its_papers(printed, instructor, course, student):
     papers = printed(WRONG_CHAIN, owner=None)
     answer(papers.quiz, student, true_answers)
-    repair(instructor, course, papers.template, version=publish(CHAIN, owner=instructor).pk)
+    copy = publish_copy(CHAIN, papers.template, instructor)
+    repair(instructor, course, papers.template, version=copy.pk)
     assert all(f"1 (a) {a + b} " in papers.page("key") for a, b in papers.numbers())

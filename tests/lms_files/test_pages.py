@@ -133,7 +133,7 @@ def test_the_key_as_drawn_outlasts_a_change_to_the_template_and_quiz(teacher, co
     publish(PRODUCT.replace("a * b", "a - b").replace("101, 199", "1, 5"), owner=None)
     quiz.items.all().delete()
     assert (
-        "Edited since this set was drawn: A product"
+        "Edited or fixed since this set was drawn: A product"
         in teacher.get(url("papers", paper_set.pk)).text
     )
     key = teacher.get(url("key", paper_set.pk) + "?as-drawn").text

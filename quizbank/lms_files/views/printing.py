@@ -39,15 +39,16 @@ def sheets(request: SignedInRequest, set_id: int, show: str) -> HttpResponse:
     """`show` is "papers", "key" or "solutions"."""
     sets = PaperSet.objects.filter(quiz__course__in=Course.objects.taught_by(request.user))
     paper_set = get_object_or_404(sets.select_related("quiz__course"), pk=set_id)
-    papers, newer, changes = open_papers(paper_set), correcting.successors(paper_set), []
+    papers, changes = open_papers(paper_set), []
+    newer = correcting.successors(paper_set, papers)
     if show != "papers" and "as-drawn" not in request.GET:
-        papers = correcting.corrected(papers, newer)
+        papers = correcting.corrected(papers, newer, paper_set.drawn_at)
         changes = correcting.changes(papers, newer)
     context = {
         "set": paper_set,
         "show": show,
         "papers": papers,
-        "edited": sorted({version.title for version in newer.values()}),
+        "edited": sorted({each.version.title for each in newer.values()}),
         "changes": changes,
     }
     return render(request, f"lms_files/{show}.html", context)
