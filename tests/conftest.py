@@ -12,6 +12,7 @@ pytest_plugins = [
     "tests.support.bank",
     "tests.support.browser",
     "tests.support.clock",
+    "tests.support.first_release",
     "tests.support.full_site",
     "tests.support.smtp",
 ]
