@@ -21,7 +21,7 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-setup: .venv/.development
+setup: .venv/.development .venv/oidc-provider/.installed
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Quizbank needs Python 3.11 or newer." if sys.version_info < (3, 11) else 0)'
@@ -34,3 +34,8 @@ $(BIN)/python:
 .venv/.development: requirements-dev.txt .venv/.runtime
 	$(BIN)/pip install --quiet --requirement requirements-dev.txt
 	@touch $@
+
+# A real provider for the sign-in test, which is skipped by name if this cannot be installed.
+.venv/oidc-provider/.installed: | $(BIN)/python
+	-@command -v npm >/dev/null && npm install --silent --no-audit --no-fund --ignore-scripts \
+		--prefix $(@D) oidc-provider@9.16.1 && touch $@

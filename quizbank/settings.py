@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from csp.constants import NONE, SELF, UNSAFE_INLINE
 from django.http.request import split_domain_port
 
+from quizbank.accounts.environment import provider, sign_up_domains
 from quizbank.site import environment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -115,6 +116,8 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
+SIGN_UP_DOMAINS = sign_up_domains()
+OIDC = provider()
 LOGIN_URL = "accounts:sign-in"
 LOGIN_REDIRECT_URL = "practice:front"  # which leads each person to their home page
 LOGOUT_REDIRECT_URL = "practice:front"

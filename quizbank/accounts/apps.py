@@ -7,7 +7,7 @@ class AccountsConfig(AppConfig):
     name = "quizbank.accounts"
 
     def ready(self) -> None:
-        from quizbank.accounts import resets  # noqa: F401 (declares its mail)
+        from quizbank.accounts import links, signing_up  # noqa: F401 (they declare their mail)
         from quizbank.accounts.pruning import prune
 
         periodic.schedule(prune, seconds=3600)

@@ -51,11 +51,6 @@ class SignUpForm(forms.Form):
     email = EmailField()
     password = password_field("Password", new=True)
 
-    def clean_email(self) -> str:
-        if User.objects.filter(email=self.cleaned_data["email"]).exists():
-            raise forms.ValidationError(EMAIL_TAKEN)
-        return self.cleaned_data["email"]
-
     def clean_password(self) -> str:
         validate_password(self.cleaned_data["password"], self._person())
         return self.cleaned_data["password"]
@@ -68,6 +63,13 @@ class SignUpForm(forms.Form):
     def _person(self) -> User:
         typed = self.cleaned_data
         return User(name=typed.get("name", ""), email=typed.get("email", ""))
+
+
+class SetupForm(SignUpForm):
+    def clean_email(self) -> str:
+        if User.objects.filter(email=self.cleaned_data["email"]).exists():
+            raise forms.ValidationError(EMAIL_TAKEN)
+        return self.cleaned_data["email"]
 
 
 class SignInForm(AuthenticationForm):
@@ -84,7 +86,7 @@ class NameForm(forms.Form):
     name = own_name_field()
 
 
-class ForgottenPasswordForm(forms.Form):
+class AddressForm(forms.Form):
     email = EmailField()
 
 
@@ -110,6 +112,11 @@ class ChangePasswordForm(NewPasswordForm):
     current_password = password_field("Current password", new=False)
 
     field_order = ["current_password", "password"]
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(user, *args, **kwargs)
+        if not user.has_usable_password():
+            del self.fields["current_password"]
 
     def clean_current_password(self) -> None:
         if not self.user.check_password(self.cleaned_data["current_password"]):

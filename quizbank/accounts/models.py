@@ -1,3 +1,4 @@
+import secrets
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -5,6 +6,8 @@ from django.db import models
 from django.utils import timezone
 
 from quizbank.accounts.search import matching
+
+NO_ADDRESS = "@no-address.invalid"  # ends the address of an account that has none of its own
 
 
 class Role(models.TextChoices):
@@ -35,7 +38,7 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=100)
     role = models.CharField(max_length=13, choices=Role, default=Role.STUDENT)
     joined_at = models.DateTimeField(default=timezone.now)
-    reset_mailed_at = models.DateTimeField(null=True)
+    reset_mailed_at = models.DateTimeField(null=True)  # when any of `links` was last mailed
     is_stand_in = models.BooleanField(default=False)  # it holds a deleted account's templates
 
     # True from the start of a course's quiz until a little after its end: see quizzes.pausing.
@@ -51,8 +54,40 @@ class User(AbstractBaseUser):
         return self.role != Role.STUDENT
 
     @property
+    def has_address(self) -> bool:
+        return not self.email.endswith(NO_ADDRESS)
+
+    @property
     def is_administrator(self) -> bool:
         return self.role == Role.ADMINISTRATOR
+
+
+class Identity(models.Model):
+    """A sign-in at a provider or an LMS that opens an account."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    issuer = models.TextField()
+    subject = models.CharField(max_length=255)
+    provider = models.TextField()  # its name on pages
+    joined_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_identity")]
+
+
+def new_token() -> str:
+    return secrets.token_hex(16)
+
+
+class PendingSignUp(models.Model):
+    """An account that will be made when the link mailed to its address is opened."""
+
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    email = models.EmailField(db_index=True)
+    name = models.CharField(max_length=100)
+    password = models.CharField(max_length=128)  # hashed
+    going_to = models.TextField()
+    made_at = models.DateTimeField()
 
 
 class SetupLink(models.Model):

@@ -1,5 +1,6 @@
 """Django's database sessions and sign-in, with the two reads of every request made cheap."""
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
@@ -7,6 +8,8 @@ from django.utils import timezone
 
 from quizbank.accounts.models import User
 from quizbank.site.sql import rows
+
+SIGNED_OUT_SECONDS = 24 * 3600  # such a session only holds a sign-in or a reset that is under way
 
 
 class SessionStore(db.SessionStore):
@@ -17,6 +20,9 @@ class SessionStore(db.SessionStore):
             self._session_key = None
             return {}
         return self.decode(session.session_data)
+
+    def get_session_cookie_age(self) -> int:
+        return super().get_session_cookie_age() if SESSION_KEY in self else SIGNED_OUT_SECONDS
 
 
 class PasswordBackend(ModelBackend):

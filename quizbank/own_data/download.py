@@ -39,6 +39,7 @@ def own_data(user: User, now: datetime) -> Iterator[bytes]:
         "last_signed_in_at": user.last_login,
     }
     sections = {
+        "sign_ins": user.identities.values("provider", "issuer", "subject", "joined_at"),
         "courses": _courses(user),
         "invitations": _invitations(user),
         "mastery": _mastery(user, now),

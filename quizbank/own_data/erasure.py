@@ -12,7 +12,7 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import ProtectedError
 
-from quizbank.accounts.models import User
+from quizbank.accounts.models import PendingSignUp, User
 from quizbank.accounts.roles import keep_an_administrator
 from quizbank.bank.models import Draft, Picture, Template, Topic
 from quizbank.courses.models import Course, Membership, new_join_code
@@ -154,6 +154,7 @@ def _stand_in(courses: list[Course]) -> User:
 def _forget_address(user: User, now: datetime) -> None:
     for failures in (AccessAttempt, AccessFailureLog, AccessLog):
         failures.objects.filter(username__iexact=user.email).delete()
+    PendingSignUp.objects.filter(email=user.email).delete()
     # A link that still works stays: this account may be a stranger's, under a student's address.
     still_open = RosterLine.objects.open(now).filter(place__user=user)
     still_open.update(place=None, proof="", matched_at=None)

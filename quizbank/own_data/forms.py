@@ -16,6 +16,8 @@ class DeleteAccountForm(forms.Form):
         self.user = user
         if not has_courses_to_close:
             del self.fields["close_courses"]
+        if not user.has_usable_password():
+            del self.fields["password"]
 
     def clean_password(self) -> None:
         if not self.user.check_password(self.cleaned_data["password"]):

@@ -28,7 +28,8 @@ class Cost(Enum):
     PASSWORD = auto()  # hashes one, which takes 19 MiB
     PRACTICE = auto()  # draws or marks one question
     PAGE = auto()
-    SLOW = auto()  # may take a third of a second or more, or waits for another server
+    SLOW = auto()  # may take a third of a second or more
+    OUTSIDE = auto()  # a sign-in that may wait for a provider or an LMS
 
 
 def cost(usual: Cost, *, post: Cost | None = None) -> Callable[[View], View]:

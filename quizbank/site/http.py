@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -34,6 +35,16 @@ def error_page(request: HttpRequest, title: str, advice: str, status: int) -> Ht
 def go_to(request: HttpRequest, url: str) -> HttpResponse:
     """Redirect the whole page, even when htmx asked for a part of it."""
     return HttpResponseClientRedirect(url) if from_htmx(request) else HttpResponseRedirect(url)
+
+
+def set_private_cookie(
+    response: HttpResponse, name: str, value: str, path: str, seconds: int
+) -> None:
+    """Out of scripts' reach, and sent from another site only when a link there is followed."""
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(
+        name, value, seconds, path=path, secure=secure, httponly=True, samesite="Lax"
+    )
 
 
 def page_of(request: HttpRequest, listed: Any, size: int) -> Page:

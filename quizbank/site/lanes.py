@@ -24,7 +24,9 @@ THREADS = {
     Cost.PRACTICE: 1,
     Cost.PAGE: 3,
     Cost.SLOW: 3,
+    Cost.OUTSIDE: 4,
 }
+LONG = (Cost.SLOW, Cost.OUTSIDE)
 MOST_WAITING = 4096  # in each lane
 # Seconds for which a request gives way. With no limit, one stuck lane would stop them all.
 FOR_SAVES = 1
@@ -71,7 +73,7 @@ class Lanes:
         with self._lane_cleared:
             if self._waiting[cost].count >= MOST_WAITING:
                 raise LaneFull
-            if cost is not Cost.SLOW:  # or one long download would stop all the work done ahead
+            if cost not in LONG:  # or one long download would stop all the work done ahead
                 traffic.enter()
             self._waiting[cost].add(line, (respond, answered))
         self._threads[cost].submit(self._serve_next, cost)
@@ -84,7 +86,7 @@ class Lanes:
         except Exception:
             log.exception("A response could not be sent")
         answered.set_result(None)
-        if cost is not Cost.SLOW:
+        if cost not in LONG:
             traffic.leave()
 
     def _take_next(self, cost: Cost) -> Request:

@@ -9,7 +9,7 @@ from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
-from quizbank.accounts.resets import reset_path
+from quizbank.accounts.links import reset_path
 from tests.accounts.test_passwords import CHANGE, NEW, use_link
 from tests.accounts.test_signing_in import SIGN_IN, SIGN_UP, sign_in
 from tests.support.cast import PASSWORD, signed_in

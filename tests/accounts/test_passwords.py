@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
-from quizbank.accounts.resets import mail_reset_link, reset_path
+from quizbank.accounts.links import RESET, reset_path
 from quizbank.outbox.sending import send_due
 from tests.accounts.test_signing_in import lock_out, sign_in
 from tests.support.cast import PASSWORD, signed_in
@@ -113,7 +113,7 @@ def test_one_person_is_mailed_at_most_every_ten_minutes(student, mail):
     start, sent = timezone.now(), []
     for minutes in [0, 1, 9, 10, 11]:
         now = start + timedelta(minutes=minutes)
-        mail_reset_link(student.email, site_url="", now=now)
+        RESET.mail(student.email, site_url="", now=now)
         sent.append(len(mail(lambda now=now: now)))
     assert sent == [1, 1, 1, 2, 2]
 

@@ -4,7 +4,6 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from quizbank import settings as production
-from quizbank.accounts.forms import SignUpForm
 from quizbank.accounts.models import Role, User
 from tests.support.cast import PASSWORD
 
@@ -33,11 +32,6 @@ def test_an_address_is_taken_whatever_its_case(client, student):
     assertContains(response, "already an account")
     assertContains(response, 'value="Asha Raghavan"')
     assertNotContains(response, PASSWORD)
-
-
-def test_an_address_taken_a_moment_ago_gives_the_same_message(client, student, monkeypatch):
-    monkeypatch.setattr(SignUpForm, "clean_email", lambda form: student.email)
-    assertContains(client.post(SIGN_UP, DETAILS), "already an account")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from django.test import Client
 from django.urls import reverse
 
 from quizbank.accounts.models import User
-from quizbank.accounts.views.signing_in import new_accounts
+from quizbank.accounts.views.signing_up import new_accounts
 from quizbank.operations import gate
 from quizbank.site.addresses import client_address
 from tests.operations.contents import contents
@@ -34,7 +34,7 @@ def test_one_limit_covers_every_address_but_spares_those_signed_in(client, site,
 
 
 def test_a_stranger_with_no_secret_link_stores_nothing_by_asking(site):
-    paths = [path for path in every_path(site) if "/reset/" not in path]
+    paths = [path for path in every_path(site) if "/reset/" not in path and "/link/" not in path]
     before = contents()
     for path in paths:
         assert Client().get(path).status_code < 500

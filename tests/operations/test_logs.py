@@ -10,7 +10,7 @@ from django.urls import get_resolver, reverse
 from django.utils.module_loading import import_string
 
 from quizbank.accounts.first_run import setup_path
-from quizbank.accounts.resets import reset_path
+from quizbank.accounts.links import reset_path
 from quizbank.site.logs import without_secrets
 from tests.support.cast import PASSWORD, signed_in
 from tests.support.routes.route import patterns_in

@@ -57,6 +57,7 @@ def test_results_appear_only_as_they_are_released(course, student, small_bank):
 def test_every_table_of_personal_rows_has_a_section(student):
     """If this fails for a new table, add it to the download, or say here why it is not there."""
     sections = {
+        "accounts.Identity": "sign_ins",
         "answers.Answer": "answers",
         "answers.Mastery": "mastery",
         "answers.ServedVariant": "variants",

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from quizbank.accounts.models import Role, SetupLink, User
+from quizbank.accounts.models import PendingSignUp, Role, SetupLink, User
 from quizbank.answers.models import Ruling
 from quizbank.bank import pictures
 from quizbank.bank.drafts import create_draft
@@ -194,6 +194,12 @@ def invite(course, name, expires_at, **state):
 
 
 def _invitations(site):
+    site.pending = PendingSignUp.objects.create(
+        email="pending@example.org", name=awkward("Pending"), made_at=site.now
+    )
+    site.identity = site.student.identities.create(
+        issuer="https://lms.example", subject="17", provider=awkward("LMS"), joined_at=site.now
+    )
     later = site.now + timedelta(days=9)
     site.invitation = invite(site.course, awkward("Invited"), later)
     invite(site.course, "Expired", site.now)

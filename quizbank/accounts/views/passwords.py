@@ -4,22 +4,21 @@ from axes.utils import reset as unlock
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import PasswordResetConfirmView
+from django.contrib.auth.tokens import PasswordResetTokenGenerator, default_token_generator
+from django.contrib.auth.views import INTERNAL_RESET_SESSION_TOKEN, PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils import timezone
 from django.utils.decorators import method_decorator
 
+from quizbank.accounts import links
 from quizbank.accounts.access import SignedInRequest, password_tries
-from quizbank.accounts.forms import ChangePasswordForm, ForgottenPasswordForm, NewPasswordForm
+from quizbank.accounts.forms import ChangePasswordForm, NewPasswordForm
 from quizbank.accounts.guessing import remember_browser
 from quizbank.accounts.models import User
-from quizbank.accounts.resets import MAIL_INTERVAL, mail_reset_link
+from quizbank.accounts.proving import prove_address
 from quizbank.accounts.views.signing_in import BACKEND, CLASSROOM
-from quizbank.outbox.mail import mail_server_is_failing
-from quizbank.site.addresses import absolute_url
 from quizbank.site.costs import Cost, cost
 from quizbank.site.throttle import throttle, too_many
 
@@ -35,19 +34,13 @@ def change(request: SignedInRequest) -> HttpResponse:
     return render(request, "accounts/change_password.html", {"form": form})
 
 
-@login_not_required
-@throttle(per_minute=300)
-def forgotten(request: HttpRequest) -> HttpResponse:
-    if not settings.EMAIL_ENABLED:
-        return render(request, "accounts/ask_administrator.html")
-    form = ForgottenPasswordForm(request.POST or None)
-    if form.is_valid():
-        email = form.cleaned_data["email"]
-        mail_reset_link(email, site_url=absolute_url(request, "/")[:-1], now=timezone.now())
-        minutes = MAIL_INTERVAL.seconds // 60
-        context = {"email": email, "minutes": minutes, "delayed": mail_server_is_failing()}
-        return render(request, "accounts/reset_sent.html", context)
-    return render(request, "accounts/forgotten_password.html", {"form": form})
+class _EitherToken(PasswordResetTokenGenerator):
+    """One that was mailed, or one that an administrator printed."""
+
+    def check_token(self, user: Any, token: str | None) -> bool:
+        return links.RESET.check_token(user, token) or default_token_generator.check_token(
+            user, token
+        )
 
 
 @method_decorator(throttle(per_minute=CLASSROOM), name="dispatch")
@@ -55,11 +48,16 @@ class Reset(PasswordResetConfirmView):
     form_class: Any = NewPasswordForm  # Django's own form asks for the password twice
     template_name = "accounts/reset.html"
     success_url = reverse_lazy(settings.LOGIN_REDIRECT_URL)
+    token_generator = _EitherToken()
     post_reset_login = True
     post_reset_login_backend = BACKEND
 
     def form_valid(self, form: Any) -> HttpResponse:
-        return _changed(self.request, form.user, super().form_valid(form))
+        user, token = form.user, self.request.session[INTERNAL_RESET_SESSION_TOKEN]
+        if not user.email_proved and links.RESET.check_token(user, token):
+            user.identities.all().delete()  # they may be a stranger's, who took the address
+            prove_address(user, timezone.now())
+        return _changed(self.request, user, super().form_valid(form))
 
 
 def _changed(request: HttpRequest, user: User, response: HttpResponse) -> HttpResponse:

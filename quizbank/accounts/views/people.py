@@ -1,5 +1,6 @@
 """A person's own account, and the administrator's list of everyone."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.db.models.functions import Lower
@@ -24,7 +25,13 @@ def account(request: SignedInRequest) -> HttpResponse:
         User.objects.filter(pk=request.user.pk).update(name=form.cleaned_data["name"])
         messages.success(request, "Your name is saved.")
         return redirect("accounts:account")
-    return render(request, "accounts/account.html", {"form": form})
+    context = {
+        "form": form,
+        "identities": request.user.identities.order_by("pk"),
+        "provider": settings.OIDC and settings.OIDC.name,
+        "can_mail": settings.EMAIL_ENABLED,
+    }
+    return render(request, "accounts/account.html", context)
 
 
 def people(request: SignedInRequest) -> HttpResponse:

@@ -1,29 +1,24 @@
-"""Signing up, in and out, and creating the first administrator."""
+"""Signing in and out, and creating the first administrator."""
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_not_required
-from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from quizbank.accounts import first_run
-from quizbank.accounts.forms import EMAIL_TAKEN, SignInForm, SignUpForm
+from quizbank.accounts.forms import SetupForm, SignInForm
 from quizbank.accounts.guessing import remember_browser
 from quizbank.accounts.models import User
-from quizbank.site.addresses import client_address
 from quizbank.site.costs import Cost, cost
 from quizbank.site.http import error_page
-from quizbank.site.throttle import RateLimit, throttle, too_many
+from quizbank.site.throttle import throttle
 
 BACKEND = "quizbank.accounts.sessions.PasswordBackend"
 CLASSROOM = 1200  # 300 students at one address, each loading a form and sending it three times
-
-# Accounts are kept for ever, so one address gets an exam hall's worth, and then only a trickle.
-new_accounts = RateLimit(per_minute=5, at_once=2500)
 
 
 def next_path(request: HttpRequest) -> str:
@@ -33,35 +28,13 @@ def next_path(request: HttpRequest) -> str:
     return wanted if safe and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None) else ""
 
 
-def _go_on(request: HttpRequest) -> HttpResponse:
-    return redirect(next_path(request) or settings.LOGIN_REDIRECT_URL)
+def go_on(request: HttpRequest, going_to: str = "") -> HttpResponse:
+    return redirect(going_to or next_path(request) or settings.LOGIN_REDIRECT_URL)
 
 
-def _let_in(request: HttpRequest, user: User) -> HttpResponse:
+def let_in(request: HttpRequest, user: User, going_to: str = "") -> HttpResponse:
     login(request, user, BACKEND)
-    return remember_browser(_go_on(request), user)
-
-
-@cost(Cost.PAGE, post=Cost.PASSWORD)
-@login_not_required
-@throttle(per_minute=CLASSROOM)
-def sign_up(request: HttpRequest) -> HttpResponse:
-    if request.user.is_authenticated and request.method != "POST":
-        return _go_on(request)
-    suggested = {field: request.GET.get(field) for field in ("name", "email")}  # by an invitation
-    form = SignUpForm(request.POST or None, initial=suggested)
-    if form.is_valid():
-        if not new_accounts.allows(client_address(request)):
-            return too_many(request, "Many accounts have been made from your network.")
-        user = form.unsaved_user()
-        try:
-            with transaction.atomic():
-                user.save()
-        except IntegrityError:
-            form.add_error("email", EMAIL_TAKEN)
-        else:
-            return _let_in(request, user)
-    return render(request, "accounts/sign_up.html", {"form": form, "next": next_path(request)})
+    return remember_browser(go_on(request, going_to), user)
 
 
 @cost(Cost.PAGE, post=Cost.PASSWORD)
@@ -69,17 +42,19 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @throttle(per_minute=CLASSROOM)
 def sign_in(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and request.method != "POST":
-        return _go_on(request)
+        return go_on(request)
     form = SignInForm(request, request.POST or None)
     if form.is_valid():
-        return _let_in(request, form.get_user())
-    return render(request, "accounts/sign_in.html", {"form": form, "next": next_path(request)})
+        return let_in(request, form.get_user())
+    context = {"form": form, "next": next_path(request), "can_mail": settings.EMAIL_ENABLED}
+    return render(request, "accounts/sign_in.html", context)
 
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
     """The page that django-axes shows after too many wrong passwords."""
     seconds = settings.AXES_COOLOFF_TIME.seconds
     context = {"minutes": seconds // 60, "next": next_path(request)}
+    context |= {"can_mail": settings.EMAIL_ENABLED, "email": request.POST.get("username", "")}
     response = render(request, "accounts/locked_out.html", context, status=429)
     response["Retry-After"] = seconds
     return response
@@ -100,13 +75,13 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not first_run.is_open(token):
         return _setup_closed(request)
     existing = request.user if isinstance(request.user, User) else None
-    form = SignUpForm(request.POST or None)
+    form = SetupForm(request.POST or None)
     if request.method == "POST" and (existing or form.is_valid()):
         user = existing or form.unsaved_user()
         if not first_run.claim(token, user):
             return _setup_closed(request)
         messages.success(request, "You are the administrator, and can teach courses too.")
-        return _let_in(request, user)
+        return let_in(request, user)
     return render(request, "accounts/setup.html", {"form": form, "next": request.path})
 
 

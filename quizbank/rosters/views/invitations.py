@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
+from quizbank.accounts.admission import invites
 from quizbank.accounts.models import User
 from quizbank.accounts.search import matching
 from quizbank.accounts.views.signing_in import CLASSROOM
@@ -117,6 +118,12 @@ def _back(request: HttpRequest, course_id: int, news: str) -> HttpResponse:
     return redirect(reverse("rosters:invitations", args=[course_id], query=request.GET))
 
 
+def _invited_address(token: str) -> str:
+    line = RosterLine.objects.open(timezone.now()).filter(token=token).first()
+    return line.email if line else ""
+
+
+@invites(_invited_address)
 @login_not_required
 @throttle(per_minute=CLASSROOM)
 def invitation(request: HttpRequest, token: str) -> HttpResponse:

@@ -4,8 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand
 
+from quizbank.accounts.links import reset_path
 from quizbank.accounts.management.lookup import account_for
-from quizbank.accounts.resets import reset_path
 
 
 class Command(BaseCommand):
