@@ -71,7 +71,7 @@ class MailedLink(PasswordResetTokenGenerator):
 
 
 class _ProofLink(MailedLink):
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         """It is opened while signed in, so it has to outlast signing in."""
         return f"{user.pk} {user.email} {timestamp}"
 

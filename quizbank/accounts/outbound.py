@@ -50,7 +50,8 @@ class _Adapter(HTTPAdapter):
             raise silent
         let_go_of_database()
         try:
-            response = super().send(request, **options | {"timeout": TIMEOUT, "stream": True})
+            options.update(timeout=TIMEOUT, stream=True)
+            response = super().send(request, **options)
             with response:
                 response._content = _body(response.raw, server)
         except (requests.Timeout, urllib3.exceptions.TimeoutError, TimeoutError):

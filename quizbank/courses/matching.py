@@ -95,7 +95,8 @@ def likely_lines(course: Course, places: Iterable[Membership]) -> dict[int, Rost
     by_address = {line.email: line for line in free}
     by_name: dict[frozenset[str], RosterLine | None] = {}
     for line in free:
-        by_name[words] = None if (words := _words(line.name)) in by_name else line
+        words = _words(line.name)
+        by_name[words] = None if words in by_name else line
     found = {
         place.pk: by_address.get(place.user.email) or by_name.get(_words(place.user.name))
         for place in places

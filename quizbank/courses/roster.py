@@ -12,6 +12,7 @@ from quizbank.courses.roles import CourseRole
 
 # The account that has left may be an impostor's, if its line has since been given a new link.
 _STILL_TO_COME = Q(place=None) | Q(place__removed_at__isnull=False, invitation=Link.UNUSED)
+_PROOFS = dict(Proof.choices)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,10 +97,11 @@ def class_list(course: Course, section: str = "") -> tuple[list[Student], list[S
     line = [f"line__{field}" for field in ("name", "email", "roll_number", "section", "proof")]
     joined = []
     for row in in_section(places, section).values_list(*person, *standing, *line):
-        place, user, name, email, proved, role, removed_at, left, *listed, proof = row
+        place, user, name, email, proved, role, removed_at, left, *listed = row
         listing = Listing()
-        if proof is not None and place not in given_up:
-            listing = Listing(*listed, proof and Proof(proof).label)
+        if listed[-1] is not None and place not in given_up:
+            listed[-1] = _PROOFS.get(listed[-1], "")
+            listing = Listing(*listed)
         present = "Enrolled" if role == CourseRole.STUDENT else CourseRole(role).label
         status = "Left" if left else "Removed" if removed_at else present
         known_email = listing.email or (email if proved else "")

@@ -19,6 +19,7 @@ from quizbank.courses.models import Course, Membership, new_join_code
 from quizbank.courses.models.roster import Link, RosterLine
 from quizbank.courses.roles import CourseRole
 from quizbank.courses.staff import find_an_owner
+from quizbank.quizzes.deadlines import changing_dates
 from quizbank.quizzes.models import Attempt, Item
 from quizbank.site import memo
 
@@ -105,7 +106,10 @@ def _close(course: Course, now: datetime) -> None:
     course.roster_lines.filter(place=None).delete()
     course.roster_lines.filter(invitation=Link.UNUSED).update(invitation=Link.REVOKED)
     course.quizzes.filter(opens_at__gt=now).update(published=False)
-    course.quizzes.filter(published=True).exclude(closes_at__lte=now).update(closes_at=now)
+    for quiz in course.quizzes.filter(published=True):
+        with changing_dates(quiz, now, may_cut=True):
+            quiz.other_dates.filter(closes_at__gt=now).update(closes_at=now)
+            course.quizzes.filter(pk=quiz.pk).exclude(closes_at__lte=now).update(closes_at=now)
 
 
 def _part_with_templates(user: User, lasting: list[Course]) -> None:

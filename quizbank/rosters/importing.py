@@ -39,7 +39,9 @@ def compare(roster: Roster, course: Course, now: datetime) -> Roster:
 def import_rows(course: Course, rows: Sequence[Row], site_url: str, now: datetime) -> Imported:
     """An empty cell leaves what the line had, and a line that the file lacks stays."""
     matching.lock(course)  # so a form that is sent twice counts its invitations once
-    new, changed, to_mail = [], [], []
+    new: list[RosterLine] = []
+    changed: list[RosterLine] = []
+    to_mail = []
     for row, line in _Comparison(course, rows, now).results():
         if row.outcome not in STUDENTS or row.outcome == Outcome.LISTED:
             continue
@@ -104,8 +106,8 @@ class _Comparison:
                 row.roll_number and row.roll_number == line.roll_number,
                 row.name and folded(row.name) == folded(line.name),
             ]
-            if sum(map(bool, agreeing)) > 1 and self.others.pop(line.pk, None):
-                return line
+            if sum(map(bool, agreeing)) > 1 and line.pk in self.others:
+                return self.others.pop(line.pk)
         return None
 
     def _listed(self, row: Row, line: RosterLine) -> Row:

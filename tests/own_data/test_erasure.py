@@ -133,7 +133,7 @@ def test_a_course_is_closed_only_by_consent(course, instructor, student, small_b
     delete(instructor, close_courses="on")
     assert not exists(instructor)
     quiz.refresh_from_db()
-    assert quiz.has_closed(timezone.now())
+    assert quiz.dates.has_closed(timezone.now())
     assert enrolment.course_with_code(course.join_code) is None
     assert signed_in(student).get(f"/courses/{course.pk}/").status_code == 200
     assert student.attempts.get().score == 2
