@@ -8,7 +8,7 @@ run: .venv/.runtime
 	$(BIN)/python manage.py serve --port $(PORT)
 
 demo: .venv/.runtime
-	$(BIN)/python -m quizbank.dashboards.demo --port $(PORT)
+	$(BIN)/python -m quizbank.demo --port $(PORT)
 
 # The browser and database tests come first, so in large chunks one worker would get nearly all.
 test: setup

@@ -184,7 +184,7 @@ def measure(students: int) -> dict[str, Any]:
     from quizbank.accounts.models import Role, User
     from quizbank.answers.models import Answer
     from quizbank.dashboards import digests
-    from quizbank.dashboards.demo.term import simulate_term
+    from quizbank.demo.term import simulate_term
 
     progress(f"Simulating {SIMULATED} students")
     instructor = User.objects.create(name="Instructor", email="i@example.org", role=Role.INSTRUCTOR)

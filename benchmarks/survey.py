@@ -98,7 +98,7 @@ def main() -> None:
 
         from quizbank.accounts.models import Role, User
         from quizbank.answers.models import Mastery
-        from quizbank.dashboards.demo.term import simulate_term
+        from quizbank.demo.term import simulate_term
 
         figures: dict[str, Any] = {"templates": summary(time_templates())}
         progress("Simulating a term")

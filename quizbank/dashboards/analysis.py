@@ -72,10 +72,12 @@ class QuestionFigures:
         return ""
 
 
-def counted_shares(quiz: Quiz) -> dict[int, float]:
+def counted_shares(quiz: Quiz, section: str = "") -> dict[int, float]:
     """By the id of each student's counted attempt, the share of the marks that it earned."""
     own = defaultdict(list)
-    for attempt in graded_attempts(quiz).only("quiz", "student", "number", "score", "out_of"):
+    for attempt in graded_attempts(quiz, section).only(
+        "quiz", "student", "number", "score", "out_of"
+    ):
         own[attempt.student_id].append(attempt)
     counted = (counted_attempt(attempts, quiz.counting) for attempts in own.values())
     return {attempt.pk: float(attempt.share or 0) for attempt in counted if attempt}
@@ -103,10 +105,10 @@ def question_figures(quiz: Quiz, papers: Papers, only: int | None = None) -> lis
     ]
 
 
-def marks_set_aside(quiz: Quiz, template_id: int) -> dict[str, int]:
+def marks_set_aside(quiz: Quiz, template_id: int, section: str) -> dict[str, int]:
     """On how many attempts the template's mark was `kept` by a regrade, or set `by_hand`."""
     questions = Question.objects.filter(
-        Exact(MARKING_TEMPLATE, template_id), attempt__in=first_attempts(quiz)
+        Exact(MARKING_TEMPLATE, template_id), attempt__in=first_attempts(quiz, section)
     )
     ruled = questions.filter(variant__ruling_ids__isnull=False).select_related("attempt", "variant")
     found = [(each.attempt_id, outcome_of(each.attempt, each)[1]) for each in ruled]

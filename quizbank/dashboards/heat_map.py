@@ -1,5 +1,6 @@
 """Students by topics, as mastery or as the share of right answers."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -23,6 +24,11 @@ LEVELS = (Level.NOT_STARTED, Level.LEARNING, Level.SOLID, Level.MASTERED)
 def bands(scores: NDArray) -> NDArray:
     """Each score's place in LEVELS. A topic that is due for review is still a mastered one."""
     return (scores >= 0).astype(int) + (scores >= SOLID_SCORE) + (scores >= MASTERED_SCORE)
+
+
+def points(share: float) -> int:
+    """Out of 100, rounded down so that 49.7 never shows beside the level that starts at 50."""
+    return math.floor(round(100 * share, 6))
 
 
 class HeatMapForm(SearchForm):
@@ -52,6 +58,10 @@ class TopicFigures:
     def levels(self) -> list[tuple[int, int]]:
         """Each band with its count, the highest first."""
         return list(enumerate(self.counts))[::-1]
+
+    @property
+    def points(self) -> int:
+        return points(self.mastery)
 
     @property
     def solid_or_better(self) -> int:
@@ -140,7 +150,7 @@ class HeatMap:
         columns = (self.topics, values.tolist(), bands(values), rights)
         cells = [
             f'<td class="band-{band}"><a href="{link}&amp;topic={topic.pk}" '
-            f'title="{right} of {count} right">{100 * value:.0f}</a></td>'
+            f'title="{right} of {count} right">{points(value)}</a></td>'
             if band
             else "<td>–</td>"
             for topic, value, band, right, count in zip(*columns, answers, strict=True)

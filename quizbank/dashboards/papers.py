@@ -14,12 +14,12 @@ from quizbank.dashboards.cohort import enrolled
 from quizbank.quizzes.models import MARKING_TEMPLATE, AttemptQuerySet, Question, Quiz
 
 
-def graded_attempts(quiz: Quiz) -> AttemptQuerySet:
-    return quiz.attempts.graded().filter(student__in=enrolled(quiz.course_id))
+def graded_attempts(quiz: Quiz, section: str) -> AttemptQuerySet:
+    return quiz.attempts.graded().filter(student__in=enrolled(quiz.course_id, section))
 
 
-def first_attempts(quiz: Quiz) -> AttemptQuerySet:
-    return graded_attempts(quiz).filter(number=1)
+def first_attempts(quiz: Quiz, section: str) -> AttemptQuerySet:
+    return graded_attempts(quiz, section).filter(number=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +34,10 @@ class Papers:
     awarded: NDArray  # its marks, or some of them, were given to all
 
     @classmethod
-    def of(cls, quiz: Quiz) -> "Papers":
-        questions = Question.objects.filter(attempt__in=first_attempts(quiz), score__isnull=False)
+    def of(cls, quiz: Quiz, section: str = "") -> "Papers":
+        questions = Question.objects.filter(
+            attempt__in=first_attempts(quiz, section), score__isnull=False
+        )
         given = Answer.objects.current().filter(variant=OuterRef("variant"), status=Status.AWARDED)
         rows = questions.order_by().values_list(
             *("attempt", "item", MARKING_TEMPLATE, "seconds"),

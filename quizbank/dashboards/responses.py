@@ -61,9 +61,9 @@ class PartResponses:
     sections: dict[str, list[Group]]  # by heading
 
 
-def responses_to(quiz: Quiz, template_id: int) -> list[PartResponses]:
+def responses_to(quiz: Quiz, template_id: int, section: str = "") -> list[PartResponses]:
     questions = Question.objects.filter(
-        Exact(MARKING_TEMPLATE, template_id), attempt__in=first_attempts(quiz)
+        Exact(MARKING_TEMPLATE, template_id), attempt__in=first_attempts(quiz, section)
     )
     variants = {
         each.pk: (

@@ -7,25 +7,27 @@ a download trickles out, so it holds up no quiz.
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
 from quizbank.accounts.models import User
-from quizbank.answers.models import Answer, Status
+from quizbank.answers.models import Answer, ServedVariant, Status
 from quizbank.bank.models import Version
 from quizbank.courses.models import Course
 from quizbank.courses.roster import class_list
 from quizbank.exports.cells import PERSON, number, person
+from quizbank.quizzes.in_words import Wording
 from quizbank.quizzes.models import Attempt
 from quizbank.quizzes.settling import settle, settle_course
 from quizbank.schedule.syllabus import Syllabus
 from quizbank.site.batching import in_batches
-from quizbank.site.spreadsheets.table import Cell, Table
+from quizbank.site.spreadsheets.table import Cell, Spreadsheet
 
 _ATTEMPT = "variant__question__attempt"
 
 
-def mastery(course: Course, reader: User, now: datetime, section: str = "") -> Table:
+def mastery(course: Course, reader: User, now: datetime, section: str = "") -> Spreadsheet:
     """Each score as it stood after the student's last answer that the instructor may see."""
     settle_course(course.pk, now, seconds=None)
     released = Attempt.objects.filter(quiz__course=course, scores_released=True)
@@ -48,67 +50,85 @@ def mastery(course: Course, reader: User, now: datetime, section: str = "") -> T
                 shown = (None if score is None else number(100 * score, 1) for score in scores)
                 yield [*person(student), student.section, *shown]
 
-    return Table("Mastery", [*PERSON, "Section", *(f"{title} (%)" for _, title in topics)], rows())
+    return Spreadsheet(
+        "Mastery", [*PERSON, "Section", *(f"{title} (%)" for _, title in topics)], rows()
+    )
 
 
-def answers(course: Course, reader: User, now: datetime, section: str = "") -> Table:
+def answers(course: Course, reader: User, now: datetime, section: str = "") -> Spreadsheet:
     settle_course(course.pk, now, seconds=None)
     where = ["Answered at (UTC)", "Practice or quiz", "Quiz title", "Attempt", "Question"]
     what = ["Topic", "Template", "Version", "Variant", "Part", "Try"]
     marked = ["Typed", "Read as", "Result", "Mistake", "Section"]
-    return Table("Answers", [*PERSON, *where, *what, *marked], _answer_rows(course, section))
+    return Spreadsheet("Answers", [*PERSON, *where, *what, *marked], _answer_rows(course, section))
+
+
+class _Logged(NamedTuple):
+    """One answer, as `_FIELDS` reads it."""
+
+    id: int
+    at: datetime
+    quiz: int | None
+    attempt: int | None
+    position: int
+    series: str | None
+    place: int
+    version: int
+    variant: int
+    part: str
+    try_number: int
+    typed: str
+    value: str
+    status: str
+    mistake: str
+
+
+_FIELDS = [
+    *(
+        "pk",
+        "answered_at",
+        f"{_ATTEMPT}__quiz",
+        f"{_ATTEMPT}__number",
+        "variant__question__position",
+    ),
+    *("variant__series", "variant__place", "variant__version", "variant"),
+    *("part", "try_number", "typed", "value", "status", "diagnosis"),
+]
 
 
 def _answer_rows(course: Course, section: str) -> Iterator[tuple[Cell, ...]]:
-    titles = dict(course.quizzes.values_list("pk", "title"))
+    quizzes = dict(course.quizzes.values_list("pk", "title"))
     homework = {each.series: each.title for each in course.homework.all()}
-    results = dict(Status.choices)
-    fields = ["pk", "answered_at", f"{_ATTEMPT}__quiz", f"{_ATTEMPT}__number"]
-    fields += ["variant__question__position", "variant__version", "status", "diagnosis"]
-    fields += [
-        "variant__series",
-        "variant__place",
-        "variant",
-        "part",
-        "try_number",
-        "typed",
-        "value",
-    ]
-    visible = {
-        enrolled: _visible(course, enrolled=enrolled).values_list(*fields)
-        for enrolled in (True, False)
-    }
+    results, wording = dict(Status.choices), Wording(course.pk)
 
     @cache
     def described(version_id: int) -> tuple[Cell, ...]:
         versions = Version.objects.values_list("topic__title", "template__slug", "number")
         return versions.get(pk=version_id)
 
-    joined, _ = class_list(course, section)
-    for student in joined:
-        who = person(student)
-        theirs = in_batches(visible[student.enrolled].filter(student=student.id))
-        for (
-            _,
-            at,
-            quiz,
-            attempt,
-            position,
-            version,
-            status,
-            mistake,
-            series,
-            place,
-            *answer,
-        ) in theirs:
-            if series in homework:
-                where: tuple[Cell, ...] = ("Homework", homework[series], None, place or None)
-            elif quiz is None:
-                where = ("Practice", None, None, None)
-            else:
-                where = ("Quiz", titles.get(quiz), attempt, position + 1)
-            about = (*who, at, *where, *described(version))
-            yield (*about, *answer, results[status], mistake, student.section)
+    def where(row: _Logged) -> tuple[Cell, ...]:
+        if row.series in homework:
+            return "Homework", homework[row.series], None, row.place or None
+        if row.quiz is None:
+            return "Practice", None, None, None
+        return "Quiz", quizzes.get(row.quiz), row.attempt, row.position + 1
+
+    for student in class_list(course, section)[0]:
+        theirs = _visible(course, enrolled=student.enrolled).filter(student=student.id)
+        rows = list(map(_Logged._make, in_batches(theirs.values_list(*_FIELDS))))
+        lettered = {row.variant for row in rows if row.part in wording.lettered_parts(row.version)}
+        served, who = ServedVariant.objects.in_bulk(lettered), person(student)
+        for row in rows:
+            words = row.variant in served and wording.of(served[row.variant], row.part, row.typed)
+            about = (*who, row.at, *where(row), *described(row.version), row.variant, row.part)
+            marked = (
+                row.try_number,
+                row.typed,
+                words or row.value,
+                results[row.status],
+                row.mistake,
+            )
+            yield (*about, *marked, student.section)
 
 
 def _visible(course: Course, *, enrolled: bool) -> QuerySet[Answer]:

@@ -8,7 +8,7 @@ from quizbank.courses import roster
 from quizbank.courses.models import Course
 from quizbank.exports import lms_grades
 from quizbank.gradebook.assignments import assignments_of, key_of
-from quizbank.site.spreadsheets.table import Table
+from quizbank.site.spreadsheets.table import Spreadsheet
 
 
 class LmsGradesForm(forms.Form):
@@ -53,7 +53,7 @@ class LmsGradesForm(forms.Form):
         if not self.unproved:
             del fields["unconfirmed"]
 
-    def table(self, now: datetime) -> Table:
+    def table(self, now: datetime) -> Spreadsheet:
         chosen = self.cleaned_data
         grades = lms_grades.Grades.of(
             self.course,

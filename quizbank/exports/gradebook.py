@@ -12,10 +12,10 @@ from quizbank.gradebook.scores import Score
 from quizbank.gradebook.totals import Column, Gradebook
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.settling import settle_course
-from quizbank.site.spreadsheets.table import Cell, Table
+from quizbank.site.spreadsheets.table import Cell, Spreadsheet
 
 
-def gradebook(course: Course, reader: User, now: datetime, section: str = "") -> Table:
+def gradebook(course: Course, reader: User, now: datetime, section: str = "") -> Spreadsheet:
     """Those who have gone are listed if they have a score."""
     settle_course(course.pk, now, seconds=None)
     book = Gradebook(course, now)
@@ -33,7 +33,9 @@ def gradebook(course: Course, reader: User, now: datetime, section: str = "") ->
         last = "attempt" if isinstance(column.assignment, Quiz) else "late"
         headings += [f"{title}: {what}" for what in ("marks", "out of", "%", last)]
     headings += ["Total marks", *(f"{group.name} group %" for group in book.groups), "Total %"]
-    return Table("Gradebook", headings, _rows(book, *class_list(course, section), len(headings)))
+    return Spreadsheet(
+        "Gradebook", headings, _rows(book, *class_list(course, section), len(headings))
+    )
 
 
 def distinct(titles: Sequence[str]) -> list[str]:

@@ -12,7 +12,7 @@ from quizbank.exports.gradebook import distinct
 from quizbank.gradebook.models import Assignment
 from quizbank.gradebook.scores import Score, Scorer
 from quizbank.quizzes.settling import settle_course
-from quizbank.site.spreadsheets.table import Cell, Table
+from quizbank.site.spreadsheets.table import Cell, Spreadsheet
 
 CANVAS_PERSON = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 CANVAS_MAXIMA = "Points Possible"
@@ -65,7 +65,7 @@ def _mark(score: Score, out_of: float) -> Cell:
     return None if score.marks is None and not score.counts else number(score.share * out_of, 2)
 
 
-def canvas(grades: Grades) -> Table:
+def canvas(grades: Grades) -> Spreadsheet:
     """Canvas goes by the name where no id matches, so a student with no id is left out."""
     titles = [_CANVAS_TOTAL.sub(lambda found: found[0].lower(), title) for title in grades.titles]
     headings = distinct([*CANVAS_PERSON, *(_CANVAS_ID.sub(r"\1", title) for title in titles)])
@@ -77,10 +77,10 @@ def canvas(grades: Grades) -> Table:
                 CANVAS_MAXIMA, CANVAS_MAXIMA.lower()
             )
             rows.append([name, None, student.roll_number, each.email, student.section, *each.marks])
-    return Table("Canvas grades", headings, rows, for_a_program=True)
+    return Spreadsheet("Canvas grades", headings, rows, for_a_program=True)
 
 
-def moodle(grades: Grades, *, by_roll_number: bool) -> Table:
+def moodle(grades: Grades, *, by_roll_number: bool) -> Spreadsheet:
     """Moodle gives the marks of a row with no id to the row above, so no such row is written."""
     rows = [
         [known_as, *("-" if mark is None else mark for mark in each.marks)]
@@ -88,4 +88,4 @@ def moodle(grades: Grades, *, by_roll_number: bool) -> Table:
         if (known_as := each.student.roll_number if by_roll_number else each.email)
     ]
     headings = distinct(["ID number" if by_roll_number else "Email address", *grades.titles])
-    return Table("Moodle grades", headings, rows, for_a_program=True)
+    return Spreadsheet("Moodle grades", headings, rows, for_a_program=True)

@@ -7,7 +7,7 @@ from django.http import StreamingHttpResponse
 from django.utils.text import slugify
 
 from quizbank.site.spreadsheets.csv_file import csv_chunks
-from quizbank.site.spreadsheets.table import Table
+from quizbank.site.spreadsheets.table import Spreadsheet
 from quizbank.site.spreadsheets.xlsx_file import xlsx_chunks
 
 FORMATS = {"csv": csv_chunks, "xlsx": xlsx_chunks}
@@ -47,6 +47,6 @@ def download(
 
 
 def table_download(
-    table: Table, course_name: str, ending: str, now: datetime
+    table: Spreadsheet, course_name: str, ending: str, now: datetime
 ) -> StreamingHttpResponse:
     return download(FORMATS[ending](table), f"{course_name[:60]} {table.title}", ending, now)

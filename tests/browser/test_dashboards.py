@@ -4,7 +4,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from quizbank.dashboards import digests
-from quizbank.dashboards.demo.term import simulate_term
+from quizbank.demo.term import simulate_term
 
 
 def test_from_a_phone_a_cell_leads_to_its_variant_and_a_task_to_a_question(

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from django.utils import timezone
 
-from quizbank.dashboards.demo.term import simulate_term
+from quizbank.demo.term import simulate_term
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import io
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
@@ -8,6 +9,7 @@ from django.utils import timezone
 from quizbank.accounts.models import Role, User
 from quizbank.accounts.roles import set_role
 from quizbank.answers.mastery import learner_of
+from quizbank.bank.versions import publish
 from quizbank.courses import enrolment
 from quizbank.courses.models import RosterLine
 from quizbank.exports import contents
@@ -15,8 +17,8 @@ from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.releasing import release
 from quizbank.rosters import invitations
 from quizbank.site import batching
-from tests.quizzes.sitting import NOON, at, make_quiz, sit
-from tests.support.bank import Practising
+from tests.quizzes.sitting import NOON, at, make_quiz, right_answers, sit
+from tests.support.bank import PICK, Practising
 from tests.support.cast import add_instructor, signed_in
 from tests.support.rosters import put_on_roster
 
@@ -193,3 +195,17 @@ def test_mastery_takes_in_a_quiz_as_soon_as_it_is_released(export, course, stude
     sit(quiz, student, right=[0])
     release(quiz, at(1), solutions=False)
     assert export("mastery")[-1][f"{template.topic.title} (%)"] > 0
+
+
+def test_a_choice_is_given_in_words_unless_its_question_is_private_to_another_course(
+    export, course, instructor, student, colleague, small_bank
+):
+    enrolment.join(enrolment.create_course("Other", colleague), student)
+    expected = []
+    for template in (small_bank["pick"], publish(PICK, owner=colleague).template):
+        question = Practising(signed_in(student), template)
+        question.answer(**right_answers(SimpleNamespace(variant=question.served)))
+        expected.append(str(2 * question.values["n"]))
+    assert [row["Read as"] for row in export("answers")] == [expected[0], "0"]
+    listed = signed_in(instructor).get(f"/courses/{course.pk}/dashboard/answers/").context["listed"]
+    assert {row.chosen for row in listed} == {expected[0], ""}

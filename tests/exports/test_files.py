@@ -10,7 +10,7 @@ from python_calamine import CalamineWorkbook
 from quizbank.site.downloads import FORMATS, table_download
 from quizbank.site.spreadsheets import xlsx_file
 from quizbank.site.spreadsheets.csv_file import csv_chunks
-from quizbank.site.spreadsheets.table import Table
+from quizbank.site.spreadsheets.table import Spreadsheet
 
 NOON = datetime(2026, 3, 2, 12, 0, 5, tzinfo=UTC)
 FORMULAS = ["=1+1", "+1", "-3+1", "@SUM(A1)", " =A1", "\t=A1", "＝1", "#N/A", "'quoted"]
@@ -19,13 +19,13 @@ LEFT_ALONE = ["Zoë", "May", "24cs01@example.org", "sqrt(2)", "2*x", "0.25", "-3
 
 
 def in_csv(*cells):
-    data = b"".join(csv_chunks(Table("T", ["h"] * len(cells), [cells])))
+    data = b"".join(csv_chunks(Spreadsheet("T", ["h"] * len(cells), [cells])))
     assert data.startswith(b"\xef\xbb\xbfh")
     return list(csv.reader(io.StringIO(data.decode(), newline="")))[1]
 
 
 def xlsx(headings, rows):
-    return io.BytesIO(b"".join(xlsx_file.xlsx_chunks(Table("T", headings, rows))))
+    return io.BytesIO(b"".join(xlsx_file.xlsx_chunks(Spreadsheet("T", headings, rows))))
 
 
 @pytest.mark.parametrize("text", [*FORMULAS, *CONVERTED, "1" * 16])
@@ -73,7 +73,7 @@ def test_rows_past_the_limit_go_on_further_sheets(monkeypatch, rows, sheets):
 @pytest.mark.parametrize("ending", FORMATS)
 def test_a_file_starts_before_its_rows_end(ending):
     numbers = count()
-    chunks = FORMATS[ending](Table("T", "n", ([next(numbers)] for _ in range(100_000))))
+    chunks = FORMATS[ending](Spreadsheet("T", "n", ([next(numbers)] for _ in range(100_000))))
     assert all(next(chunks) for _ in range(3))
     assert next(numbers) < 20_000
 
@@ -82,5 +82,13 @@ def test_a_file_starts_before_its_rows_end(ending):
     ("course", "name"), [('../M"L\r\n; x', "ml-x-gradebook"), ("機械学習", "gradebook")]
 )
 def test_a_filename_is_plain(course, name):
-    response = table_download(Table("Gradebook", [], []), course, "csv", NOON)
+    response = table_download(Spreadsheet("Gradebook", [], []), course, "csv", NOON)
     assert response["Content-Disposition"] == f'attachment; filename="{name}-2026-03-02.csv"'
+
+
+@pytest.mark.parametrize("text", ["😀" * 20_000, "a" + "😀" * 20_000, "é" * 40_000])
+def test_a_long_cell_fits_in_the_utf_16_units_that_excel_counts(text):
+    in_xlsx = openpyxl.load_workbook(xlsx(["h", "h"], [[text, 1]])).active["A2"].value
+    for cell in (in_xlsx, in_csv(text)[0]):
+        assert 31_000 < len(cell.encode("utf-16-le")) // 2 <= 32_767
+        assert text.startswith(cell)

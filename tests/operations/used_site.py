@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import models
 from django.utils import timezone
 
-from quizbank.dashboards.demo.term import simulate_term
+from quizbank.demo.term import simulate_term
 from quizbank.site.fields import FractionField
 from tests.operations.contents import every_model
 from tests.support.cast import signed_in

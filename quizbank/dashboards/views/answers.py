@@ -21,6 +21,8 @@ from quizbank.dashboards.cohort import variants_open_to
 from quizbank.dashboards.facts import RIGHT, Column
 from quizbank.dashboards.mistakes import describe
 from quizbank.dashboards.views.course import cohort_for, show
+from quizbank.quizzes.course_bank import course_templates
+from quizbank.quizzes.in_words import Wording
 from quizbank.quizzes.models import Question
 from quizbank.site.http import page_of, whole_number
 
@@ -33,26 +35,29 @@ class Listed:
     answer: Answer
     verdict: Verdict
     mistake: str
+    chosen: str  # what its letters stand for, if it has any
 
     @classmethod
-    def of(cls, answer: Answer) -> "Listed":
+    def of(cls, answer: Answer, wording: Wording) -> "Listed":
         named = answer.diagnosis and answer.status == Status.INCORRECT
         mistake = (
             describe(answer.variant.marking_version_id, answer.part, answer.diagnosis)
             if named
             else ""
         )
-        return cls(answer, Verdict(Status(answer.status)), mistake)
+        chosen = wording.of(answer.variant, answer.part, answer.typed)
+        return cls(answer, Verdict(Status(answer.status)), mistake, chosen)
 
 
-def listing(request: HttpRequest, ids: Sequence[int] | NDArray) -> dict[str, Any]:
+def listing(request: HttpRequest, course_id: int, ids: Sequence[int] | NDArray) -> dict[str, Any]:
     """The context of templates/dashboards/answer_list.html."""
     page = page_of(request, np.asarray(ids), ANSWERS_A_PAGE)
     shown = [int(pk) for pk in page]
     answers = Answer.objects.select_related("student", "variant")
     answers = answers.annotate(title=F("variant__version__title"))
-    found = answers.defer("variant__record").in_bulk(shown)
-    return {"page": page, "listed": [Listed.of(found[pk]) for pk in shown if pk in found]}
+    wording = Wording(course_id)
+    found = answers.in_bulk(shown)
+    return {"page": page, "listed": [Listed.of(found[pk], wording) for pk in shown if pk in found]}
 
 
 @require_GET
@@ -76,7 +81,7 @@ def answers(request: SignedInRequest, course_id: int) -> HttpResponse:
         count=len(facts),
         right=np.count_nonzero(is_right),
         only_wrong=only_wrong,
-        **listing(request, shown.latest_first()),
+        **listing(request, course_id, shown.latest_first()),
     )
 
 
@@ -88,8 +93,8 @@ def variant(request: SignedInRequest, course_id: int, variant_id: int) -> HttpRe
     firsts = {each.part: each for each in tries if each.try_number == 1 and not each.replaced}
     if not firsts:  # or an instructor could read a question that is still being worked on
         raise Http404
-    readable = Template.objects.visible_to(request.user).filter(versions=served.version_id)
-    if served.course_id is None and not readable.exists():
+    readable = Template.objects.visible_to(request.user) | course_templates(course.pk)
+    if served.course_id is None and not readable.filter(versions=served.version_id).exists():
         withheld = {"course": course, "served": served, "tries": tries}
         return render(request, "dashboards/variant.html", withheld)
     reopened = served.reopen()

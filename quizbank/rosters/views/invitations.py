@@ -28,7 +28,7 @@ from quizbank.site.addresses import absolute_url
 from quizbank.site.downloads import table_download
 from quizbank.site.http import error_page, page_of
 from quizbank.site.refusal import Refused
-from quizbank.site.spreadsheets.table import Table
+from quizbank.site.spreadsheets.table import Spreadsheet
 from quizbank.site.throttle import throttle
 
 PAGE_SIZE = 50
@@ -80,7 +80,7 @@ def links(request: SignedInRequest, course_id: int, ending: str) -> HttpResponse
         for line in _of(course).open(now)
     )
     headings = ["Name", "Email", "Invitation link", "Expires at (UTC)", "Roll number", "Section"]
-    return table_download(Table("Invitations", headings, rows), course.name, ending, now)
+    return table_download(Spreadsheet("Invitations", headings, rows), course.name, ending, now)
 
 
 @require_POST

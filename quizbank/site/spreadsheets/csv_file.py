@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
 
-from quizbank.site.spreadsheets.table import Cell, Table, printable
+from quizbank.site.spreadsheets.table import Cell, Spreadsheet, printable
 
 _PLAIN_NUMBER = re.compile(r"-?(?=[0-9.]{1,15}\Z)(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 _FORMULA = re.compile(r"\s*[-=+@#'＝＋－＠]|[\t\r\n]")
@@ -26,7 +26,7 @@ _CONVERTED = re.compile(
 _FORMULA_WITHIN = re.compile(r'(?:(?<=;)|(?<=[\s\S][\t\r\n]))(?="*(?:[=@]|[-+][^\W\d]{2}))')
 
 
-def csv_chunks(table: Table) -> Iterator[bytes]:
+def csv_chunks(table: Spreadsheet) -> Iterator[bytes]:
     field = _for_a_program if table.for_a_program else _field
     yield codecs.BOM_UTF8 + _encoded([table.headings], field)
     yield from (_encoded(chunk, field) for chunk in table.chunks())

@@ -14,7 +14,7 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\ufff
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Spreadsheet:
     """`rows` is read once, as it is sent."""
 
     title: str

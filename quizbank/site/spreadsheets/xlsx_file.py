@@ -16,7 +16,7 @@ from xml.sax.saxutils import escape
 
 from django.template.loader import render_to_string
 
-from quizbank.site.spreadsheets.table import ROWS_A_CHUNK, Cell, Table, printable
+from quizbank.site.spreadsheets.table import ROWS_A_CHUNK, Cell, Spreadsheet, printable
 
 ROWS_A_SHEET = 1_048_576  # Excel's limit, headings included; the rest go on further sheets
 BYTES_A_SHEET = 1_800_000_000  # past 2 GiB a zip needs an extension that Excel distrusts
@@ -47,7 +47,7 @@ class _Outbox(io.RawIOBase):
         return data
 
 
-def xlsx_chunks(table: Table) -> Iterator[bytes]:
+def xlsx_chunks(table: Spreadsheet) -> Iterator[bytes]:
     outbox = _Outbox()
     rows = iter(table.rows)
     names: list[str] = []

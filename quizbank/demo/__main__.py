@@ -16,14 +16,15 @@ from django.utils import timezone
 from grading.mastery import standing
 
 STUDENTS = 60
-ANSWERS = 15_000
+ANSWERS = 12_000
+HOMEWORKS = 13
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--port", default="8000")
     port = parser.parse_args().port
-    os.environ["DJANGO_SETTINGS_MODULE"] = "quizbank.dashboards.demo.settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = "quizbank.demo.settings"
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _claim(settings.DATA_DIR)
     django.setup()
@@ -47,17 +48,28 @@ def _claim(folder: Path) -> None:
 def _populate() -> None:
     from quizbank.accounts.models import Role, User
     from quizbank.bank.built_in import load_built_in_bank
-    from quizbank.dashboards.demo.term import simulate_term
+    from quizbank.courses.roles import CourseRole
+    from quizbank.courses.staff import appoint
+    from quizbank.demo.term import simulate_term
 
     call_command("migrate", verbosity=0)
     load_built_in_bank(settings.FIXTURES_DIR)
     instructor = User.objects.create(
         name="Simulated Instructor", email="instructor@example.org", role=Role.ADMINISTRATOR
     )
-    simulate_term(instructor, STUDENTS, ANSWERS, timezone.now(), Random(1))
+    course = simulate_term(
+        instructor, STUDENTS, ANSWERS, timezone.now(), Random(1), homeworks=HOMEWORKS
+    )
     student = max(User.objects.order_by("pk"), key=lambda user: _levels_shown(user.pk))
+    assistant = User.objects.create(name="Simulated Assistant", email="assistant@example.org")
+    appoint(course, assistant, CourseRole.ASSISTANT, timezone.now())
+    ways = {
+        instructor: "Courses, then Dashboard",
+        assistant: "Courses, then Gradebook",
+        student: "Progress",
+    }
     print("\nEveryone in this demo is simulated. Sign in as:")
-    for person, way in ((instructor, "Courses, then Dashboard"), (student, "Progress")):
+    for person, way in ways.items():
         password = secrets.token_hex(6)
         person.set_password(password)
         person.save()

@@ -11,9 +11,9 @@ from quizbank.accounts.models import User
 from quizbank.answers.evidence import Evidence
 from quizbank.answers.marks import Check
 from quizbank.answers.mastery import replay
-from quizbank.answers.models import Answer, Mastery, ServedVariant
+from quizbank.answers.models import Answer, Mastery, ServedVariant, Status
 from quizbank.answers.worth import Worth
-from quizbank.dashboards.demo.stock import Specimen
+from quizbank.demo.stock import Specimen
 from quizbank.quizzes.models import Attempt, Item, Question, Quiz
 from quizbank.quizzes.sheet import blank_entry, stamp_of
 
@@ -36,12 +36,16 @@ class Simulated:
         self._knack: dict[int, float] = {}
         self._met: Counter[int] = Counter()
 
-    def practise(self, at: datetime, specimen: Specimen, most_answers: int) -> None:
-        served = self._serve(specimen, at, finished=True, revision=1)
+    def practise(
+        self, at: datetime, specimen: Specimen, most_answers: int | None, **where: object
+    ) -> bool:
+        """Whether they got all of it right."""
+        served = self._serve(specimen, at, finished=True, revision=1, **where)
         answers = self._answer(specimen, served, at)[:most_answers]
         boxes = {answer.part: answer.typed for answer in answers}
         served.checks = [Check(at, boxes, list(boxes), list(boxes)).dump()]
         self.answers += answers
+        return all(answer.status == Status.CORRECT for answer in answers)
 
     def sit(self, quiz: Quiz, paper: list[tuple[Item, Specimen]], at: datetime) -> None:
         times = [round(self._rng.lognormvariate(4.2, 0.4)) for _ in paper]

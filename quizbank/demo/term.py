@@ -1,10 +1,11 @@
 """A simulated term: topics open week by week, students practise, and some drift away."""
 
-import math
+from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import chain
 from random import Random
 
@@ -13,17 +14,23 @@ from django.db import transaction
 from quizbank.accounts.models import User
 from quizbank.answers.models import Answer, Mastery, ServedVariant
 from quizbank.answers.terms import rebuild_terms
-from quizbank.bank.models import Template
+from quizbank.bank.models import Section, Template
 from quizbank.bank.versions import publish
-from quizbank.courses.models import Course, Membership
-from quizbank.courses.roles import CourseRole
-from quizbank.dashboards.demo.stock import MISKEYED, Specimen, Stock
-from quizbank.dashboards.demo.student import Simulated
+from quizbank.courses.models import Course
+from quizbank.demo.course import DAYS_FOR_HOMEWORK, enrol_class, set_homework
+from quizbank.demo.stock import MISKEYED, Specimen, Stock
+from quizbank.demo.student import Simulated
+from quizbank.homework.earning import rebuild_solved, refresh_milestones
+from quizbank.homework.scoring import Worksheet, worksheet_of
 from quizbank.quizzes.models import Attempt, Item, Question, Quiz
 from quizbank.quizzes.papers import Slot, plan_of
+from quizbank.schedule.taught import WEEK
 
 TERM = timedelta(weeks=13)
-QUIZZES = 5
+STILL_TO_COME = timedelta(weeks=2)  # of the schedule
+TOPICS_A_HOMEWORK = 2
+TRIES_AT_HOMEWORK = 4
+FORGETTING = 0.05
 TOPICS_A_QUIZ = 4
 DRIFTING_EVERY = 9  # one student in this many stops part of the way through
 QUESTIONS_A_SITTING = 6
@@ -41,29 +48,26 @@ class Sitting:
 
 @transaction.atomic
 def simulate_term(
-    instructor: User, size: int, answers: int, now: datetime, rng: Random, *, a_pool: int = 2
+    instructor: User,
+    size: int,
+    answers: int,
+    now: datetime,
+    rng: Random,
+    *,
+    a_pool: int = 2,
+    quizzes: int = 5,
+    homeworks: int = 0,
 ) -> Course:
     """A course whose `size` students have given this many `answers` in the term up to `now`.
 
-    A quiz takes `a_pool` questions from each of its topics.
+    Their homework comes on top of those. A quiz takes `a_pool` questions from each of its topics.
     """
     start = now - TERM
-    course = Course.objects.create(name="Machine Learning (simulated)", created_at=start)
-    users = User.objects.bulk_create(
-        User(name=f"Student {number:02}", email=f"student{number:02}@example.org", password="!")
-        for number in range(1, size + 1)
-    )
-    Membership.objects.bulk_create(
-        Membership(
-            course=course,
-            user=user,
-            role=CourseRole.OWNER if user == instructor else CourseRole.STUDENT,
-            joined_at=start,
-        )
-        for user in (instructor, *users)
-    )
+    course, users = enrol_class(instructor, size, start)
     term = _Term(start, rng)
-    term.set_quizzes(course, instructor, a_pool)
+    term.set_schedule(course)
+    term.set_quizzes(course, instructor, quizzes, a_pool)
+    term.set_homework(course, homeworks)
     students = [Simulated(user, rng) for user in users]
     stays = [1.0 if (at + 1) % DRIFTING_EVERY else rng.uniform(0.3, 0.8) for at in range(size)]
     papers = [term.papers(stay) for stay in stays]
@@ -73,6 +77,8 @@ def simulate_term(
     for at, student in enumerate(students):
         term.live(student, stays[at], papers[at], practice[at])
     _store(students)
+    rebuild_solved(course.homework.all())
+    refresh_milestones([user.pk for user in users])
     return course
 
 
@@ -83,20 +89,38 @@ def _parts(paper: Paper) -> int:
 class _Term:
     def __init__(self, start: datetime, rng: Random) -> None:
         self.start, self.rng, self.stock = start, rng, Stock(rng)
-        topics = defaultdict(list)
-        for template in Template.objects.in_use().order_by("-topic__core", "topic__position", "pk"):
-            topics[template.topic_id].append(template)
-        self.syllabus = list(topics.values())
+        self.by_topic: dict[int | None, list[Template]] = defaultdict(list)
+        templates = Template.objects.in_use().filter(topic__section=Section.MACHINE_LEARNING)
+        for template in templates.order_by("topic__position", "pk"):
+            self.by_topic[template.topic_id].append(template)
+        self.syllabus = list(self.by_topic.values())
+        weeks = (TERM + STILL_TO_COME) // WEEK
+        self.days = [
+            (start + at * weeks // len(self.syllabus) * WEEK).date()
+            for at in range(len(self.syllabus))
+        ]
+        self.sheets: list[Worksheet] = []
         self.sittings: list[Sitting] = []
 
     def taught_by(self, at: datetime) -> Syllabus:
-        return self.syllabus[: math.ceil(len(self.syllabus) * (0.05 + (at - self.start) / TERM))]
+        return self.syllabus[: max(bisect(self.days, at.date()), 1)]
 
-    def set_quizzes(self, course: Course, instructor: User, a_pool: int) -> None:
+    def set_schedule(self, course: Course) -> None:
+        for position, (templates, day) in enumerate(zip(self.syllabus, self.days, strict=True)):
+            course.schedule.create(topic=templates[0].topic, taught_from=day, position=position)
+
+    def set_homework(self, course: Course, count: int) -> None:
+        """The last is still open."""
+        for number in range(1, count + 1):
+            due_at = self.start + TERM * number / count + timedelta(days=4)
+            topics = self.taught_by(due_at - DAYS_FOR_HOMEWORK)[-TOPICS_A_HOMEWORK:]
+            self.sheets.append(worksheet_of(set_homework(course, number, due_at, topics, self.rng)))
+
+    def set_quizzes(self, course: Course, instructor: User, count: int, a_pool: int) -> None:
         miskeyed = publish(MISKEYED, owner=instructor).template
         Template.objects.filter(pk=miskeyed.pk).update(quiz_only=True)
-        for number in range(1, QUIZZES + 1):
-            at = self.start + TERM * number / QUIZZES - timedelta(days=3)
+        for number in range(1, count + 1):
+            at = self.start + TERM * number / count - timedelta(days=3)
             quiz = course.quizzes.create(
                 title=f"Quiz {number}",
                 published=True,
@@ -108,7 +132,7 @@ class _Term:
                 named, pool = self.rng.choice(templates), templates[0].topic
                 quiz.items.create(position=2 * position, template=named, marks=2)
                 quiz.items.create(position=2 * position + 1, topic=pool, count=a_pool)
-            if number == QUIZZES:
+            if number == count:
                 quiz.items.create(position=2 * TOPICS_A_QUIZ, template=miskeyed)
             items = quiz.items.in_bulk()
             slots = [(items[slot.item_id or 0], slot) for slot in plan_of(quiz).slots]
@@ -135,7 +159,7 @@ class _Term:
     ) -> None:
         """Practise in short sittings, mostly on the newest topics, and sit each quiz."""
         rng = self.rng
-        work: list[tuple[datetime, Specimen, int]] = []
+        work: list[tuple[datetime, Callable[[datetime], object]]] = []
         while answers > 0:
             at = self.start + (TERM * stay - timedelta(hours=1)) * rng.random()
             taught = self.taught_by(at)
@@ -143,15 +167,30 @@ class _Term:
             for place in range(QUESTIONS_A_SITTING):
                 specimen = self.stock.draw(rng.choice(templates).current_id or 0)
                 if answers > 0:
-                    work.append((at + timedelta(minutes=3 * place), specimen, answers))
+                    practise = partial(student.practise, specimen=specimen, most_answers=answers)
+                    work.append((at + timedelta(minutes=3 * place), practise))
                     answers -= len(specimen.variant.parts)
-        work.sort(key=lambda each: each[0], reverse=True)
         for sitting, paper in papers:
-            while work and work[-1][0] < sitting.at:
-                student.practise(*work.pop())
-            student.sit(sitting.quiz, paper, sitting.at + timedelta(hours=rng.uniform(0, 22)))
-        while work:
-            student.practise(*work.pop())
+            at = sitting.at + timedelta(hours=rng.uniform(0, 22))
+            work.append((at, partial(student.sit, sitting.quiz, paper)))
+        for sheet in self.sheets:
+            at = sheet.homework.closes_at + timedelta(days=rng.triangular(-7, 2, -1))
+            if at < self.start + TERM * stay - timedelta(hours=2) and rng.random() > FORGETTING:
+                work.append((at, partial(self._do_homework, student, sheet)))
+        for at, act in sorted(work, key=lambda each: each[0]):
+            act(at)
+
+    def _do_homework(self, student: Simulated, sheet: Worksheet, at: datetime) -> None:
+        """They try each question a few times on new numbers. A goal is left to their practice."""
+        for place, task in sheet.task_at.items():
+            for _ in range(0 if task.goal else TRIES_AT_HOMEWORK):
+                version = (
+                    task.version_id or self.rng.choice(self.by_topic[task.topic_id]).current_id
+                )
+                at += timedelta(minutes=3)
+                where = {"series": sheet.homework.series, "course_id": sheet.homework.course_id}
+                if student.practise(at, self.stock.draw(version or 0), None, place=place, **where):
+                    break
 
 
 def _store(students: Sequence[Simulated]) -> None:

@@ -1,19 +1,24 @@
 import io
 import subprocess
 import sys
+from random import Random
 
 from django.conf import settings
 from django.core.management import call_command
+from django.utils import timezone
 
 from grading.mastery import Learner
 from quizbank.answers.mastery import history_of, replay
 from quizbank.answers.models import Answer, Mastery
+from quizbank.courses.roster import sections
+from quizbank.demo.term import simulate_term
+from quizbank.homework.models import Solved
 from quizbank.quizzes.models import Attempt
 
 
 def test_the_demo_ignores_the_real_sites_settings(tmp_path):
     real = {
-        "DJANGO_SETTINGS_MODULE": "quizbank.dashboards.demo.settings",
+        "DJANGO_SETTINGS_MODULE": "quizbank.demo.settings",
         "PYTHONPATH": settings.ASSETS_DIR,
         "DATABASE_URL": f"sqlite:///{tmp_path}/real.sqlite3",
         "QUIZBANK_DATA_DIR": tmp_path / "real",
@@ -26,8 +31,13 @@ def test_the_demo_ignores_the_real_sites_settings(tmp_path):
     assert [each.name for each in tmp_path.iterdir()] == ["demo-data"]
 
 
-def test_the_simulated_log_is_one_that_the_product_could_have_written(term):
-    assert Answer.objects.count() == 1600
+def test_the_simulated_log_is_one_that_the_product_could_have_written(instructor, small_bank):
+    course = simulate_term(instructor, 12, 900, timezone.now(), Random(3), a_pool=1, homeworks=4)
+    assert Answer.objects.filter(variant__series=None).count() == 900
+    assert list(course.homework.values_list("title", flat=True))[:2] == ["Homework 1", "Homework 2"]
+    assert (sections(course), course.schedule.count()) == (["A", "B", "C"], 3)
+    earned = list(Solved.objects.order_by("pk").values_list("places", flat=True))
+    assert any(earned)
     for mastery in Mastery.objects.all()[:3]:
         assert replay(history_of(mastery.student_id)) == Learner.load(mastery.state)
     scores = dict(Attempt.objects.values_list("pk", "score"))
@@ -35,3 +45,4 @@ def test_the_simulated_log_is_one_that_the_product_could_have_written(term):
     call_command("rebuild", stdout=said)
     assert "marks changed: 0." in said.getvalue()
     assert dict(Attempt.objects.values_list("pk", "score")) == scores
+    assert list(Solved.objects.order_by("pk").values_list("places", flat=True)) == earned

@@ -12,7 +12,7 @@ from quizbank.settings import *  # noqa: E402, F403
 from quizbank.settings import ASSETS_DIR, TEMPLATES  # noqa: E402
 
 # Its base.html labels every page as simulated.
-TEMPLATES[0]["DIRS"] = [ASSETS_DIR / "templates/dashboards/demo", ASSETS_DIR / "templates"]
+TEMPLATES[0]["DIRS"] = [ASSETS_DIR / "templates/demo", ASSETS_DIR / "templates"]
 
 # Cookies ignore ports, so this keeps the demo from signing you out of a site on the same host.
 SESSION_COOKIE_NAME = "demo_sessionid"
