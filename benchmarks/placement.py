@@ -16,13 +16,12 @@ from random import Random
 from statistics import fmean, stdev
 
 from grading.mastery import Candidate, item_prior
-from grading.mastery.placing import ROUNDS, WEAKEST, Placement
+from grading.mastery.placing import ROUNDS, WEAKEST, Placement, is_short
 from grading.mastery.prediction import sigmoid
 
 SECTION_SIZES = (23, 6, 3, 2)
 TEMPLATES_A_TOPIC = 10
-MINUTES = 15
-PART_MINUTES = MINUTES / sum(ROUNDS)  # a choice, or one short part of a numeric question
+RATINGS = {item_prior(rating): rating for rating in (1, 2, 3)}
 PARTS_OF_A_NUMERIC = 2
 CHOICE_SHARE = 1 / 3
 
@@ -54,13 +53,14 @@ Answers = Callable[[Candidate], bool]
 
 
 def placed(test: Placement, bank: list[Candidate], answers: Answers, rng: Random) -> None:
+    short = [e for e in bank if is_short(RATINGS[e.difficulty], is_choice=bool(e.guess_chance))]
     for length in ROUNDS:
-        for question in test.next_round(rng.sample(bank, len(bank)), length):
+        for question in test.next_round(rng.sample(short, len(short)), length):
             test.take(question, answers(question))
 
 
 def random_questions(test: Placement, bank: list[Candidate], answers: Answers, rng: Random) -> None:
-    """Whole questions, as in Quick 10. Each part takes as long as one in the placement test."""
+    """Whole questions, as in Quick 10. Even a hard part is taken to need only 90 seconds."""
     parts: list[Candidate] = []
     for question in rng.sample(bank, sum(ROUNDS)):
         parts += [question] * (1 if question.guess_chance else PARTS_OF_A_NUMERIC)

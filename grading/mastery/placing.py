@@ -20,6 +20,11 @@ SECTION_VARIANCE = 0.4
 TOPIC_VARIANCE = 0.6
 
 
+def is_short(difficulty: int, *, is_choice: bool) -> bool:
+    """Whether one part of a question so rated takes about a minute and a half."""
+    return difficulty <= (2 if is_choice else 1)
+
+
 class Placement:
     def __init__(self, sections: Mapping[str, str]) -> None:
         """`sections` has each topic's section."""

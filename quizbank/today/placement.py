@@ -1,12 +1,12 @@
 """The placement test: each round is one untimed paper, set from the answers to those before."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from random import Random
 
 from grading.mastery import Candidate
-from grading.mastery.placing import ROUNDS, Placement
+from grading.mastery.placing import ROUNDS, Placement, is_short
 from quizbank.answers.models import Answer, Status
 from quizbank.answers.serving import candidates_in
 from quizbank.bank.versions import published
@@ -16,8 +16,7 @@ from quizbank.quizzes.self_made import Recipe
 from quizbank.site.refusal import Refused
 from quizbank.today.plan import Plan
 
-HARDEST = 2  # a hard question takes too long
-CHOICE_GUESS = 1 / 4
+GUESS_CHANCES = {"MCQ": 1 / 4, "NAT": 0}  # of a question that has both, the later is asked
 
 
 @dataclass(frozen=True)
@@ -58,11 +57,11 @@ class PlacementTest:
         for topic in plan.topics_on(plan.today):
             for each in candidates_in(plan.catalogue)[topic]:
                 entry = plan.catalogue.entries[int(each.template)]
-                if entry.difficulty <= HARDEST and {"MCQ", "NAT"}.intersection(entry.exam_types):
-                    guess = 0 if "NAT" in entry.exam_types else CHOICE_GUESS
-                    found[entry.template_id] = Candidate(
-                        each.template, topic, each.difficulty, guess
-                    )
+                for exam_type, guess in GUESS_CHANCES.items():
+                    if exam_type in entry.exam_types and is_short(
+                        entry.difficulty, is_choice=bool(guess)
+                    ):
+                        found[entry.template_id] = replace(each, guess_chance=guess)
         return found
 
     @cached_property

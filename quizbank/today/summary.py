@@ -8,7 +8,7 @@ from itertools import pairwise
 from django.db.models import Count, Q
 from django.urls import reverse
 
-from grading.mastery import Learner, Reason, Standing, standing
+from grading.mastery import Learner, Level, Reason, Standing, standing
 from grading.mastery.planning import Task
 from quizbank.accounts.models import User
 from quizbank.answers.models import Answer
@@ -118,6 +118,10 @@ class Gain:
     @property
     def added(self) -> float:
         return self.after.way - self.kept
+
+    @property
+    def is_a_new_level(self) -> bool:
+        return bool(self.added) and self.after.level not in (self.before.level, Level.LEARNING)
 
     @property
     def right(self) -> int:
