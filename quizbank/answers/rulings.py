@@ -87,14 +87,16 @@ def reaching(
     earlier = rekeys(ruling for ruling in rulings if ruling.made_at <= served.at)
     links = [(rekey.template_id, corrected[rekey.pk]) for rekey in earlier]
     family = family_of(served.version.template_id, links)
-    outdated = _outdated(earlier, served.version) - own_ids
     live = {rekey.pk for rekey in rekeys(rulings)}
     found: dict[int, Ruling] = {}
     for ruling in rulings:
         if ruling.kind == Kind.TAKE_BACK:
             is_ours = not found.keys().isdisjoint(ruling.revokes)
+        elif ruling.kind == Kind.REKEY and ruling.made_at <= served.at:
+            is_ours = ruling.template_id in family
+            is_ours &= not _is_outdated(ruling, served.version, earlier)
         else:
-            is_ours = ruling.template_id in family and ruling.pk not in outdated
+            is_ours = ruling.template_id in family
         if is_ours or ruling.pk in own_ids:
             found[ruling.pk] = ruling
             if ruling.pk in live:
@@ -102,11 +104,9 @@ def reaching(
     return list(found.values())
 
 
-def _outdated(earlier: Sequence["Ruling"], version: Published) -> set[int]:
-    """The rekeys that came before `version` was published or chosen, and so would undo it."""
-    return {
-        rekey.pk
-        for place, rekey in enumerate(earlier)
-        if rekey.made_at < version.published_at
-        or any(later.version_id == version.version_id for later in earlier[place:])
-    }
+def _is_outdated(rekey: "Ruling", version: Published, earlier: Sequence["Ruling"]) -> bool:
+    """Whether it came before the served version was published or chosen, and so would undo it."""
+    choices = (each for each in earlier if each.version_id == version.version_id)
+    return rekey.made_at < version.published_at or any(
+        rekey.made_at <= each.made_at for each in choices
+    )

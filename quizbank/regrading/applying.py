@@ -51,7 +51,7 @@ def store(plan: Plan, replayed: Sequence[Replayed]) -> None:
     """The quizzes are locked before all else, so that nobody starts one meanwhile."""
     ruling, reach = plan.ruling, plan.reach
     scores, log = ScoreUpdate(plan.scored), _log(plan)
-    verdicts = LogUpdate([move.marked for move in plan.moves], replayed=replayed)
+    verdicts = LogUpdate([*(move.marked for move in plan.moves), *plan.unmoved], replayed=replayed)
     held = list(reach.quizzes_holding(ruling).values_list("pk", flat=True))
     under_way = {move.question.attempt_id for move in plan.moves if move.question} - plan.graded
     with transaction.atomic():
@@ -70,7 +70,7 @@ def store(plan: Plan, replayed: Sequence[Replayed]) -> None:
 
 def _answered_unseen(plan: Plan) -> bool:
     """Whether anything has been marked without this ruling since the plan was made."""
-    variants = plan.reach.variants()
+    variants = plan.reach.variants
     graded = variants.filter(question__attempt__score__isnull=False)
     homework = variants.filter(in_quiz=False, course__isnull=False, pk__gt=plan.last_read)
     seen = set(graded.values_list("question__attempt", flat=True)) <= plan.graded

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
 
@@ -40,6 +40,7 @@ class Plan:
     ruling: Ruling  # unsaved
     reach: Reach
     moves: list[Move]
+    unmoved: list[Marked]  # it does nothing to these, unless an earlier ruling is taken back
     left_out: list[tuple[ServedVariant, str]]  # each with the reason
     graded: set[int]  # the attempts within reach that were graded when it was made
     last_read: int  # the id of the newest variant then
@@ -59,11 +60,11 @@ class Plan:
 
 def make_plan(ruling: Ruling, reach: Reach, now: datetime) -> Plan:
     """Revisions are read before the rows that they guard, so applying notices any later write."""
-    ruling.made_at, variants = now, reach.variants()
+    ruling.made_at, variants = now, reach.variants
     questions = _questions_of(reach, now)
     graded = {q.attempt_id for q in questions.values() if q.attempt.score is not None}
     served_variants = list(variants.order_by("pk"))
-    plan = Plan(ruling, reach, [], [], graded, served_variants[-1].pk if served_variants else 0)
+    plan = Plan(ruling, reach, [], [], [], graded, served_variants[-1].pk if served_variants else 0)
     logged, holding = logged_rows(variants), _holding(reach)
     for served in served_variants:
         question = questions.get(served.pk)
@@ -92,10 +93,13 @@ def _plan_one(
         found = outcome(facts, served.past_checks(), rulings)
         marked = marked_practice(served, rulings, found, logged)
     plan.left_out.extend((served, why) for each, why in found.keys.obstacles if each is ruling)
-    takes_back = ruling.kind == Kind.TAKE_BACK and marked.rulings and rulings[-1] is ruling
-    if takes_back or found.keys.was_changed_by(ruling):
+    if not (marked.rulings and rulings[-1] is ruling):
+        return
+    if ruling.kind == Kind.TAKE_BACK or found.keys.was_changed_by(ruling):
         is_set = found.keys.set_mark is not None
         plan.moves.append(Move(marked, question, _spared_from(found, ruling), is_set))
+    else:
+        plan.unmoved.append(replace(marked, rewrites=(), changes={}))
 
 
 def _spared_from(found: Outcome, ruling: Ruling) -> Fraction | None:
@@ -108,7 +112,7 @@ def _questions_of(reach: Reach, now: datetime) -> dict[int, Question]:
 
     Those are settled first, or periodic work would grade them between preview and applying.
     """
-    questions = Question.objects.filter(variant__in=reach.variants())
+    questions = Question.objects.filter(variant__in=reach.variants)
     attempts = Attempt.objects.filter(pk__in=questions.values("attempt"))
     unsettled = Q(score=None) | Q(awaits_mastery=True, scores_released=True)
     for attempt in attempts.filter(unsettled).select_related("quiz"):

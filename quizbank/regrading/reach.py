@@ -79,20 +79,19 @@ class Reach:
             return self.same_as.holds_in_homework
         return self.course is not None and self.quiz is None
 
+    @cached_property
     def variants(self) -> QuerySet[ServedVariant]:
         """Those that it may reach. `answers.rulings.reaching` has the last word on copies."""
-        versions = Version.objects.filter(template__in=self.family)
-        served = ServedVariant.objects.filter(version__in=versions)
         if self.question:
             return ServedVariant.objects.filter(pk=self.question.variant_id)
         within = Q(question__attempt__quiz__in=self.quizzes()) if self.course else PRACTICE
         if self.has_homework:
             within |= Q(course=self.course, in_quiz=False)
         if self.same_as:
-            within |= Q(pk__in=self.same_as.regraded.values("variant"))
+            within |= PRACTICE & Q(ruling_ids__isnull=False)
         elif self.course and self.practice:
             within |= practice_in([self.course])
-        return served.filter(within)
+        return ServedVariant.objects.filter(within, version__template__in=self.family)
 
     def quizzes(self) -> QuerySet[Quiz]:
         if self.course is None or self.question:
@@ -104,7 +103,7 @@ class Reach:
         )
 
     def quizzes_served(self) -> QuerySet[Quiz]:
-        return self.quizzes().filter(pk__in=self.variants().values("question__attempt__quiz"))
+        return self.quizzes().filter(pk__in=self.variants.values("question__attempt__quiz"))
 
     def quizzes_holding(self, ruling: Ruling) -> QuerySet[Quiz]:
         """A quiz that has yet to serve the question takes a corrected version, and nothing else."""

@@ -22,7 +22,7 @@ class Spelling:
 def spellings_typed(reach: Reach, parts: list[str]) -> dict[str, Spelling]:
     """The commonest first, each under a name that stays the same as more answers come in."""
     wrong = Answer.objects.current().filter(
-        variant__in=reach.variants(), part__in=parts, status=Status.INCORRECT
+        variant__in=reach.variants, part__in=parts, status=Status.INCORRECT
     )
     found: dict[str, Spelling] = {}
     for answer in wrong.select_related("variant").order_by("pk")[:ANSWERS_READ] if parts else ():
