@@ -1,5 +1,6 @@
 import math
 import re
+import unicodedata
 from fractions import Fraction
 from html import escape, unescape
 from itertools import count
@@ -187,8 +188,9 @@ def test_plain_and_markdown_texts_are_read_as_such():
         b"\n" + SAMPLE.replace(b"\n", b"\r\n"),
         SAMPLE.decode().encode("utf-16"),
         SAMPLE.decode().replace("UTF-8", "windows-1252").encode("cp1252"),
+        unicodedata.normalize("NFD", SAMPLE.decode()).encode(),
     ],
-    ids=["bom", "crlf", "utf-16", "windows-1252"],
+    ids=["bom", "crlf", "utf-16", "windows-1252", "accents-apart"],
 )
 def test_a_file_saved_another_way_gives_the_same_drafts(sample, data):
     assert read_moodle(data, "entropy") == sample

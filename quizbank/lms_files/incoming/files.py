@@ -94,7 +94,7 @@ def _questions(data: bytes) -> list[Element]:
     if text is None:
         raise Refused("This is not a text file. In Moodle, export in the Moodle XML format.")
     try:
-        root = fromstring(text.lstrip())
+        root = fromstring(unicodedata.normalize("NFC", text.lstrip()))
     except DefusedXmlException:
         raise Refused("This file defines XML entities, which Moodle XML never does.") from None
     except ParseError as error:
@@ -134,7 +134,7 @@ def _convert(question: Element, heading: dict[str, str]) -> Converted:
 def _origin(question: Element) -> str:
     content = [(e.tag, sorted(e.items()), (e.text or "").split()) for e in question.iter()]
     written = json.dumps(content, ensure_ascii=False)
-    return hashlib.sha256(unicodedata.normalize("NFC", written).encode()).hexdigest()
+    return hashlib.sha256(written.encode()).hexdigest()
 
 
 def _trial(template: engine.Template) -> tuple[str, ...]:
