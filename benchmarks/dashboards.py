@@ -1,7 +1,7 @@
-"""Times every dashboard page of a course of 1,000 students and 1,000,000 answers.
+"""Times every page of a course of 1,000 students, 30 assignments and 1,000,000 answers.
 
-A term is simulated for 50 students, through the real grader and mastery model, and then copied
-in SQL. Pages are fetched from the real server on loopback. Each figure is the median of five.
+Pages are fetched from the real server on loopback. Each figure is the median of five, and a cold
+one is the first that a new server gives. The course's own pages are timed again with 100 quizzes.
 """
 
 import statistics
@@ -9,9 +9,10 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from datetime import timedelta
-from random import Random
 from typing import Any
 
+from benchmarks import big_course
+from benchmarks.big_course import SIMULATED
 from benchmarks.harness import (
     Client,
     Server,
@@ -22,43 +23,10 @@ from benchmarks.harness import (
     signed_in_cookies,
 )
 
-SIMULATED = 50
-ANSWERS_A_STUDENT = 1000
 FETCHES = 5
 NEWLY_ACTIVE = 50
-
-
-def copy_class(copies: int) -> None:
-    """Add copies of every student and all of their work, interleaved as a real log would be."""
-    from django.db import connection, transaction
-    from django.db.models import Max
-
-    from quizbank.accounts.models import User
-    from quizbank.answers.models import Answer, Mastery, ServedVariant
-    from quizbank.courses.models import Membership
-    from quizbank.quizzes.models import Attempt, Question
-
-    models: list[Any] = [User, Membership, Mastery, ServedVariant, Attempt, Question, Answer]
-    last = {model: model.objects.aggregate(last=Max("pk"))["last"] for model in models}
-    only = {User: "WHERE role = 'student'", Membership: "WHERE role = 'student'"}
-
-    def copied(field: Any) -> str:
-        column, target = f'"{field.column}"', field.related_model or field.model
-        if (field.primary_key or field.is_relation) and target in last:
-            return f"{last[target]} + {column} * {copies} + copy"
-        personal = {"email": f"copy || {column}", "name": f"{column} || '-' || copy"}
-        return personal.get(field.name, column) if field.model is User else column
-
-    numbers = " UNION ALL ".join(f"SELECT {copy} AS copy" for copy in range(copies))
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("PRAGMA cache_size = -500000")
-        for model in models:
-            fields, table = model._meta.concrete_fields, model._meta.db_table
-            columns = ", ".join(f'"{field.column}"' for field in fields)
-            cursor.execute(
-                f"INSERT INTO {table} ({columns}) SELECT {', '.join(map(copied, fields))} "
-                f"FROM {table} CROSS JOIN ({numbers}) {only.get(model, '')}"
-            )
+MANY_QUIZZES = 100
+COLD_PAGES = ("summary", "gradebook", "homework progress")
 
 
 def pages_of(course: Any, student: Any) -> dict[str, str]:
@@ -83,6 +51,8 @@ def pages_of(course: Any, student: Any) -> dict[str, str]:
         ", by dates": f"since={today - timedelta(70)}&until={today - timedelta(7)}",
         ", practice": "quiz=0",
         ", one quiz": f"quiz={quiz.pk}",
+        ", one homework": f"quiz=-{course.homework.earliest('pk').pk}",
+        ", one section": "section=A",
     }
     heat_map, answers = url("heat-map", course.pk), url("answers", course.pk)
     filtered = {
@@ -115,22 +85,57 @@ def pages_of(course: Any, student: Any) -> dict[str, str]:
     }
 
 
-def count_queries(pages: Mapping[str, str], reader: Callable[[str], Any]) -> int:
-    """The most that any page makes, once the process's caches are warm."""
+def term_pages_of(course: Any, student: Any) -> dict[str, str]:
+    """Those whose work might grow with the number of assignments."""
+    from django.urls import reverse
+
+    def url(name: str, *args: object) -> str:
+        return reverse(name, args=args or [course.pk])
+
+    homework = course.homework.filter(tasks__goal="solid").latest("pk")
+    gradebook, following = url("gradebook:gradebook"), url("homework:progress", homework.pk)
+    return {
+        "overview": url("courses:detail"),
+        "schedule": url("schedule:schedule"),
+        "course settings": url("courses:settings"),
+        "presets": url("gradebook:new-assignment"),
+        "copy": url("gradebook:copy"),
+        "homework list": url("homework:list"),
+        "new homework": url("homework:new"),
+        "homework questions": url("homework:tasks", homework.pk),
+        "homework dates": url("homework:dates", homework.pk),
+        "homework progress": following,
+        "homework not started in a section": f"{following}?show=not_started&section=C",
+        "gradebook": gradebook,
+        "gradebook of a section": f"{gradebook}?section=C&page=2",
+        "gradebook by total": f"{gradebook}?sort=total",
+        "weights": url("gradebook:weights"),
+        "grades for an LMS": url("exports:lms-grades"),
+        "summary": url("dashboards:course"),
+        "quizzes": url("dashboards:quizzes"),
+        "one student": url("dashboards:one-student", course.pk, student.pk),
+        "student's course": url("courses:detail"),
+        "student's homework": url("homework:work", homework.pk),
+        "student's marks": url("gradebook:own"),
+    }
+
+
+def count_queries(pages: Mapping[str, str], reader: Callable[[str], Any]) -> dict[str, int]:
+    """For each page but the filtered ones, once the process's caches are warm."""
     from django.db import connection
     from django.test import Client as InProcessClient
     from django.test.utils import CaptureQueriesContext
 
-    most = 0
+    counts = {}
     for name, url in pages.items():
         if ", " not in name:
             client = InProcessClient(SERVER_NAME="localhost")
             client.force_login(reader(name))
-            client.get(url)
+            client.get(url).getvalue()
             with CaptureQueriesContext(connection) as queries:
-                client.get(url)
-            most = max(most, len(queries))
-    return most
+                client.get(url).getvalue()
+            counts[name] = len(queries)
+    return counts
 
 
 def fetch_ms(client: Client, url: str) -> float:
@@ -158,7 +163,10 @@ def practise_a_little(course: Any) -> None:
     from quizbank.practice.question import Question
 
     for place in course.memberships.students().select_related("user")[:NEWLY_ACTIVE]:
-        served, now = place.user.variants.filter(in_quiz=False).latest("pk"), timezone.now()
+        served, now = (
+            place.user.variants.filter(in_quiz=False, series=None).latest("pk"),
+            timezone.now(),
+        )
         served.pk, served.checks, served.finished = None, None, False
         served.save()
         variant = served.reopen()
@@ -178,59 +186,84 @@ def log_scan_ms() -> float:
     return 1000 * (time.perf_counter() - began)
 
 
-def measure(students: int) -> dict[str, Any]:
-    from django.utils import timezone
+def time_pages(
+    server: Server, pages: Mapping[str, str], reader: Callable[[str], Any]
+) -> dict[str, tuple[float, float]]:
+    found = {}
+    for name, url in pages.items():
+        with closing(Client(server.port, signed_in_cookies(reader(name)))) as client:
+            found[name] = medians(server, client, url)
+        progress(f"{name}: {found[name][0]:.0f} ms, {found[name][1]:.0f} ms of CPU")
+    return found
 
-    from quizbank.accounts.models import Role, User
+
+def cold_ms(url: str, reader: Any) -> float:
+    with Server() as server, closing(Client(server.port, signed_in_cookies(reader))) as client:
+        return fetch_ms(client, url)
+
+
+def slowest(found: Mapping[str, tuple[float, float]]) -> dict[str, Any]:
+    return {
+        "slowest_ms": max(ms for ms, _ in found.values()),
+        "slowest_page": max(found, key=found.__getitem__),
+        "most_cpu_ms": max(cpu for _, cpu in found.values()),
+        "pages_ms": {name: round(ms) for name, (ms, _) in found.items()},
+    }
+
+
+def measure(students: int) -> dict[str, Any]:
+    from quizbank.accounts.models import User
     from quizbank.answers.models import Answer
     from quizbank.dashboards import digests
-    from quizbank.demo.term import simulate_term
 
     progress(f"Simulating {SIMULATED} students")
-    instructor = User.objects.create(name="Instructor", email="i@example.org", role=Role.INSTRUCTOR)
-    course = simulate_term(
-        instructor, SIMULATED, SIMULATED * ANSWERS_A_STUDENT, timezone.now(), Random(1), a_pool=4
-    )
+    course = big_course.simulate()
+    instructor = course.memberships.instructors().get().user
     student = User.objects.order_by("-mastery__steps").exclude(mastery=None)[0]
 
     def reader(page: str) -> User:
-        return student if page == "progress" else instructor
+        return student if page.startswith(("progress", "student's")) else instructor
 
-    pages = pages_of(course, student)
-    queries_when_small = count_queries(pages, reader)
+    term_pages = term_pages_of(course, student)
+    pages = pages_of(course, student) | term_pages
+    export = {"export": f"/courses/{course.pk}/exports/gradebook.csv"}
+    when_small = count_queries(pages | export, reader)
     progress(f"Copying them to make {students}")
     if copies := students // SIMULATED - 1:
-        copy_class(copies)
+        big_course.copy_class(copies)
     enrolled = list(course.memberships.students().values_list("user", flat=True))
     began = time.process_time()
     digests.refresh(enrolled)
     rebuilding = time.process_time() - began
+    when_large = count_queries(pages | export, reader)
     figures: dict[str, Any] = {
         "students": len(enrolled),
         "answers": Answer.objects.count(),
+        "assignments": course.quizzes.count() + course.homework.count(),
         "digests_from_nothing_cpu_s": rebuilding,
         "baseline_log_scan_ms": log_scan_ms(),
-        "most_queries": count_queries(pages, reader),
-        f"most_queries_with_{SIMULATED}_students": queries_when_small,
+        "most_queries": max(when_large.values()),
+        f"most_queries_with_{SIMULATED}_students": max(when_small.values()),
+        "more_queries_with_more_students": [n for n in when_large if when_large[n] > when_small[n]],
+        "cold_ms": {name: round(cold_ms(pages[name], instructor)) for name in COLD_PAGES},
     }
-    times, cpu = {}, {}
     with Server() as server:
-        for name, url in pages.items():
-            with closing(Client(server.port, signed_in_cookies(reader(name)))) as client:
-                times[name], cpu[name] = medians(server, client, url)
-            progress(f"{name}: {times[name]:.0f} ms, {cpu[name]:.0f} ms of CPU")
+        found = time_pages(server, pages, reader)
         with closing(Client(server.port, signed_in_cookies(instructor))) as client:
             catching_up = []
             for _ in range(FETCHES):
                 practise_a_little(course)
                 catching_up.append(fetch_ms(client, pages["summary"]))
-        times[f"summary, after {NEWLY_ACTIVE} students answer"] = statistics.median(catching_up)
-    return figures | {
-        "slowest_ms": max(times.values()),
-        "slowest_page": max(times, key=times.__getitem__),
-        "most_cpu_ms": max(cpu.values()),
-        "pages_ms": {name: round(ms) for name, ms in times.items()},
-    }
+        found[f"summary, after {NEWLY_ACTIVE} students answer"] = statistics.median(catching_up), 0
+        progress(f"Copying the quizzes to make {MANY_QUIZZES}")
+        big_course.copy_quizzes(MANY_QUIZZES // big_course.QUIZZES - 1)
+        with_many = count_queries(term_pages | export, reader)
+        figures[f"with_{MANY_QUIZZES}_quizzes"] = {
+            "more_queries": [name for name in with_many if with_many[name] > when_large[name]],
+            "export_queries": with_many["export"],
+            **slowest(time_pages(server, term_pages, reader)),
+        }
+    return figures | slowest(found)
 
 
 def main() -> None:

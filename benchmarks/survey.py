@@ -17,7 +17,7 @@ from functools import partial
 from typing import Any
 
 from benchmarks import harness
-from benchmarks.dashboards import copy_class
+from benchmarks.big_course import copy_class
 from benchmarks.harness import Client, Server, progress
 
 STUDENTS = 60
