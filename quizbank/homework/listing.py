@@ -87,14 +87,14 @@ def homework_of(student: User) -> QuerySet[Homework]:
     return Homework.objects.filter(published=True, course__in=taken).select_related("course")
 
 
-def assigned_to(student: User, homeworks: Iterable[Homework], now: datetime) -> list[Assigned]:
+def assigned_to(student_id: int, homeworks: Iterable[Homework], now: datetime) -> list[Assigned]:
     """The soonest due comes first."""
     sheets = worksheets_of(homeworks)
     works = [sheet.homework for sheet in sheets]
-    dates = dates_by_work(student.pk, works, HomeworkDates.objects.all())
-    earned = earned_in(sheets, [student.pk])
+    dates = dates_by_work(student_id, works, HomeworkDates.objects.all())
+    earned = earned_in(sheets, [student_id])
     assigned = [
-        Assigned(sheet, dates[work.pk], earned.get((work.pk, student.pk)), now)
+        Assigned(sheet, dates[work.pk], earned.get((work.pk, student_id)), now)
         for sheet, work in zip(sheets, works, strict=True)
     ]
     return sorted(assigned, key=lambda each: (each.due_at, each.sheet.homework.pk))
@@ -103,4 +103,4 @@ def assigned_to(student: User, homeworks: Iterable[Homework], now: datetime) -> 
 def due_for(student: User, now: datetime) -> list[Assigned]:
     """What is open and unfinished, and can still earn marks."""
     current = homework_of(student).filter(course__archived_at=None)
-    return [each for each in assigned_to(student, current, now) if each.is_to_do]
+    return [each for each in assigned_to(student.pk, current, now) if each.is_to_do]

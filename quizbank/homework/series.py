@@ -29,7 +29,7 @@ class HomeworkSeries(Series):
     def __init__(self, student: User, homework: Homework, *, is_trial: bool) -> None:
         super().__init__(student, homework.pk)
         self.homework, self.is_trial = homework, is_trial
-        self.assigned: Assigned = assigned_to(student, [homework], timezone.now())[0]
+        self.assigned: Assigned = assigned_to(student.pk, [homework], timezone.now())[0]
         self.heading, self.url = homework.title, self.assigned.url
         self.length = self.assigned.length
 

@@ -13,7 +13,9 @@ RECENT = 5
 @fills("taken-course", "homework/for_students.html", position=20)
 def own_homework(place: Membership) -> Context:
     """What is still to do comes first, and then the rest from the latest."""
-    assigned = assigned_to(place.user, place.course.homework.filter(published=True), timezone.now())
+    assigned = assigned_to(
+        place.user_id, place.course.homework.filter(published=True), timezone.now()
+    )
     to_do = [each for each in assigned if each.is_to_do]
     others = [each for each in reversed(assigned) if not each.is_to_do]
     return {"assigned": to_do + others} if assigned else None

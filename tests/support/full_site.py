@@ -157,7 +157,9 @@ def _homework(site):
     tasks = pool("gini", 2), named(site.own), goal("sums")
     site.homework = make_homework(site.course, *tasks, title=awkward("Week 6"), **due)
     site.homework.other_dates.create(student=site.classmate, closes_at=site.now + timedelta(days=4))
-    Working(site.student, site.homework).solve()
+    working = Working(site.student, site.homework)
+    working.solve()
+    site.homework_variant = working.served
     site.draft_homework = make_homework(
         site.course, pool("f1", 1), title="Week 7", published=False, **due
     )

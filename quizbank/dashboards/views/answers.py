@@ -21,6 +21,7 @@ from quizbank.dashboards.cohort import variants_open_to
 from quizbank.dashboards.facts import RIGHT, Column
 from quizbank.dashboards.mistakes import describe
 from quizbank.dashboards.views.course import cohort_for, show
+from quizbank.homework.models import homework_in
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.in_words import Wording
 from quizbank.quizzes.models import Question
@@ -108,6 +109,7 @@ def variant(request: SignedInRequest, course_id: int, variant_id: int) -> HttpRe
         "served": served,
         "variant": reopened,
         "views": views,
+        "homework": course.homework.filter(pk=homework_in(served.series)).first(),
         "as_served": as_served,
         "as_answered": [
             PartView(part, typed.get(part.name, ""), locked=True, prefix="served")

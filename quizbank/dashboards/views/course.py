@@ -27,7 +27,8 @@ from quizbank.dashboards.heat_map import (
 )
 from quizbank.dashboards.mistakes import commonest
 from quizbank.dashboards.trends import History
-from quizbank.gradebook.assignments import given_quizzes
+from quizbank.gradebook.assignments import given_homework, given_quizzes
+from quizbank.homework.listing import assigned_to
 from quizbank.quizzes.models import Attempt
 from quizbank.quizzes.settling import settle_course
 from quizbank.site.http import page_of, whole_number
@@ -170,6 +171,7 @@ def one_student(request: SignedInRequest, course_id: int, user_id: int) -> HttpR
         cohort,
         student=cohort.students[0],
         topics=topics,
+        homework=assigned_to(user_id, given_homework(cohort.course), timezone.now()),
         untouched=_untouched(cohort, topics),
         topics_averaged=history.topics_averaged,
         trend=history.overall(partial(cohort.answers_url, student=user_id)),

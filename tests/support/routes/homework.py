@@ -1,4 +1,4 @@
-from tests.support.routes.route import STAFF, STUDENTS, TEACHER, action, page
+from tests.support.routes.route import OWNER, STAFF, STUDENTS, TEACHER, action, page
 
 
 # fmt: off
@@ -11,6 +11,9 @@ def routes(s):
         page("homework:work", STUDENTS + TEACHER, homework),
         page("homework:work", TEACHER, draft),
         action("practice:next", STUDENTS + TEACHER, post={"series": homework.series}),
+        page("practice:question", OWNER, s.homework_variant),
+        page("regrading:report", OWNER, s.homework_variant, post={"message": "?"}),
+        page("dashboards:variant", STAFF, course, s.homework_variant),
         page("homework:list", STAFF, course),
         page("homework:new", TEACHER, course, post=settings | {"topics": "gini", "count": 2}),
         page("homework:tasks", STAFF, homework, posters=TEACHER,
