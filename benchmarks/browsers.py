@@ -35,7 +35,7 @@ class Reply:
         return self.head.partition(f"\r\n{name}: ".encode())[2].partition(b"\r")[0].decode()
 
 
-class _Line(asyncio.Protocol):
+class _Connection(asyncio.Protocol):
     """One keep-alive connection. Streams would cost twice as much."""
 
     def __init__(self) -> None:
@@ -81,7 +81,7 @@ class Browser:
     def __init__(self, ports: Sequence[int], cookies: Mapping[str, str] | None = None) -> None:
         self.cookies = dict(cookies or {})
         self._ports = cycle(ports)
-        self._lines: dict[int, _Line] = {}
+        self._lines: dict[int, _Connection] = {}
         self._cached: set[str] = set()
 
     def close(self) -> None:
@@ -156,7 +156,7 @@ class Browser:
         loop, line = asyncio.get_running_loop(), self._lines.get(port)
         reused = line is not None and not line.closed
         if line is None or line.closed:
-            _, line = await loop.create_connection(_Line, "127.0.0.1", port)
+            _, line = await loop.create_connection(_Connection, "127.0.0.1", port)
             self._lines[port] = line
         giving_up = loop.call_later(seconds, line.transport.abort)
         try:

@@ -13,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from benchmarks import harness
@@ -23,13 +24,15 @@ TURNS = 4  # each between two runs of the baseline, since the machine's speed dr
 Post = Callable[[str, dict[str, Any]], Any]
 
 
-def cycle(post: Post, rng: random.Random) -> bool:
+def cycle(post: Post, rng: random.Random, template_id: int = 0) -> bool:
     """Run one cycle, and say whether each part got the verdict that it deserved."""
     from quizbank.bank.catalogue import catalogue_for
 
     # Left to itself, "Pick for me" would keep new students to the first few topics.
     asked = {"topic": rng.choice(list(catalogue_for(None).topics))} if rng.random() < 0.5 else {}
-    url = post("/practice/next", asked).headers.get("HX-Push-Url")
+    url = post("/practice/next", {"template": template_id} if template_id else asked).headers.get(
+        "HX-Push-Url"
+    )
     if url is None:
         return False
     variant = variant_served(int(url.split("/")[-2]))
@@ -45,13 +48,32 @@ def load(clients: list[Client], seconds: float) -> tuple[list[float], int]:
     def student(client: Client) -> list[tuple[float, bool]]:
         rng, cycles, end = random.Random(), [], time.monotonic() + seconds
         while (start := time.monotonic()) < end:
-            graded = cycle(lambda url, form: client.post(url, form, htmx=True), rng)
+            graded = cycle(partial(client.post, htmx=True), rng)
             cycles.append((1000 * (time.monotonic() - start), graded))
         return cycles
 
     with ThreadPoolExecutor(len(clients)) as pool:
         cycles = [one for run in pool.map(student, clients) for one in run]
     return [ms for ms, _ in cycles], sum(not graded for _, graded in cycles)
+
+
+def warm_up(clients: list[Client]) -> int:
+    """Each worker compiles a template when it first meets it. Returns how many cycles failed."""
+    from quizbank.accounts.models import User
+    from quizbank.bank.catalogue import catalogue_for
+
+    def meet_each(client: Client) -> int:
+        # Over the student's connection, and so to their worker, but not into their history.
+        own = client.cookies
+        client.cookies = harness.signed_in_cookies(User.objects.create(email=f"{id(own)}@a.org"))
+        post, rng = partial(client.post, htmx=True), random.Random()
+        failed = sum(not cycle(post, rng, each) for each in catalogue_for(None).entries)
+        client.cookies = own
+        return failed
+
+    progress("Warming up")
+    with ThreadPoolExecutor(len(clients)) as pool:
+        return sum(pool.map(meet_each, clients))
 
 
 def practise_in_process(user: Any, cycles: int) -> float:
@@ -105,7 +127,7 @@ def main() -> None:
         with Server() as server:
             clients = [Client(server.port, harness.signed_in_cookies(user)) for user in users]
             turn = args.seconds / TURNS
-            _, errors = load(clients, 12)  # each worker compiles a template when it first meets it
+            errors = warm_up(clients)
             baselines = [baseline_cpu_ms(args.students, turn)]
             cycles: list[float] = []
             spent_ms = 0.0

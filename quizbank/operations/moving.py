@@ -35,13 +35,13 @@ MEANINGS: dict[str, Callable[[str], Any]] = {
 
 
 @dataclass(frozen=True)
-class Table:
+class MovedTable:
     name: str
     key: str
     types: dict[str, str]  # by column
 
     @classmethod
-    def named(cls, name: str) -> "Table":
+    def named(cls, name: str) -> "MovedTable":
         with connection.cursor() as cursor:
             key = connection.introspection.get_primary_key_column(cursor, name)
             cursor.execute(
@@ -78,7 +78,7 @@ def move(source: sqlite3.Connection, tell: Callable[[str], object]) -> int:
 def _fill(
     source: sqlite3.Connection, target: psycopg.Connection, tell: Callable[[str], object]
 ) -> int:
-    tables = [Table.named(name) for name in connection.introspection.table_names()]
+    tables = [MovedTable.named(name) for name in connection.introspection.table_names()]
     listed = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
     if strange := {name for [name] in source.execute(listed)} - {each.name for each in tables}:
         raise CommandError(f"Nothing was moved: {', '.join(sorted(strange))} is not our table.")
@@ -110,7 +110,7 @@ def _foreign_keys_checked_afterwards(target: psycopg.Connection) -> Iterator[Non
         target.execute(f"ALTER TABLE {table} ADD CONSTRAINT {name} {definition}")
 
 
-def _copy(table: Table, source: sqlite3.Connection, target: psycopg.Connection) -> None:
+def _copy(table: MovedTable, source: sqlite3.Connection, target: psycopg.Connection) -> None:
     target.execute(f'TRUNCATE "{table.name}"')  # migrating has put rows in a few
     try:
         with target.cursor().copy(f'COPY "{table.name}" ({table.columns}) FROM STDIN') as copy:
@@ -120,7 +120,7 @@ def _copy(table: Table, source: sqlite3.Connection, target: psycopg.Connection) 
         raise CommandError(f"Nothing was moved: in {table.name}, {in_one_line(error)}") from None
 
 
-def verify(table: Table, source: sqlite3.Connection, target: psycopg.Connection) -> int:
+def verify(table: MovedTable, source: sqlite3.Connection, target: psycopg.Connection) -> int:
     """Read every value back and compare it with the source. Gives the number of rows."""
     types = list(table.types.values())
     columns = ", ".join(
@@ -153,7 +153,9 @@ def _same(sent: tuple[Any, ...], got: tuple[Any, ...], types: list[str]) -> bool
     return True
 
 
-def _continue_ids(table: Table, source: sqlite3.Connection, target: psycopg.Connection) -> None:
+def _continue_ids(
+    table: MovedTable, source: sqlite3.Connection, target: psycopg.Connection
+) -> None:
     """From the last id ever given, not the largest left: browsers keep unsent work by id."""
     last = "SELECT seq FROM sqlite_sequence WHERE name = ? AND seq > 0"
     for [last_id] in source.execute(last, [table.name]):

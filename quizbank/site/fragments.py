@@ -1,6 +1,6 @@
 """The few pieces of HTML that students ask for by the thousand, which are written in Jinja.
 
-Django's own templates, which make every page, would take a quarter of a practice cycle over them.
+Django's own templates, which make every page, take two and a half times as long over them.
 """
 
 from django.conf import settings

@@ -124,7 +124,8 @@ def upload_and_download(page):
 
 def sit_a_quiz_and_reload_it_offline(page):
     page.goto("/quizzes/")
-    page.get_by_role("button", name="Quick 10").click()
+    page.get_by_role("link", name="Quick 10").click()
+    press(page, "Start")
     page.wait_for_url("**/attempts/*/")
     wait_until_kept(page)
     with page.expect_response("**/save") as saved:

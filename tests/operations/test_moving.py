@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from quizbank.courses.models import Course
-from quizbank.operations.moving import Table, verify
+from quizbank.operations.moving import MovedTable, verify
 from tests.operations.contents import contents, contents_seen_by
 from tests.operations.used_site import use_fully
 
@@ -39,7 +39,9 @@ def test_a_whole_site_moves_exactly_or_not_at_all(site, cluster, quizbank, data,
 
 
 def test_verifying_notices_the_least_difference(cluster):
-    table = Table("t", "id", {"id": "int8", "at": "timestamptz", "data": "jsonb", "x": "float8"})
+    table = MovedTable(
+        "t", "id", {"id": "int8", "at": "timestamptz", "data": "jsonb", "x": "float8"}
+    )
     create = "CREATE TABLE t (id int8, at timestamptz, data jsonb, x float8)"
     fill = """INSERT INTO t VALUES (1, '2026-03-02 12:00:00.000001', '{"b": 1e22, "a": 1}', 0.5)"""
     differences = [

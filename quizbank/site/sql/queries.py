@@ -19,8 +19,9 @@ M = TypeVar("M", bound=Model)
 _FIRST_STAND_IN = -1_000_001  # for an id, while a query is compiled
 
 
-class _Compiled(Generic[M]):
+class Compiled(Generic[M]):
     def __init__(self, build: Callable[..., QuerySet[M]], count: int) -> None:
+        self.build = build
         self.stand_ins = range(_FIRST_STAND_IN, _FIRST_STAND_IN - count, -1)
         queryset = build(*self.stand_ins)
         compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
@@ -57,8 +58,8 @@ def by_ids(build: Callable[..., QuerySet[M]]) -> Callable[..., list[M]]:
     """
 
     @cache
-    def compiled(count: int) -> _Compiled[M]:
-        return _Compiled(build, count)
+    def compiled(count: int) -> Compiled[M]:
+        return Compiled(build, count)
 
     @wraps(build)
     def run(*ids: int) -> list[M]:

@@ -40,7 +40,7 @@ def reader(columns: Iterable[Col]) -> Callable[[Sequence[Any], BaseDatabaseWrapp
     return read
 
 
-class Table:
+class ModelSql:
     """A foreign key may be named with its `_id` or without."""
 
     def __init__(self, model: type[Model]) -> None:
@@ -93,4 +93,4 @@ def _writer(field: Field) -> tuple[type | None, Callable[..., Any]]:
     return _STORED_AS_IS.get(field.get_internal_type()), field.get_db_prep_save
 
 
-table_of = cache(Table)
+table_of = cache(ModelSql)
