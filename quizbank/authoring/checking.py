@@ -21,6 +21,7 @@ _checks_at_once = threading.BoundedSemaphore(2)
 
 @dataclass(frozen=True)
 class Findings:
+    source: str
     template: engine.Template | None = None  # None when the source does not load
     faults: tuple[engine.Fault, ...] = ()
     unknown_topic: str = ""
@@ -35,8 +36,8 @@ def inspect(source: str, owner: User) -> Findings:
     try:
         template = engine.load_template(source)
     except engine.TemplateError as error:
-        return Findings(faults=error.faults)
-    findings = Findings(template).plus(*template.slips, *_missing_pictures(template, owner))
+        return Findings(source, faults=error.faults)
+    findings = Findings(source, template).plus(*template.slips, *_missing_pictures(template, owner))
     topics = dict(Topic.objects.values_list("slug", "title"))
     if engine.find_topic(template.topic, topics):
         return findings
@@ -64,13 +65,13 @@ def _missing_pictures(template: engine.Template, owner: User) -> Iterator[engine
 def as_published(version: Version) -> Findings:
     """It is being served, so only a slip that a later check learnt to refuse can be found."""
     template = published(version.pk).template
-    return Findings(template, template.slips)
+    return Findings(version.source, template, template.slips)
 
 
 def inspect_draft(draft: Draft, source: str) -> Findings:
     findings = inspect(source, draft.owner)
     if findings.template and (problem := id_problem(draft, findings.template.id)):
-        return findings.plus(engine.Fault(findings.template.id_line, problem))
+        return findings.plus(engine.Fault(findings.template.id_line, problem, key="id"))
     return findings
 
 
@@ -80,13 +81,11 @@ def id_problem(draft: Draft, slug: str) -> str:
         if slug == draft.template.slug:
             return ""
         return (
-            f"A published template keeps its id, so put `{draft.template.slug}` back. "
-            "To make a separate template, choose Copy on this one's page."
+            f"A published question keeps its id, so put `{draft.template.slug}` back. "
+            "To make a separate question, choose Copy on this one's page."
         )
     if taken := Template.objects.filter(owner=draft.owner_id, slug=slug).first():
-        return (
-            f"The id `{slug}` belongs to “{taken.title}”. Choose another id, or edit that template."
-        )
+        return f"The id `{slug}` belongs to “{taken.title}”. Choose another id, or edit that one."
     return ""
 
 
@@ -102,7 +101,7 @@ def with_full_check(findings: Findings, seconds: float | None = CHECK_SECONDS) -
 @contextmanager
 def _turn_to_check() -> Iterator[None]:
     if not _checks_at_once.acquire(blocking=False):
-        raise Refused("The server is busy checking other templates. Try again in a few seconds.")
+        raise Refused("The server is busy checking other questions. Try again in a few seconds.")
     try:
         yield
     finally:

@@ -9,21 +9,14 @@ from django.db.models import F
 
 from quizbank import engine
 from quizbank.accounts.models import User
+from quizbank.authoring.form.edits import blank_entry
+from quizbank.authoring.form.writing import entries
 from quizbank.bank.drafts import create_draft
-from quizbank.bank.models import Draft, Template
+from quizbank.bank.models import Draft, Template, Version
+from quizbank.engine.schema import template_keys
 
-# Each answer kind, with its name on pages. Its starter is fixtures/starters/<kind>.yaml.
-KINDS = {
-    "number": ("Number", "A typed number, marked within the precision that you state."),
-    "choice": ("One right option", "Shuffled options, of which one is right."),
-    "multiple": ("Several right options", "Statements to tick, drawn from a pool."),
-    "vector": ("Vector", "A vector or a matrix, in which every entry must be right."),
-    "formula": ("Formula", "Algebra. Any equivalent form is marked right."),
-    "text": ("Word or phrase", "A typed name or term, in any spelling that you accept."),
-    "match": ("Matching", "Two lists, to be paired up."),
-}
 _LONGEST_STEM = 70  # leaves room in an id for a number
-_STARTER_ID = re.compile(rf"my-(?:{'|'.join(KINDS)})-question(?:-\d+)?")
+_ID = re.compile(r"^id: *([\w-]+)", re.MULTILINE)
 _TITLE = re.compile(r"^title: *['\"]?(.*?)['\"]?$", re.MULTILINE)
 
 
@@ -31,8 +24,26 @@ def starter(kind: str) -> str:
     return (settings.FIXTURES_DIR / "starters" / f"{kind}.yaml").read_text("utf-8")
 
 
-def is_starter_id(slug: str) -> bool:
-    return _STARTER_ID.fullmatch(slug) is not None
+def blank_draft(kind: str, owner: User) -> Draft:
+    """It starts in the topic of the owner's last question."""
+    last = (
+        Version.objects.filter(author=owner)
+        .order_by("pk")
+        .values_list("topic__slug", flat=True)
+        .last()
+    )
+    part = blank_entry(template_keys(kind)["parts"], kind) | {"name": "part1"}
+    heading = "\n".join(entries({"id": "", "title": "", "topic": last or ""}, 0))
+    body = entries({"question": "", "parts": [part]}, 0)
+    return create_draft(owner, "\n\n".join([heading, *body]) + "\n")
+
+
+def ids_in_use(draft: Draft) -> set[str]:
+    """Those of the owner's questions and other drafts."""
+    others = Draft.objects.filter(owner=draft.owner).exclude(pk=draft.pk)
+    drafted = (_ID.search(source) for source in others.values_list("source", flat=True))
+    published = Template.objects.filter(owner=draft.owner).values_list("slug", flat=True)
+    return {*published, *(found[1] for found in drafted if found)}
 
 
 def draft_from(source: str, owner: User, *, copy_of: int | None = None) -> Draft:
@@ -78,4 +89,4 @@ def save(draft: Draft, source: str, *, revision: int, editor: User, now: datetim
 def title_in(source: str) -> str:
     """A draft's title, found even when its source does not load."""
     found = _TITLE.search(source)
-    return (found[1].strip()[:120] if found else "") or "Untitled"
+    return (found[1].strip().replace("''", "'")[:120] if found else "") or "Untitled"

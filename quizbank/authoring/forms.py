@@ -6,11 +6,15 @@ from django.db.models import Q
 from django.utils.text import slugify
 
 from quizbank.accounts.models import User
-from quizbank.authoring.drafting import KINDS
+from quizbank.authoring.form.words import DIFFICULTIES
 from quizbank.authoring.publishing import Audience
-from quizbank.bank.models import Template, TemplateQuerySet, Topic
+from quizbank.bank.models import Template, TemplateQuerySet, Topic, topic_choices
+from quizbank.engine.expressions import ExpressionError, Run
+from quizbank.engine.kinds import KINDS
+from quizbank.engine.pictures.references import references
+from quizbank.engine.text import Text
+from quizbank.site.templatetags.page import with_code
 
-DIFFICULTIES = {1: "Easy", 2: "Medium", 3: "Hard"}
 _ANY = [("", "Any")]
 _MOST_WORDS = 10
 
@@ -20,7 +24,7 @@ class BankFilter(forms.Form):
     topic = forms.ChoiceField(required=False)
     tag = forms.ChoiceField(required=False)
     kind = forms.ChoiceField(
-        required=False, choices=_ANY + [(kind, label) for kind, (label, _) in KINDS.items()]
+        required=False, choices=_ANY + [(name, kind.label) for name, kind in KINDS.items()]
     )
     difficulty = forms.ChoiceField(required=False, choices=[*_ANY, *DIFFICULTIES.items()])
     show = forms.ChoiceField(
@@ -39,10 +43,10 @@ class BankFilter(forms.Form):
         self.instructor = instructor
         self.visible = Template.objects.visible_to(instructor)
         tags = {tag for tags in self.visible.values_list("tags", flat=True) for tag in tags}
-        self._offer("topic", list(Topic.objects.values_list("slug", "title")))
+        self._offer("topic", topic_choices(Topic.objects.defer("note")))
         self._offer("tag", [(tag, tag) for tag in sorted(tags)])
 
-    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
+    def _offer(self, name: str, choices: list[tuple[str, Any]]) -> None:
         cast(forms.ChoiceField, self.fields[name]).choices = _ANY + choices
 
     def templates(self) -> TemplateQuerySet:
@@ -85,24 +89,50 @@ class AudienceForm(forms.Form):
         return Audience(self.cleaned_data["shared"], self.cleaned_data["quiz_only"])
 
 
-class TopicTitleForm(forms.Form):
-    title = forms.CharField(max_length=120)
+class TopicEditForm(forms.ModelForm):
+    note = forms.CharField(
+        label="Revision note",
+        required=False,
+        widget=forms.Textarea({"rows": 14}),
+        help_text=(
+            "Students read it from the topic and from its questions. Write ## before a heading and "
+            "$…$ around maths. What stands under “## Formulas” joins their formula sheet."
+        ),
+    )
+    note_html = ""
 
-    def rename(self, topic: Topic) -> bool:
-        """False, with the reason in `errors`, if the title will not do."""
-        if not self.is_valid():
-            return False
+    class Meta:
+        model = Topic
+        fields = ["title", "note"]
+
+    def clean_title(self) -> str:
         title = self.cleaned_data["title"]
-        if Topic.objects.filter(title__iexact=title).exclude(pk=topic.pk).exists():
-            self.add_error("title", "Another topic has that title.")
-            return False
-        Topic.objects.filter(pk=topic.pk).update(title=title)
-        return True
+        if Topic.objects.filter(title__iexact=title).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError("Another topic has that title.")
+        return title
+
+    def clean_note(self) -> str:
+        """A form that only renames leaves the note alone."""
+        if "note" not in self.data:
+            return self.instance.note
+        note = self.cleaned_data["note"].replace("\r\n", "\n")
+        if references(note):
+            raise forms.ValidationError("A note cannot show a picture. Put it in a question.")
+        try:
+            text = Text(note, ())
+            if text.slips:
+                raise text.slips[0]
+            self.note_html = text.html({}, Run())
+        except ExpressionError as error:
+            message = f"Line {error.line + 1}: {error.message}"
+            raise forms.ValidationError(with_code(message)) from None
+        return note
 
 
-class TopicForm(TopicTitleForm):
+class TopicForm(forms.Form):
+    title = forms.CharField(max_length=120)
     slug = forms.CharField(
-        label="Name in templates",
+        label="Name in files",
         required=False,
         max_length=60,
         validators=[
@@ -125,5 +155,7 @@ class TopicForm(TopicTitleForm):
             topic, added = Topic.objects.get_or_create({"title": title, "owner": owner}, slug=slug)
             if added:
                 return topic
-        self.add_error(None, f"“{topic.title}” is already a topic. Write “topic: {topic.slug}”.")
+        self.add_error(
+            None, f"“{topic.title}” is already a topic. Its name in files is {topic.slug}."
+        )
         return None

@@ -123,7 +123,7 @@ def _read(file: SourceFile, owner: User) -> tuple[str, Findings]:
     try:
         source = engine.decode(file.data)
     except engine.TemplateError as error:
-        return "", Findings(faults=error.faults)
+        return "", Findings("", faults=error.faults)
     return source, inspect(source, owner)
 
 
@@ -132,8 +132,8 @@ def _id_problem(slug: str, names_by_id: Mapping[str, str], protected: Mapping[st
         return f"{names_by_id[slug]} has the id `{slug}` too. Change one."
     if slug in protected:
         return (
-            f"You already have a template with the id `{slug}`. Change the id, or tick "
-            "“Update my templates” to make this file its next version."
+            f"You already have a question with the id `{slug}`. Change the id, or tick "
+            "“Update my questions” to make this file its next version."
         )
     return ""
 

@@ -12,7 +12,7 @@ from quizbank.engine.written import written
 
 
 def preview_html(
-    template: engine.Template, seed: int, form: QueryDict, *, reading_url: str
+    template: engine.Template, seed: int, form: QueryDict, *, reading_url: str, sketched: bool
 ) -> SafeString:
     """Raises `engine.DrawError`."""
     variant = engine.draw(template, seed, strict=True)
@@ -25,7 +25,11 @@ def preview_html(
     topic = Topic.objects.called(template.topic)
     context = {
         "variant": variant,
-        "topic": topic.title if topic else template.topic,
+        "topic": topic.title if topic else "",
+        "sketched": sketched,
+        "steps": [
+            (part.name, _steps(variant, part)) for part in variant.parts if part.template.steps
+        ],
         "views": views,
         "tried": tried,
         "nothing_sent": "check" in form and not tried,
@@ -35,3 +39,16 @@ def preview_html(
         "reading_url": reading_url,
     }
     return render_to_string("authoring/variant.html", context)
+
+
+def _steps(variant: engine.Variant, part: engine.Part) -> list[tuple[engine.Part, str]]:
+    steps = variant.steps(part.name)
+    return [(step, steps.working(step)) for step in steps.parts]
+
+
+def failure_html(error: engine.DrawError) -> SafeString:
+    """In place of the variant, so that another draw's numbers are never taken for these."""
+    values = [(name, written(value)) for name, value in error.values.items()]
+    return render_to_string(
+        "authoring/failed_draw.html", {"message": error.message, "values": values}
+    )

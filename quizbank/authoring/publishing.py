@@ -20,7 +20,7 @@ from quizbank.site import memo
 from quizbank.site.refusal import Refused
 
 PAST_ANSWERS = "Past answers keep their marks until they are regraded."
-_CHANGED = "The draft has changed since this check. Reload the page to see it, and check again."
+CHANGED = "The draft has changed since this page was loaded. Reload it, and try again."
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def publish_draft(
     `replacing` is the number of the current version, as the author was last shown it.
     """
     if draft.revision != revision:
-        raise Refused(_CHANGED)
+        raise Refused(CHANGED)
     template = _sound(inspect_draft(draft, draft.source))
     with transaction.atomic():
         lock_bank_of(draft.owner)
@@ -53,11 +53,11 @@ def publish_draft(
         if (newer := version_since(draft)) and newer.number != replacing:
             raise Refused(
                 f"Version {newer.number} was published after this draft was started. "
-                "Run the check again to see what your draft would undo."
+                "Check it in the editor to see what your draft would undo."
             )
         deleted, _ = Draft.objects.filter(pk=draft.pk, revision=revision).delete()
         if not deleted:
-            raise Refused(_CHANGED)
+            raise Refused(CHANGED)
         version = store(draft.source, template, draft.owner, author, audience)
         if draft.copy_of_id:
             Template.objects.filter(pk=version.template_id).update(copy_of=draft.copy_of_id)

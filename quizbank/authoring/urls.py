@@ -1,6 +1,15 @@
 from django.urls import path
 
-from quizbank.authoring.views import bank, editor, pictures, previews, template, transfer
+from quizbank.authoring.views import (
+    bank,
+    drafts,
+    editor,
+    form,
+    pictures,
+    previews,
+    template,
+    transfer,
+)
 
 TEMPLATE = "templates/<int:template_id>"
 VERSION = f"{TEMPLATE}/versions/<int:number>"
@@ -9,7 +18,7 @@ DRAFT = "drafts/<int:draft_id>"
 app_name = "authoring"
 urlpatterns = [
     path("", bank.bank, name="bank"),
-    path("drafts/", bank.drafts, name="drafts"),
+    path("drafts/", drafts.drafts, name="drafts"),
     path("topics/", bank.topics, name="topics"),
     path("topics/<slug:slug>/rename/", bank.rename_topic, name="rename-topic"),
     path("topics/<slug:slug>/remove", bank.remove_topic, name="remove-topic"),
@@ -32,6 +41,8 @@ urlpatterns = [
     path(f"{DRAFT}/", editor.edit, name="edit"),
     path(f"{DRAFT}/save", editor.save, name="save"),
     path(f"{DRAFT}/pictures", pictures.add, name="add-picture"),
+    path("drafts/form", form.edit_by_form, name="form"),
+    path(f"{DRAFT}/one-of-many", drafts.one_of_many, name="one-of-many"),
     path(f"{DRAFT}/check", editor.check, name="check"),
     path(f"{DRAFT}/publish", editor.publish, name="publish"),
     path(f"{DRAFT}/discard", editor.discard, name="discard"),

@@ -21,13 +21,13 @@ _LATEX_READ_AS_ESCAPE = re.compile(
     r"(?<!\\)(?:\\\\)*(\\(?:n(?:u|abla|eq?|eg|ot|otin|i|mid|leq|geq)(?![a-zA-Z])"
     r"|[abefrtvLNP][a-zA-Z]*))"
 )
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 # What copying from a web page or a chat leaves behind. No sound template has either.
 _PASTING_MARKS = {
     re.compile(r"^(?:\w+:)?\xa0", re.MULTILINE): (
         "This line has a no-break space, as text copied from a web page does. Type an ordinary one."
     ),
-    re.compile(r"^```", re.MULTILINE): "Remove the lines of backticks around the template.",
+    re.compile(r"^```", re.MULTILINE): "Remove the lines of backticks around the question.",
 }
 _LINE_OF_PROSE = re.compile(
     r"^([ -]*(?:title|topic|question|ask|text|left|right|feedback|label|solution): +)"
@@ -37,7 +37,7 @@ _LINE_OF_PROSE = re.compile(
 _COLON = "\ue001"  # stands in for one that YAML must not see; no text may hold it
 _HASH_IN_TEXT = re.compile(r" +#[^\s#]")
 _QUOTE_IT = "Put the text in single quotes, or write `|` and start it on the next line."
-_TOO_DEEP = f"A template may not be nested more than {MAX_NESTING} levels deep."
+_TOO_DEEP = f"A question may not be nested more than {MAX_NESTING} levels deep."
 _ADVICE = {
     "escape": "In double quotes a backslash starts an escape. Use single quotes around LaTeX.",
     "hexdecimal": "In double quotes a backslash starts an escape. Use single quotes around LaTeX.",
@@ -55,25 +55,36 @@ _GENERAL_ADVICE = (
 )
 
 
+@dataclass(kw_only=True)
+class Written:
+    """Where a node stands in the source, for an editor that changes nothing else."""
+
+    start: int = field(default=0, compare=False)
+    end: int = field(default=0, compare=False)
+    flow: bool = field(default=False, compare=False)  # a collection in brackets or braces
+
+
 @dataclass
-class Scalar:
+class Scalar(Written):
     line: int
     text: str
     cut_short: bool = False  # ` #1` followed it, which YAML drops as a comment
+    is_block: bool = field(default=False, compare=False)
 
 
 @dataclass
-class Items:
+class Items(Written):
     line: int
     items: list["Node"] = field(default_factory=list)
     inline_source: str = ""  # the text as written, for a list in [brackets]
 
 
 @dataclass
-class Entries:
+class Entries(Written):
     line: int
     values: dict[str, "Node"] = field(default_factory=dict)
     key_lines: dict[str, int] = field(default_factory=dict)
+    key_spans: dict[str, tuple[int, int]] = field(default_factory=dict)
 
 
 Node = Scalar | Items | Entries
@@ -93,7 +104,7 @@ def parse(source: str, faults: list[Fault]) -> Node:
     source = normalised(source)
     if len(source) > MAX_CHARACTERS:
         raise TemplateError([_too_long()])
-    if found := _UNPRINTABLE.search(source):
+    if found := UNPRINTABLE.search(source):
         raise TemplateError([Fault(_line_of(found), _unprintable(found[0]))])
     for mark, advice in _PASTING_MARKS.items():
         if found := mark.search(source):
@@ -121,7 +132,7 @@ def normalised(source: str) -> str:
 
 
 def _too_long() -> Fault:
-    return Fault(1, f"A template may be at most {MAX_CHARACTERS:,} characters long.")
+    return Fault(1, f"A question may be at most {MAX_CHARACTERS:,} characters long.")
 
 
 def _unprintable(character: str) -> str:
@@ -146,6 +157,21 @@ def _line(event: yaml.Event) -> int:
     return event.start_mark.line + 1 if event.start_mark else 1
 
 
+def _span(first: yaml.Event, last: yaml.Event) -> tuple[int, int]:
+    assert first.start_mark
+    assert last.end_mark
+    return first.start_mark.index, last.end_mark.index
+
+
+def _place(
+    node: Items | Entries, first: yaml.CollectionStartEvent, last: yaml.Event, inner: list[Node]
+) -> None:
+    node.start, node.end = _span(first, last)
+    node.flow = bool(first.flow_style)
+    if inner and not node.flow:  # the parser's own end takes in the comments that follow
+        node.end = inner[-1].end
+
+
 class _TreeBuilder:
     def __init__(self, source: str, faults: list[Fault]) -> None:
         self.source = source
@@ -156,12 +182,12 @@ class _TreeBuilder:
     def document(self) -> Node:
         next(self.events)
         if isinstance(next(self.events), yaml.StreamEndEvent):
-            raise self.refusal(1, "The template is empty.")
+            raise self.refusal(1, "The question is empty.")
         root = self.node(next(self.events), depth=1)
         next(self.events)
         after = next(self.events)
         if not isinstance(after, yaml.StreamEndEvent):
-            self.faults.append(Fault(_line(after), "A file holds one template. Split it here."))
+            self.faults.append(Fault(_line(after), "A file holds one question. Split it here."))
         return root
 
     def refusal(self, line: int, message: str) -> TemplateError:
@@ -171,7 +197,7 @@ class _TreeBuilder:
         line = _line(event)
         self.count += 1
         if self.count > MAX_VALUES:
-            raise self.refusal(line, f"A template may hold at most {MAX_VALUES:,} keys and values.")
+            raise self.refusal(line, f"A question may hold at most {MAX_VALUES:,} keys and values.")
         if depth > MAX_NESTING:
             raise self.refusal(line, _TOO_DEEP)
         if getattr(event, "anchor", None) or getattr(event, "tag", None):
@@ -186,9 +212,7 @@ class _TreeBuilder:
         raise TemplateError(self.faults)  # an alias, reported above
 
     def written(self, first: yaml.Event, last: yaml.Event) -> str:
-        assert first.start_mark
-        assert last.end_mark
-        return self.source[first.start_mark.index : last.end_mark.index]
+        return self.source[slice(*_span(first, last))]
 
     def scalar(self, event: yaml.ScalarEvent) -> Scalar:
         line = _line(event)
@@ -196,14 +220,14 @@ class _TreeBuilder:
             if found := _LATEX_READ_AS_ESCAPE.search(self.written(event, event)):
                 corrupted = f"Double quotes corrupt `{found[1]}`: YAML reads it as an escape."
                 self.faults.append(Fault(line, f"{corrupted} Use single quotes, or none."))
-            elif found := _UNPRINTABLE.search(event.value):
+            elif found := UNPRINTABLE.search(event.value):
                 self.faults.append(Fault(line, _unprintable(found[0])))
-        text = event.value.replace(_COLON, ":")
+        text, (start, end) = event.value.replace(_COLON, ":"), _span(event, event)
         if event.style in ("|", ">"):
-            return Scalar(line + 1, text)
-        assert event.end_mark
-        cut_short = not event.style and _HASH_IN_TEXT.match(self.source, event.end_mark.index)
-        return Scalar(line, text, bool(cut_short))
+            end = start + len(self.written(event, event).rstrip())
+            return Scalar(line + 1, text, is_block=True, start=start, end=end)
+        cut_short = not event.style and _HASH_IN_TEXT.match(self.source, end)
+        return Scalar(line, text, bool(cut_short), start=start, end=end)
 
     def items(self, start: yaml.SequenceStartEvent, depth: int) -> Items:
         items = Items(_line(start))
@@ -211,6 +235,7 @@ class _TreeBuilder:
             items.items.append(self.node(event, depth + 1))
         if start.flow_style:
             items.inline_source = self.written(start, event)
+        _place(items, start, event, items.items)
         return items
 
     def entries(self, start: yaml.MappingStartEvent, depth: int) -> Entries:
@@ -226,4 +251,6 @@ class _TreeBuilder:
             else:
                 entries.values[key.text] = value
                 entries.key_lines[key.text] = key.line
+                entries.key_spans[key.text] = key.start, key.end
+        _place(entries, start, event, list(entries.values.values()))
         return entries

@@ -82,6 +82,10 @@ class Fields(Reader):
             self.fault(self.line_of(key), f"`{key}` must be a whole number from {low} to {high}.")
         return None
 
+    def exactly_one(self, keys: tuple[str, ...], advice: str) -> None:
+        if sum(map(self.has, keys)) != 1:
+            self.fault(self.line, advice)
+
     def number(self, key: str) -> Fraction | None:
         node = self.node(key)
         return self.as_number(node, f"`{key}`") if node else None

@@ -115,7 +115,7 @@ class Reader:
         compiler: Compiler = Expression,
     ) -> Calculation:
         """An expression that may use `names`. Those in `later` have no value yet."""
-        if source := self._expression_source(node, what):
+        if source := self.expression_source(node, what):
             if source.lower() in FLAGS and source not in (*names, *later):
                 source = str(FLAGS[source.lower()]).lower()
             try:
@@ -128,12 +128,12 @@ class Reader:
                 self.fault(node.line + error.line, message)
         return Calculation("0", node.line, Expression("0", ()))
 
-    def _expression_source(self, node: Node, what: str) -> str:
+    def expression_source(self, node: Node, what: str) -> str:
         if not isinstance(node, Items):
             return self.as_string(node, what)
         # As written, so that the quotes in ["spam", "ham"] still make strings.
         return node.inline_source or "[{}]".format(
-            ", ".join(self._expression_source(item, what) or "0" for item in node.items)
+            ", ".join(self.expression_source(item, what) or "0" for item in node.items)
         )
 
     def as_passage(

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from quizbank.engine.compiled import Calculation, Passage, Scope
-from quizbank.engine.document import normalised, parse
+from quizbank.engine.document import Node, normalised, parse
 from quizbank.engine.expressions import Expression, did_you_mean
 from quizbank.engine.faults import Fault, TemplateError
 from quizbank.engine.fields import Fields
 from quizbank.engine.indentation import misindented
-from quizbank.engine.kinds import KINDS
+from quizbank.engine.kinds import DEFAULT_KIND, KINDS
 from quizbank.engine.kinds.base import Names, PartTemplate
 from quizbank.engine.kinds.keyed import KeyedTemplate
 from quizbank.engine.kinds.text import tidy
@@ -52,7 +52,7 @@ class Template:
     solution: Passage | None
     topic_line: int
     id_line: int
-    pictures: tuple[Reference, ...]
+    pictures: tuple[Reference, ...] = ()
     slips: tuple[Fault, ...] = ()  # it can be served with these, but not published
 
     @property
@@ -102,7 +102,21 @@ def _loads(source: str) -> bool:
 
 def _load(source: str) -> Template:
     faults: list[Fault] = []
-    fields = Fields(parse(source, faults), "the template", faults)
+    return compile_tree(parse(source, faults), source, faults)
+
+
+def compile_tree(root: Node, source: str, faults: list[Fault]) -> Template:
+    template = read_template(Fields(root, "the question", faults))
+    pictures = references(normalised(source))
+    faults += slips_in(pictures)
+    if any(fault.stops_loading for fault in faults):
+        raise TemplateError(faults)
+    slips = TemplateError({fault.line: fault for fault in reversed(faults)}.values()).faults
+    return replace(template, pictures=pictures, slips=slips)
+
+
+def read_template(fields: Fields) -> Template:
+    """It is sound only if `fields` gains no faults."""
     variables = _variables(fields)
     given = [variable.name for variable in variables]
     sections = fields.sections("parts", "a part", fewest=1, most=MAX_PARTS)
@@ -126,15 +140,10 @@ def _load(source: str) -> Template:
         solution=fields.optional_passage("solution", given + part_names),
         topic_line=fields.line_of("topic"),
         id_line=fields.line_of("id"),
-        pictures=references(normalised(source)),
     )
-    faults += slips_in(template.pictures)
     _one_label_a_mistake(fields, template.parts)
     fields.finish()
-    if any(fault.stops_loading for fault in faults):
-        raise TemplateError(faults)
-    first_on_each_line = {fault.line: fault for fault in reversed(faults)}
-    return replace(template, slips=TemplateError(first_on_each_line.values()).faults)
+    return template
 
 
 def find_topic(written: str, titles: Mapping[str, str]) -> str | None:
@@ -212,7 +221,7 @@ def _parts(sections: list[Fields], given: list[str], names: list[str]) -> tuple[
 
 
 def _part(fields: Fields, names: Names, what: str) -> PartTemplate | None:
-    kind = fields.string("kind", longest=100) or "number"
+    kind = fields.string("kind", longest=100) or DEFAULT_KIND
     if kind not in KINDS:
         hint = did_you_mean(kind, KINDS) or f" The kinds are {', '.join(KINDS)}."
         fields.fault(fields.line_of("kind"), f"There is no kind `{kind}`.{hint}")

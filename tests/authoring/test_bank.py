@@ -107,3 +107,18 @@ def test_the_reference_finds_every_entry_by_name_and_by_group():
 def test_the_reference_searches_words_and_suggests_a_spelling(author):
     assert "f1(" in words(author.get("/bank/reference/?q=harmonic+mean"))
     assert "Did you mean entropy?" in words(author.get("/bank/reference/?q=entorpy"))
+
+
+def test_an_instructors_own_topic_has_a_note(author, instructor, student, course):
+    Topic.objects.create(slug="sums", title="Sums", owner=instructor)
+    publish(PRODUCT.replace("gini", "Sums"), owner=instructor)
+    url, note = "/bank/topics/sums/rename/", "## Formulas\r\n\r\nAdd \\(a + b\\) <now>."
+
+    assert "no closing" in author.post(url, {"title": "Sums", "note": "One\nAdd $a"}).text
+    assert "<math" in author.post(url, {"title": "Sums", "note": note, "preview": ""}).text
+    assert not Topic.objects.get(slug="sums").note
+    author.post(url, {"title": "Sums", "note": note})
+    author.post(url, {"title": "Totals"})
+
+    shown = signed_in(student).get("/practice/notes/sums/").text
+    assert all(each in shown for each in ("Totals", "<math", "&lt;now&gt;"))

@@ -91,7 +91,7 @@ def test_a_batch_with_faults_imports_nothing_and_lists_them_all(author):
 
 def test_a_changed_file_makes_a_version_only_when_asked(author, template):
     changed = {"a.yaml": ACCENTED}
-    assert "You already have a template with the id product" in upload(author, changed)
+    assert "You already have a question with the id product" in upload(author, changed)
     assert "sound.yaml has the id product too" in upload(
         author, changed | {"sound.yaml": PRODUCT}, update="on"
     )

@@ -15,7 +15,7 @@ COSTLY_HINT = "\n  - Try {{ sum([sum([i * j for i in range(300)]) for j in range
 def test_the_preview_shows_values_key_range_hints_and_solution(author, draft):
     source = FIXED.replace("decimals: 0", "decimals: 1")
     shown = words(send(author, draft, "preview", source=source))
-    for expected in ("Take 120 and 30.", "a120b30", "3599.9 to 3600.1", "Long multiplication"):
+    for expected in ("Take 120 and 30.", "a 120 b 30", "3599.9 to 3600.1", "Long multiplication"):
         assert expected in shown
     assert "Multiplying gives 3600." in shown
 

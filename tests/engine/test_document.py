@@ -36,7 +36,7 @@ def test_values_are_never_reinterpreted():
         ("a: 1\nb: &x 2\nc: *x\n", 3, "aliases"),
         ("a: 1\nb: !!python/object/apply:os.getcwd []\n", 2, "tags"),
         ("id: a\ntitle: b\nid: c\n", 3, "already given on line 1"),
-        ("id: a\n---\nid: b\n", 2, "one template"),
+        ("id: a\n---\nid: b\n", 2, "one question"),
         ("id: a\nanswer: Note: this\n", 2, "single quotes"),
         ("id: a\nquestion: {{ x }}\n", 2, "single quotes"),
         ("id: a\nquestion: {{ x }} emails\n", 2, "single quotes"),

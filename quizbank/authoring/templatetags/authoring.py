@@ -2,13 +2,24 @@ import re
 
 from django import template
 
-from quizbank.authoring.drafting import KINDS, is_starter_id, title_in
-from quizbank.authoring.forms import DIFFICULTIES
+from quizbank.authoring.checking import Findings
+from quizbank.authoring.drafting import title_in
+from quizbank.authoring.form.naming import is_starter_id
+from quizbank.authoring.form.page import opening_notes
+from quizbank.authoring.form.placing import PlacedFault, placed
+from quizbank.authoring.form.words import DIFFICULTIES
 from quizbank.engine.check.report import Bar
+from quizbank.engine.kinds import KINDS
 
 register = template.Library()
 register.filter("draft_title", title_in)
 register.filter(is_starter_id)
+register.filter(opening_notes)
+
+
+@register.filter
+def placed_faults(findings: Findings) -> list[PlacedFault]:
+    return placed(findings.source, findings.faults)
 
 
 @register.filter
@@ -19,7 +30,7 @@ def unwrapped(docstring: str) -> str:
 
 @register.filter
 def kind_names(kinds: list[str]) -> str:
-    return ", ".join(KINDS[kind][0] for kind in dict.fromkeys(kinds)).capitalize()
+    return ", ".join(KINDS[kind].label for kind in dict.fromkeys(kinds)).capitalize()
 
 
 @register.filter

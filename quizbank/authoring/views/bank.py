@@ -1,4 +1,6 @@
-"""The bank's lists: templates, drafts, topics and the reference."""
+"""The bank's lists: templates, topics and the reference."""
+
+from copy import copy
 
 from django.contrib import messages
 from django.db.models import Case, Count, Exists, OuterRef, ProtectedError, Q, When
@@ -10,7 +12,7 @@ from django_htmx.http import trigger_client_event
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.authoring.access import for_instructors
-from quizbank.authoring.forms import BankFilter, TopicForm, TopicTitleForm
+from quizbank.authoring.forms import BankFilter, TopicEditForm, TopicForm
 from quizbank.authoring.lookup import look_up
 from quizbank.bank.models import Draft, Template, Topic, Version
 from quizbank.site import memo
@@ -38,14 +40,6 @@ def bank(request: SignedInRequest) -> HttpResponse:
     return render(request, "authoring/bank.html", context)
 
 
-@require_GET
-@for_instructors()
-def drafts(request: SignedInRequest) -> HttpResponse:
-    found = Draft.objects.editable_by(request.user).select_related("saved_by", "base")
-    context = {"page": page_of(request, found.order_by("-saved_at", "pk"), PAGE_SIZE)}
-    return render(request, "authoring/drafts.html", context)
-
-
 @for_instructors(per_minute=60)
 def topics(request: SignedInRequest) -> HttpResponse:
     form = TopicForm(request.POST if request.method == "POST" else None)
@@ -54,9 +48,13 @@ def topics(request: SignedInRequest) -> HttpResponse:
         memo.forget_all()
     if from_htmx(request):  # from beside a fault, in the editor or after an upload
         response = render(request, "authoring/topic_added.html", {"topic": topic, "form": form})
-        return trigger_client_event(response, "topic-added") if topic else response
+        return (
+            trigger_client_event(response, "topic-added", {"slug": topic.slug})
+            if topic
+            else response
+        )
     if topic:
-        messages.success(request, f"Added. To use it, write “topic: {topic.slug}” in a template.")
+        messages.success(request, f"Added “{topic.title}”. Choose Edit to give it a revision note.")
         return redirect("authoring:topics")
     usable = Template.objects.visible_to(request.user).in_use()
     listed = (
@@ -74,12 +72,14 @@ def topics(request: SignedInRequest) -> HttpResponse:
 @for_instructors(per_minute=60)
 def rename_topic(request: SignedInRequest, slug: str) -> HttpResponse:
     topic = get_object_or_404(Topic, slug=slug, owner=request.user)
-    form = TopicTitleForm(request.POST or None, initial={"title": topic.title})
-    if form.rename(topic):
+    form = TopicEditForm(request.POST or None, instance=copy(topic))
+    if form.is_valid() and "preview" not in request.POST:
+        form.save()
         memo.forget_all()
-        messages.success(request, f"“{topic.title}” is now “{form.cleaned_data['title']}”.")
+        messages.success(request, f"Saved “{form.instance.title}”.")
         return redirect("authoring:topics")
-    return render(request, "authoring/rename_topic.html", {"topic": topic, "form": form})
+    context = {"topic": topic, "form": form, "shown": form.note_html}
+    return render(request, "authoring/rename_topic.html", context)
 
 
 @require_POST

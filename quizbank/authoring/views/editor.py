@@ -15,6 +15,7 @@ from quizbank.authoring import drafting, publishing
 from quizbank.authoring.access import for_instructors
 from quizbank.authoring.checking import Findings, inspect_draft, with_full_check
 from quizbank.authoring.differences import differences
+from quizbank.authoring.form.page import form_html, offers
 from quizbank.authoring.forms import AudienceForm
 from quizbank.authoring.lookup import look_up
 from quizbank.authoring.views.finding import editable_draft, posted_source
@@ -23,25 +24,39 @@ from quizbank.authoring.views.template import announce
 from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Draft, Topic
 from quizbank.engine.document import MAX_CHARACTERS
+from quizbank.engine.kinds import KINDS
+from quizbank.site.costs import Cost, cost
 from quizbank.site.http import go_to, whole_number
 from quizbank.site.refusal import Refused
+
+_ENDED = "ended_drafts"
+_MOST_ENDED = 10
 
 
 @for_instructors(per_minute=60)
 def new(request: SignedInRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "authoring/new.html", {"kinds": drafting.KINDS})
+        kinds = [(name, kind.label, kind.summary) for name, kind in KINDS.items()]
+        return render(request, "authoring/new.html", {"kinds": kinds})
     kind = request.POST.get("kind", "")
-    if kind not in drafting.KINDS:
+    if kind not in KINDS:
         raise Http404
-    return redirect("authoring:edit", drafting.draft_from(drafting.starter(kind), request.user).pk)
+    if "blank" in request.POST:
+        draft = drafting.blank_draft(kind, request.user)
+    else:
+        draft = drafting.draft_from(drafting.starter(kind), request.user)
+    return redirect("authoring:edit", draft.pk)
 
 
 @require_GET
 @for_instructors(per_minute=120)
 def edit(request: SignedInRequest, draft_id: int) -> HttpResponse:
+    if went_to := request.session.get(_ENDED, {}).get(str(draft_id)):
+        return redirect(went_to)
     draft = editable_draft(request, draft_id)
     context = {
+        "form": form_html(draft.source, is_published=draft.base is not None),
+        "offers": offers(),
         "draft": draft,
         "newer": publishing.version_since(draft),
         "preview": preview_of(draft, inspect_draft(draft, draft.source)),
@@ -80,6 +95,7 @@ def set_aside(request: SignedInRequest) -> HttpResponse:
     return JsonResponse({"url": reverse("authoring:edit", args=[draft.pk])})
 
 
+@cost(Cost.SLOW)
 @require_POST
 @for_instructors(per_minute=20)
 def check(request: SignedInRequest, draft_id: int) -> HttpResponse:
@@ -90,6 +106,7 @@ def check(request: SignedInRequest, draft_id: int) -> HttpResponse:
         return render(request, "authoring/refusal.html", {"refusal": refusal})
 
 
+@cost(Cost.SLOW)
 @require_POST
 @for_instructors(per_minute=20)
 def publish(request: SignedInRequest, draft_id: int) -> HttpResponse:
@@ -108,7 +125,7 @@ def publish(request: SignedInRequest, draft_id: int) -> HttpResponse:
     except Refused as refusal:
         return render(request, "authoring/refusal.html", {"refusal": refusal})
     announce(request, version, previous)
-    return go_to(request, reverse("authoring:template", args=[version.template_id]))
+    return _leave(request, draft_id, reverse("authoring:template", args=[version.template_id]))
 
 
 @require_POST
@@ -122,8 +139,15 @@ def discard(request: SignedInRequest, draft_id: int) -> HttpResponse:
     draft.delete()
     messages.success(request, f"Discarded the draft of “{drafting.title_in(draft.source)}”.")
     if draft.template_id:
-        return redirect("authoring:template", draft.template_id)
-    return redirect("authoring:drafts")
+        return _leave(request, draft_id, reverse("authoring:template", args=[draft.template_id]))
+    return _leave(request, draft_id, reverse("authoring:drafts"))
+
+
+def _leave(request: SignedInRequest, draft_id: int, url: str) -> HttpResponse:
+    """Go on from a draft that has ended, and remember where, for when Back returns to it."""
+    earlier = list(request.session.get(_ENDED, {}).items())[-_MOST_ENDED:]
+    request.session[_ENDED] = dict(earlier) | {str(draft_id): url}
+    return go_to(request, url)
 
 
 def _report(
@@ -143,5 +167,5 @@ def _report(
 
 
 def _too_long() -> HttpResponse:
-    advice = f"A template may have at most {MAX_CHARACTERS:,} characters."
+    advice = f"A question may have at most {MAX_CHARACTERS:,} characters."
     return HttpResponse(advice, "text/plain; charset=utf-8", status=413)

@@ -13,7 +13,8 @@ from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import reading_response
 from quizbank.authoring.access import for_instructors
 from quizbank.authoring.checking import Findings, as_published, inspect_draft
-from quizbank.authoring.preview import preview_html
+from quizbank.authoring.form.sketching import Blank, sketch
+from quizbank.authoring.preview import failure_html, preview_html
 from quizbank.authoring.views.finding import editable_draft, posted_source
 from quizbank.bank.models import Draft, Template, Version
 from quizbank.site.http import whole_number
@@ -27,21 +28,27 @@ class Preview:
     seed: int
     findings: Findings
     html: str = ""  # empty when no variant can be shown
+    blanks: tuple[Blank, ...] = ()
 
 
 def preview_of(
     subject: Draft | Version, findings: Findings, seed: int = FIRST_SEED, form: QueryDict = _NO_FORM
 ) -> Preview:
+    blanks: tuple[Blank, ...] = ()
+    if findings.template is None and (sketched := sketch(findings.source)):
+        findings = Findings(findings.source, sketched.template, sketched.faults)
+        blanks = sketched.blanks
     if findings.template is None:
         return Preview(seed, findings)
     reading = "authoring:draft-reading" if isinstance(subject, Draft) else "authoring:reading"
+    url = reverse(reading, args=[subject.pk, seed])
     try:
-        html = preview_html(
-            findings.template, seed, form, reading_url=reverse(reading, args=[subject.pk, seed])
-        )
+        html = preview_html(findings.template, seed, form, reading_url=url, sketched=bool(blanks))
     except engine.DrawError as error:
-        return Preview(seed, findings.plus(error.fault(seed)))
-    return Preview(seed, findings, html)
+        if blanks:  # a stand-in may be the cause
+            return Preview(seed, findings, blanks=blanks)
+        return Preview(seed, findings.plus(error.fault(seed)), failure_html(error))
+    return Preview(seed, findings, html, blanks)
 
 
 @require_POST

@@ -22,6 +22,7 @@ from quizbank.courses.access import taught_course
 from quizbank.quizzes.course_bank import versions_seen_by
 from quizbank.quizzes.teaching.readiness import pinned_notice
 from quizbank.site import memo
+from quizbank.site.costs import Cost, cost
 from quizbank.site.http import page_of, whole_number
 from quizbank.site.refusal import Refused
 
@@ -63,6 +64,7 @@ def version(request: SignedInRequest, template_id: int, number: int) -> HttpResp
     return render(request, "authoring/version.html", context)
 
 
+@cost(Cost.SLOW)
 @require_POST
 @for_instructors(per_minute=20)
 def restore(request: SignedInRequest, template_id: int, number: int) -> HttpResponse:

@@ -16,6 +16,7 @@ from quizbank.authoring.forms import AudienceForm, BankFilter
 from quizbank.authoring.importing import IN_THE_BROWSER, import_files
 from quizbank.authoring.publishing import PAST_ANSWERS, has_answers
 from quizbank.authoring.views.finding import visible_template
+from quizbank.site.costs import Cost, cost
 from quizbank.site.http import from_htmx
 from quizbank.site.refusal import Refused
 
@@ -33,12 +34,13 @@ def download(request: SignedInRequest, template_id: int, number: int) -> HttpRes
     return _attachment(file.name, file.data, "application/yaml")
 
 
+@cost(Cost.SLOW)
 @require_GET
 @for_instructors(per_minute=20)
 def download_zip(request: SignedInRequest) -> HttpResponse:
     templates = BankFilter(request.GET, request.user).templates()
     if templates.count() > files.MAX_FILES:
-        messages.error(request, f"A zip holds {files.MAX_FILES:,} templates. Filter the list.")
+        messages.error(request, f"A zip holds {files.MAX_FILES:,} questions. Filter the list.")
         return redirect("authoring:bank")
     packed: dict[str, files.SourceFile] = {}
     rows = templates.order_by("pk").values_list("pk", "topic__slug", "slug", "current__source")
@@ -56,6 +58,7 @@ def upload_page(request: SignedInRequest) -> HttpResponse:
     return _upload_page(request, {})
 
 
+@cost(Cost.SLOW)
 @require_POST
 @for_instructors(per_minute=10)
 def upload(request: SignedInRequest) -> HttpResponse:

@@ -158,7 +158,7 @@ class _Survey:
             self.stopped = True
             self.refuse(
                 1,
-                f"The template is too slow to check: time ran out after {self.seeds:,} of "
+                f"The question is too slow to check: time ran out after {self.seeds:,} of "
                 f"{draws:,} draws. Use smaller arrays, or conditions that are met more often.",
                 self.seeds - 1,
             )

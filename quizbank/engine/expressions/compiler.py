@@ -39,7 +39,7 @@ _REFUSALS: dict[type, str] = {
 
 
 def _refuse(node: ast.AST) -> ExpressionError:
-    return ExpressionError(_REFUSALS.get(type(node), "Templates cannot use this part of Python."))
+    return ExpressionError(_REFUSALS.get(type(node), "A question cannot use this part of Python."))
 
 
 def _symbol(operator: ast.AST) -> str:

@@ -61,6 +61,9 @@ class PartTemplate(ABC):
     """A part as the author wrote it. Nothing changes it once it is loaded."""
 
     kind: ClassVar[str]
+    label: ClassVar[str]  # its name on pages
+    summary: ClassVar[str]
+    usual_ask: ClassVar[str] = ""  # what a new part starts with
     fragment: ClassVar[str] = "typed"  # the HTML in templates/parts/ that takes its answer
     exam_type: ClassVar[str | None] = None
     mistake_count = 0
@@ -70,7 +73,7 @@ class PartTemplate(ABC):
     can_be_guessed = False  # whether the check should look for a fixed number that is often right
     follows: frozenset[str] = frozenset()  # earlier parts whose typed values it is marked against
 
-    def __init__(self, fields: Fields, names: Names, needs: frozenset[str]) -> None:
+    def __init__(self, fields: Fields, names: Names, needs: frozenset[str] = frozenset()) -> None:
         """`needs` holds the names that the key is worked out from."""
         self.name = names.own
         self.line = fields.line

@@ -8,6 +8,9 @@ from quizbank.engine.kinds.options import OptionsTemplate, PoolEntry
 
 class ChoiceTemplate(OptionsTemplate):
     kind = "choice"
+    label = "One right option"
+    summary = "Multiple choice, with the options shuffled."
+    usual_ask = "Which of these is right?"
     exam_type = "MCQ"
     several = False
     instruction = "Choose one option."

@@ -42,6 +42,8 @@ class _Algebra:
 
 class FormulaTemplate(KeyedTemplate):
     kind = "formula"
+    label = "Formula"
+    summary = "Algebra. Any equivalent form is marked right."
 
     def __init__(self, fields: Fields, names: Names) -> None:
         nodes = fields.items("symbols", fewest=1, most=MAX_SYMBOLS)

@@ -42,13 +42,16 @@ def _load_pair(fields: Fields, names: Names) -> Pair:
 
 class MatchTemplate(PartTemplate):
     kind = "match"
+    label = "Matching"
+    summary = "Two lists, to be paired up."
+    usual_ask = "Match these."
     fragment = "match"
 
     def __init__(self, fields: Fields, names: Names) -> None:
         sections = fields.sections("pairs", "a pair", fewest=2, most=MAX_POOL)
         self.pairs = tuple(_load_pair(section, names) for section in sections)
         extra = fields.passages("extra", "An extra", names.variables, names.parts, most=MAX_EXTRA)
-        super().__init__(fields, names, frozenset())
+        super().__init__(fields, names)
         self.pairs_line = fields.line_of("pairs")
         self.show = fields.whole("show", 2, MAX_SHOWN)
         self.lefts = [pair.left for pair in self.pairs]

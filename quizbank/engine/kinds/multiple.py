@@ -9,6 +9,9 @@ from quizbank.engine.kinds.options import OptionsTemplate, PoolEntry
 
 class MultipleTemplate(OptionsTemplate):
     kind = "multiple"
+    label = "Several right options"
+    summary = "Statements to tick, marked all or nothing."
+    usual_ask = "Which of these are right?"
     exam_type = "MSQ"
     several = True
     instruction = "Choose every option that is right. There may be one or more."

@@ -44,6 +44,8 @@ class WrongNumber:
 
 class NumberTemplate(NumericTemplate):
     kind = "number"
+    label = "Number"
+    summary = "A typed number, marked within the precision that you state."
     exam_type = "NAT"
 
     def __init__(self, fields: Fields, names: Names) -> None:

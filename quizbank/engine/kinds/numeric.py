@@ -132,12 +132,11 @@ def _load_precision(fields: Fields) -> Precision:
     decimals = fields.whole("decimals", 0, MAX_DIGITS)
     significant = fields.whole("significant", 1, MAX_DIGITS)
     tolerance = fields.number("tolerance")
-    if sum(map(fields.has, ("decimals", "significant", "tolerance"))) != 1:
-        fields.fault(
-            fields.line,
-            "State the precision with exactly one of `decimals`, `significant` and `tolerance`, "
-            "such as `decimals: 2`.",
-        )
+    fields.exactly_one(
+        ("decimals", "significant", "tolerance"),
+        "State the precision with exactly one of `decimals`, `significant` and `tolerance`, "
+        "such as `decimals: 2`.",
+    )
     if significant is not None:
         return Precision(significant=significant)
     if tolerance is not None:

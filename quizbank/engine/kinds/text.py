@@ -50,6 +50,8 @@ class _Spellings:
 
 class TextTemplate(KeyedTemplate):
     kind = "text"
+    label = "Word or phrase"
+    summary = "A typed name or term, in any spelling that you accept."
     answer_key = "accept"
     takes_spellings = True
 

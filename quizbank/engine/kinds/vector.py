@@ -55,6 +55,8 @@ def _write(rows: Rows, write: Callable[[Fraction], str]) -> str:
 
 class VectorTemplate(NumericTemplate):
     kind = "vector"
+    label = "Vector"
+    summary = "A vector or a matrix, in which every entry must be right."
 
     def __init__(self, fields: Fields, names: Names) -> None:
         super().__init__(fields, names)

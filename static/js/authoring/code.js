@@ -51,6 +51,13 @@ export function codeBox(plain) {
     "[": (event, selection) => withControl(event) && reindent(selection, (line) => line.replace(/^ {1,2}/, "")),
   });
 
+  // Lines that bring their own indentation must not get the one that Enter gave as well.
+  textarea.addEventListener("paste", (event) => {
+    const [start, end] = [textarea.selectionStart, textarea.selectionEnd];
+    const isOnlyIndent = !editor.value.slice(lineStart(start), start).trim();
+    if (isOnlyIndent && /^(?: +\S|\w+:.*\r?\n)/.test(event.clipboardData.getData("text"))) textarea.setSelectionRange(lineStart(start), end);
+  });
+
   // `editor.lines` starts with the overlay, so a line's number is its index.
   return {
     textarea,

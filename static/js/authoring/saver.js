@@ -6,12 +6,12 @@ const PAUSE_MS = 500;
 const RETRY_MS = 3000;
 const GIVE_UP_MS = 15000;
 
-function post(url, fields) {
+export function post(url, fields, patience = GIVE_UP_MS) {
   return fetch(url, {
     method: "POST",
     headers: { "HX-Request": "true", "X-CSRFToken": csrfToken() },
     body: new URLSearchParams(fields),
-    signal: AbortSignal.timeout(GIVE_UP_MS),
+    signal: AbortSignal.timeout(patience),
   });
 }
 
