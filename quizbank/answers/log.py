@@ -86,7 +86,8 @@ class LogUpdate:
             _announce_a_level(self._counted, change)
         for served, changes in claims:
             vars(served).update(changes)
-        if changed := [each.served for each in self._marked if each.rewrites]:
+        ruled = {served.pk for served, changes in claims if "ruling_ids" in changes}
+        if changed := [m.served for m in self._marked if m.rewrites or m.served.pk in ruled]:
             log_changed.send(Answer, variants=changed)
         return change
 

@@ -55,6 +55,7 @@ class Outcome:
     tries: Sequence[Try]
     earned: Fraction | None  # by the answers; None in practice, and until an attempt ends
     floors: Sequence[tuple["Ruling", Fraction]]  # the mark before each "never lower" ruling
+    kept: Sequence[tuple[Keys, Sequence[Try]]] = ()  # for homework, the verdicts before each
 
     @property
     def score(self) -> Fraction | None:
@@ -82,19 +83,25 @@ def outcome(
 ) -> Outcome:
     keys = Keys(served.version, served.variant)
     floors: list[tuple[Ruling, Fraction]] = []
+    kept: list[tuple[Keys, Sequence[Try]]] = []
     for ruling in in_force(rulings):
         before, keys = keys, keys.under(ruling, open_version)
         if ruling.kind == Kind.UNKEEP:
             floors.clear()
-        elif worth and checks and ruling.never_lower and keys.was_changed_by(ruling):
-            floors.append((ruling, _earned(before, checks, _tries(before, checks), worth)))
+            kept.clear()
+        elif ruling.never_lower and keys.was_changed_by(ruling):
+            if worth and checks:
+                floors.append((ruling, _earned(before, checks, _tries(before, checks), worth)))
+            elif served.is_homework and served.at <= ruling.made_at:
+                earlier = _tries(before, [check for check in checks if check.at <= ruling.made_at])
+                kept.append((before, earlier + _awarded_untried(before, earlier, served.at)))
     tries = _tries(keys, checks)
     if served.is_homework:
         tries += _awarded_untried(keys, tries, served.at)
     earned = _earned(keys, checks, tries, worth) if worth and checks else None
     if (carried := _carried(keys, checks)) and carried.marks is not None:
         floors.clear()  # it has all that was kept at the time, and no more
-    return Outcome(keys, tries, earned, floors)
+    return Outcome(keys, tries, earned, floors, kept)
 
 
 def _tries(keys: Keys, checks: Sequence[Check]) -> list[Try]:

@@ -1,15 +1,19 @@
 """What the answer log says that a student has got right, and when. See `Solved` and `Milestone`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Any
+from itertools import chain, groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Min, Q
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from quizbank.answers.models import Answer, ServedVariant, Status
+from quizbank.answers.marks import outcome
+from quizbank.answers.models import Answer, Ruling, ServedVariant
+from quizbank.answers.worth import RIGHT
 from quizbank.bank.versions import published
 from quizbank.homework.models import GOAL_SCORES, SERIES, Homework, Milestone, Solved, homework_in
 from quizbank.site.batching import batched
@@ -17,22 +21,24 @@ from quizbank.site.batching import batched
 STUDENTS_A_BATCH = 200
 
 
-def solved_at(
-    parts: Collection[str], tries: Sequence[tuple[str, str, datetime]]
-) -> datetime | None:
-    """When every part had been got right, from each try's part, status and time.
+class Verdict(NamedTuple):
+    at: datetime
+    number: int
+    part: str
+    status: str
 
-    Showing the solution ends a question, so no try can come after it. An answer that follows from
-    an earlier slip is not right, unless marks were given to all for that slip's part.
+
+def solved_at(parts: Iterable[str], verdicts: Iterable[Verdict]) -> datetime | None:
+    """The time of the first check after which every part was right.
+
+    Showing the solution ends a question, so no check can come after it.
     """
-    right = {Status.CORRECT, Status.AWARDED}
-    if any(status == Status.AWARDED for _, status, _ in tries):
-        right.add(Status.FOLLOW_THROUGH)
-    first: dict[str, datetime] = {}
-    for part, status, at in tries:
-        if status in right:
-            first[part] = min(at, first.get(part, at))
-    return max(first[part] for part in parts) if first.keys() >= set(parts) else None
+    latest = dict.fromkeys(parts, "")
+    for at, of_a_check in groupby(sorted(verdicts), attrgetter("at")):
+        latest.update((each.part, each.status) for each in of_a_check if each.part in latest)
+        if all(status in RIGHT for status in latest.values()):
+            return at
+    return None
 
 
 def refresh(homework_id: int, student_ids: Iterable[int]) -> None:
@@ -49,21 +55,10 @@ def _refresh(homework_id: int, student_ids: Sequence[int]) -> None:
     held = Solved.objects.filter(homework=homework_id, student__in=student_ids).select_for_update()
     rows = list(held.order_by("student"))
     served = ServedVariant.objects.filter(series=f"{SERIES}:{homework_id}", student__in=student_ids)
-    answers = Answer.objects.current().filter(variant__in=served.exclude(place=0))
-    tries = defaultdict(list)
-    for variant, student, place, version, *one_try in answers.values_list(
-        "variant",
-        "student",
-        "variant__place",
-        Coalesce("variant__rekeyed_to", "variant__version"),
-        "part",
-        "status",
-        "answered_at",
-    ):
-        tries[student, place, version, variant].append(tuple(one_try))
+    served = served.exclude(place=0)
     earliest: dict[int, dict[int, datetime]] = defaultdict(dict)
-    for (student, place, version, _), own in tries.items():
-        if at := solved_at([part.name for part in published(version).template.parts], own):
+    for student, place, at in chain(_as_marked(served), _as_kept(served)):
+        if at:
             earliest[student][place] = min(at, earliest[student].get(place, at))
     changed = []
     for row in rows:
@@ -71,7 +66,51 @@ def _refresh(homework_id: int, student_ids: Sequence[int]) -> None:
         if places != row.places:
             row.places = places
             changed.append(row)
-    Solved.objects.bulk_update(changed, ["places"])
+    Solved.objects.bulk_create(
+        changed, update_conflicts=True, unique_fields=["id"], update_fields=["places"]
+    )
+
+
+def _as_marked(served: QuerySet[ServedVariant]) -> Iterator[tuple[int, int, datetime | None]]:
+    """For each variant: its student, its place and when it was solved."""
+    verdicts = defaultdict(list)
+    for row in (
+        Answer.objects.current()
+        .filter(variant__in=served)
+        .values_list(
+            *(
+                "variant",
+                "student",
+                "variant__place",
+                Coalesce("variant__rekeyed_to", "variant__version"),
+            ),
+            *("answered_at", "try_number", "part", "status"),
+        )
+    ):
+        verdicts[row[:4]].append(Verdict(*row[4:]))
+    for (_, student, place, version), own in verdicts.items():
+        yield (
+            student,
+            place,
+            solved_at((part.name for part in published(version).template.parts), own),
+        )
+
+
+def _as_kept(served: QuerySet[ServedVariant]) -> Iterator[tuple[int, int, datetime | None]]:
+    """The same by the keys that a fix replaced, where that fix was never to lower a score."""
+    once_right = Answer.objects.filter(variant=OuterRef("pk"), replaced=True, status__in=RIGHT)
+    ruled = list(served.filter(Exists(once_right), ruling_ids__isnull=False))
+    rulings = Ruling.objects.in_bulk({pk for each in ruled for pk in each.ruling_ids or ()})
+    for each in ruled:
+        own = [rulings[pk] for pk in each.ruling_ids or ()]
+        if any(ruling.never_lower for ruling in own):
+            for keys, tries in outcome(each.facts(), each.past_checks(), own).kept:
+                verdicts = (Verdict(t.at, t.number, t.part.name, t.status) for t in tries)
+                yield (
+                    each.student_id,
+                    each.place,
+                    solved_at((p.name for p in keys.variant.parts), verdicts),
+                )
 
 
 def follow_the_log(variants: Iterable[ServedVariant], **_: Any) -> None:

@@ -128,7 +128,7 @@ class FixForm(forms.Form):
     practice = forms.BooleanField(label="Also this course's students' practice", required=False)
     never_lower = forms.BooleanField(
         label="Never lower a score",
-        help_text="A quiz mark that would fall is kept, until you take that back.",
+        help_text="A mark that would fall is kept, until you take that back.",
         required=False,
         initial=True,
     )

@@ -191,8 +191,9 @@ def test_a_withdrawn_question_stays_as_it_was_set(course, student, colleague, to
     assert Working(student, homework).served.version_id == first.pk
 
 
+@pytest.mark.parametrize(("choice", "lucky_keeps"), [({}, 0), ({"never_lower": "on"}, 1)])
 def test_the_score_follows_a_regrade_at_the_time_of_the_answer(
-    course, instructor, student, classmate, topics, clock
+    course, instructor, student, classmate, topics, clock, choice, lucky_keeps
 ):
     template = publish(PRODUCT.replace("answer: a * b", "answer: a - b"), owner=instructor).template
     homework = make_homework(course, question(template))
@@ -204,8 +205,8 @@ def test_the_score_follows_a_regrade_at_the_time_of_the_answer(
     assert [marks_of(each, homework) for each in (student, classmate)] == [0, 1]
     clock.now = day(12)
     fixed = publish(PRODUCT, owner=instructor)
-    repair(instructor, course, template, version=fixed.pk)
-    assert [marks_of(each, homework) for each in (student, classmate)] == [1, 0]
+    repair(instructor, course, template, version=fixed.pk, **choice)
+    assert [marks_of(each, homework) for each in (student, classmate)] == [1, lucky_keeps]
 
 
 def test_what_is_due_is_open_unfinished_and_soonest_first(course, student, homework, clock):

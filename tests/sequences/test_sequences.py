@@ -12,7 +12,8 @@ from django.db import transaction
 
 from quizbank.bank.versions import published
 from quizbank.site import memo
-from tests.sequences.term import Clock, Term
+from tests.sequences.homework import TermWithHomework
+from tests.sequences.term import Clock
 from tests.support.cast import signed_in
 
 FIRST = int(os.environ.get("QUIZBANK_FIRST_SEED", "0"))
@@ -41,7 +42,7 @@ def test_the_site_does_what_the_model_does(cast, first):
     began = Clock.moment
     for seed in range(first, min(first + SEEDS_A_TEST, SEEDS.stop)):
         with transaction.atomic():
-            term = Term(cast, seed)
+            term = TermWithHomework(cast, seed)
             try:
                 term.play(STEPS)
             except Exception as error:
