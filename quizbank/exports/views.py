@@ -38,6 +38,7 @@ def exports(request: SignedInRequest, course_id: int) -> HttpResponse:
     return render(request, "exports/exports.html", context)
 
 
+@cost(Cost.SLOW)
 @require_GET
 def spreadsheet(
     request: SignedInRequest, course_id: int, what: str, ending: str

@@ -13,12 +13,14 @@ from quizbank.accounts.roles import LastAdministrator
 from quizbank.own_data import erasure
 from quizbank.own_data.download import own_data
 from quizbank.own_data.forms import DeleteAccountForm
+from quizbank.site.costs import Cost, cost
 from quizbank.site.downloads import BUSY, download, has_room
 from quizbank.site.throttle import RateLimit, too_many
 
 _downloads = RateLimit(per_minute=3)
 
 
+@cost(Cost.SLOW)
 @require_POST
 def download_own(request: SignedInRequest) -> HttpResponseBase:
     if not has_room():
@@ -29,6 +31,7 @@ def download_own(request: SignedInRequest) -> HttpResponseBase:
     return download(own_data(request.user, now), "my Quizbank data", "json", now)
 
 
+@cost(Cost.PAGE, post=Cost.SLOW)
 def delete_account(request: SignedInRequest) -> HttpResponse:
     user = request.user
     courses = erasure.courses_of(user)

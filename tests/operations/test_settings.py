@@ -5,6 +5,7 @@ from django.core.mail.message import sanitize_address
 
 from benchmarks.harness import free_port
 from quizbank.site import environment, lanes
+from quizbank.site.costs import Cost
 from quizbank.site.environment import SettingError
 
 READERS = {
@@ -115,6 +116,7 @@ def test_a_sender_that_could_not_be_used_stops_the_start(monkeypatch, given):
 def test_the_pool_has_a_connection_for_every_thread(data, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "postgresql://localhost/quiz")
     threads = sum(lanes.THREADS.values()) + len(["periodic", "idle", "outbox"])
+    threads -= lanes.THREADS[Cost.OUTSIDE]  # they give theirs back before they wait
     assert environment.database(data)["OPTIONS"]["pool"]["max_size"] >= threads
 
 

@@ -68,6 +68,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return redirect(settings.LOGOUT_REDIRECT_URL)
 
 
+@cost(Cost.PAGE, post=Cost.PASSWORD)
 @login_not_required
 @throttle(per_minute=60)
 def setup(request: HttpRequest, token: str) -> HttpResponse:

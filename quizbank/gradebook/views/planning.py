@@ -15,6 +15,7 @@ from quizbank.gradebook.copying import copy_course, first_day
 from quizbank.gradebook.forms import CopyForm, NewQuizForm
 from quizbank.quizzes.teaching import building
 from quizbank.schedule.taught import this_week
+from quizbank.site.costs import Cost, cost
 
 UTC_ZONE = ZoneInfo("UTC")
 
@@ -30,6 +31,7 @@ def new_assignment(request: SignedInRequest, course_id: int) -> HttpResponse:
     return render(request, "gradebook/new_assignment.html", context)
 
 
+@cost(Cost.PAGE, post=Cost.SLOW)
 def copy(request: SignedInRequest, course_id: int) -> HttpResponse:
     source = taught_course(request.user, course_id, Can.SEE_KEYS)
     form = CopyForm(request.POST or None, initial={"name": source.name})

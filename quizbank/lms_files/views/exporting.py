@@ -18,6 +18,7 @@ from quizbank.lms_files.outgoing.selection import MOST_IN_A_FILE, Selection
 from quizbank.lms_files.outgoing.targets import TARGETS, left_out
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.site.costs import Cost, cost
 from quizbank.site.refusal import Refused
 
 RECENT_QUIZZES = 20
@@ -37,6 +38,7 @@ def choose(request: SignedInRequest) -> HttpResponse:
     return render(request, "lms_files/choose.html", context)
 
 
+@cost(Cost.SLOW)
 def template(request: SignedInRequest, template_id: int) -> HttpResponse:
     require_instructor(request.user)
     found = get_object_or_404(Template.objects.visible_to(request.user), pk=template_id)
@@ -44,6 +46,7 @@ def template(request: SignedInRequest, template_id: int) -> HttpResponse:
     return _export(request, selection, "export.html", {"template": found})
 
 
+@cost(Cost.SLOW)
 def topic(request: SignedInRequest, topic_id: int) -> HttpResponse:
     require_instructor(request.user)
     found = get_object_or_404(Topic, pk=topic_id)
@@ -53,6 +56,7 @@ def topic(request: SignedInRequest, topic_id: int) -> HttpResponse:
     return _export(request, Selection.of_versions(found.title, versions), "export.html", {})
 
 
+@cost(Cost.SLOW)
 def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     found = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
     context = {"quiz": found, "tab": "export"}

@@ -7,12 +7,14 @@ from quizbank.accounts.access import SignedInRequest, require_instructor
 from quizbank.lms_files.forms import ImportForm
 from quizbank.lms_files.incoming.files import MAX_BYTES, read_moodle
 from quizbank.lms_files.incoming.storing import ids_in_use, store
+from quizbank.site.costs import Cost, cost
 from quizbank.site.refusal import Refused
 from quizbank.site.throttle import RateLimit, too_many
 
 _imports = RateLimit(per_minute=20)
 
 
+@cost(Cost.PAGE, post=Cost.SLOW)
 def from_moodle(request: SignedInRequest) -> HttpResponse:
     require_instructor(request.user)
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()

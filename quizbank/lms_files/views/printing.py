@@ -14,12 +14,14 @@ from quizbank.lms_files.forms import PapersForm
 from quizbank.lms_files.models import PaperSet
 from quizbank.lms_files.printing import draw_set, open_papers
 from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.site.costs import Cost, cost
 from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
 
 SETS_A_PAGE = 20
 
 
+@cost(Cost.PAGE, post=Cost.SLOW)
 def paper_sets(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id, on_post(request, Can.EDIT, otherwise=Can.SEE_KEYS))
     form = PapersForm(request.POST or None)
@@ -35,6 +37,7 @@ def paper_sets(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     return render(request, "lms_files/paper_sets.html", context)
 
 
+@cost(Cost.SLOW)
 def sheets(request: SignedInRequest, set_id: int, show: str) -> HttpResponse:
     """`show` is "papers", "key" or "solutions"."""
     sets = PaperSet.objects.filter(quiz__course__in=Course.objects.taught_by(request.user))

@@ -25,6 +25,7 @@ from quizbank.quizzes.teaching.lines import Totals, lines_of
 from quizbank.quizzes.teaching.monitoring import head_counts
 from quizbank.quizzes.teaching.summaries import newest_first, stage_of, summarise
 from quizbank.quizzes.teaching.views.outcome import ask_before_cutting, may_cut
+from quizbank.site.costs import Cost, cost
 from quizbank.site.http import page_of, reporting_refusal
 from quizbank.site.refusal import Refused
 
@@ -96,6 +97,7 @@ def settings(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     return render(request, "quizzes/teaching/settings.html", context)
 
 
+@cost(Cost.SLOW)
 @require_POST
 def publish(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id)
@@ -133,6 +135,7 @@ def unpublish(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     return redirect("teaching:quiz", quiz_id)
 
 
+@cost(Cost.SLOW)
 @require_POST
 def preview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
@@ -142,6 +145,7 @@ def preview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     return redirect("teaching:quiz", quiz.pk)
 
 
+@cost(Cost.SLOW)
 @require_POST
 def release(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id)
