@@ -300,7 +300,9 @@ def test_held_results_look_the_same_everywhere_whether_right_or_wrong(site, walk
 
     looks = [
         *(r for r in routes_of(site) if "student" in r.who and r.get and r.who != ANYONE),
-        *(page(f"quizzes:{name}", OWNER, attempt) for name in ("attempt", "review")),
+        *(page(f"quizzes:{name}", OWNER, attempt) for name in ("attempt", "review", "breakdown")),
+        page("quizzes:review", OWNER, attempt, query={"all": 1}),
+        fetch("quizzes:reviewed", OWNER, attempt, 1),
         *(action(f"quizzes:{name}", OWNER, attempt) for name in ("practise-again", "count-late")),
         action("quizzes:save", OWNER, attempt, post="{}"),
         page("quizzes:quiz", OWNER, quiz),
@@ -330,5 +332,5 @@ def test_held_results_look_the_same_everywhere_whether_right_or_wrong(site, walk
 
     # Released, the same comparison does notice.
     right, wrong = seen_after_typing(key, True), seen_after_typing(mistake, True)
-    assert reverse("quizzes:review", args=[attempt.pk]) in showing_the_key(wrong)
+    assert reverse("quizzes:reviewed", args=[attempt.pk, 1]) in showing_the_key(wrong)
     assert right[reverse("dashboards:student")] != wrong[reverse("dashboards:student")]

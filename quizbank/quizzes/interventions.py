@@ -19,7 +19,8 @@ from quizbank.site.refusal import Refused
 def reopen(attempt: Attempt, minutes: int, now: datetime, *, despite_results: bool = False) -> None:
     """Let the student go on from where they stopped, for `minutes` from now.
 
-    Its results are withdrawn until it ends again. Late saves stay apart: accept them first.
+    Its results are withdrawn until it ends again. Late saves that were not dismissed go back into
+    their boxes, since the student could now type them anyway.
     """
     try:
         with _holding(attempt):
@@ -28,12 +29,15 @@ def reopen(attempt: Attempt, minutes: int, now: datetime, *, despite_results: bo
             if attempt.released_at and not despite_results:
                 raise Refused("The results are out, so the student may have seen them.")
             pause = now - (attempt.ended_at or attempt.deadline or now)
+            late = list(attempt.late_saves.undecided())
+            attempt.late_saves.filter(pk__in=[each.pk for each in late]).update(accepted_at=now)
             questions = questions_of(attempt)
             logged = logged_rows([question.variant_id for question in questions])
             unscored = score_all(attempt, questions, logged, ended=False)
             ScoreUpdate(
                 unscored,
-                released_sheet=_released_sheet(attempt, []),
+                sheet=merged(attempt.sheet, map(as_change, late)),
+                released_sheet=_released_sheet(attempt, late),
                 **deadlines.grant(now + timedelta(minutes=minutes)),
                 seconds_paused=attempt.seconds_paused + pause.total_seconds(),
                 ended_at=None,

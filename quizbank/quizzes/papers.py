@@ -2,10 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -37,6 +38,21 @@ class Drawn:
     variant: engine.Variant
     marks: Fraction
     item_id: int | None
+
+    def to_store(self) -> "ToStore":
+        parts = [part.name for part in self.variant.parts]
+        record = self.variant.record()
+        return ToStore(self.version.version_id, record, str(self.marks), self.item_id, parts)
+
+
+class ToStore(NamedTuple):
+    """All that a start needs of a drawn question, in a form that JSON can hold."""
+
+    version_id: int
+    record: Mapping[str, Any]
+    marks: str
+    item_id: int | None
+    parts: list[str]
 
 
 @dataclass(frozen=True, slots=True)

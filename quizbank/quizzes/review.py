@@ -2,22 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
 from quizbank import engine
 from quizbank.answers.display import PartView, Verdict
 from quizbank.answers.marks import Outcome
+from quizbank.answers.models import Ruling
 from quizbank.answers.rows import AnswerRow, logged_rows
 from quizbank.answers.worth import RIGHT, Status, Worth
 from quizbank.bank.models import Topic
-from quizbank.quizzes import recent
 from quizbank.quizzes.models import Attempt, Question
+from quizbank.quizzes.peers import Peers, peers_of
+from quizbank.quizzes.pins import rulings_in
 from quizbank.quizzes.scoring import outcome_of
 
 ROUNDING = ("too-few-decimals", "just-outside")
-LONGEST_UNFOLDED = 10  # questions
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,11 @@ class Reviewed:
     losses: list[Loss]  # they add up to the question's marks less its score
     is_set: bool  # by an instructor
     is_kept: bool  # from falling
+    seconds: int
+
+    @property
+    def peers(self) -> Peers | None:
+        return peers_of(self.question)
 
     @property
     def outcome(self) -> tuple[str, str]:
@@ -78,14 +84,21 @@ def reviewed_questions(
 ) -> list[Reviewed]:
     """Without `solutions` there are verdicts, but nothing that points to a key."""
     logged = logged_rows([question.variant_id for question in questions])
-    return [_reviewed(attempt, q, logged[q.variant_id], solutions) for q in questions]
+    holding = rulings_in(attempt.quiz_id) if attempt.score is None else []
+    return [_reviewed(attempt, q, logged[q.variant_id], holding, solutions) for q in questions]
 
 
 def _reviewed(
-    attempt: Attempt, question: Question, logged: Sequence[AnswerRow], solutions: bool
+    attempt: Attempt,
+    question: Question,
+    logged: Sequence[AnswerRow],
+    holding: Sequence[Ruling],
+    solutions: bool,
 ) -> Reviewed:
-    """The stored verdicts are shown, since the stored score is. A preview has none."""
-    _, found = outcome_of(attempt, question, as_served=recent.variant_of(question.variant))
+    """The stored verdicts are shown, since the stored score is. A preview has none, nor has an
+    attempt that was only marked ahead.
+    """
+    _, found = outcome_of(attempt, question, holding)
     keys, stored = found.keys, {row.part: row for row in logged}
     shown = partial(
         PartView, locked=True, revealed=solutions, announced=False, prefix=f"q{question.number}"
@@ -93,17 +106,19 @@ def _reviewed(
     views, statuses, diagnoses = [], {}, {}
     for last in found.tries[-len(keys.variant.parts) :]:
         name = last.part.name
-        judged = stored.get(name, last.mark)
+        judged = stored.get(name) or replace(last.mark, status=last.status)
         statuses[name], diagnoses[name] = judged.status, judged.diagnosis if solutions else ""
         verdict = (
             Verdict.of(last.mark, judged.status) if solutions else Verdict(Status(judged.status))
         )
         views.append(shown(last.part, last.typed, verdict))
-    score, worth = question.score or Fraction(0), Worth(question.marks, attempt.scheme)
+    score = (found.score if question.score is None else question.score) or Fraction(0)
+    worth = Worth(question.marks, attempt.scheme)
     losses = list(_losses(found, worth, statuses, diagnoses))
     is_set = keys.set_mark is not None
+    topic, seconds = keys.version.topic, attempt.sheet[question.position]["seconds"]
     return Reviewed(
-        question, score, keys.variant, keys.version.topic, views, losses, is_set, found.is_kept
+        question, score, keys.variant, topic, views, losses, is_set, found.is_kept, seconds
     )
 
 
@@ -135,17 +150,6 @@ def _losses(
             yield Loss(part.template.describe(diagnosis), missed, is_mistake=True)
         else:
             yield Loss("Wrong answers", missed)
-
-
-def folded_numbers(rows: Sequence[Reviewed]) -> set[int]:
-    """A long review shows in full only what lost marks or was regraded."""
-    if len(rows) <= LONGEST_UNFOLDED:
-        return set()
-    return {
-        row.question.number
-        for row in rows
-        if row.score >= row.question.marks and not row.question.variant.ruling_ids
-    }
 
 
 def marks_lost(rows: Sequence[Reviewed]) -> list[LossTotal]:

@@ -14,7 +14,6 @@ from quizbank.answers.marks import Check, Outcome, outcome
 from quizbank.answers.models import Ruling
 from quizbank.answers.rows import AnswerRow, Marked
 from quizbank.answers.worth import Worth
-from quizbank.quizzes import recent
 from quizbank.quizzes.models import Attempt, Counting, Question
 from quizbank.quizzes.sheet import typed_in
 from quizbank.site.sql import bulk
@@ -70,7 +69,7 @@ def score_all(
     scored = []
     for question in questions:
         served = question.variant
-        found = outcome_of(attempt, question, holding, recent.variant_of(served), ended=ended)
+        found = outcome_of(attempt, question, holding, ended=ended)
         scored.append(
             Scored(attempt, question, Marked.of(served, *found, logged.get(served.pk, ())))
         )

@@ -1,6 +1,6 @@
 """All that follows an attempt's end: grading, release and the move in mastery.
 
-No worker does this. Whoever reads an attempt settles it first, and a chore settles the rest.
+Whoever reads an attempt settles it first, and periodic work settles the rest.
 Each step claims the attempt's revision, so of two servers that race, one does the work.
 """
 
@@ -23,7 +23,7 @@ from quizbank.quizzes.scoring import ScoreUpdate, checks_of, score_all
 from quizbank.site.sql.queries import by_ids
 
 MOST_AT_ONCE = 500
-CHORE_SECONDS = 0.1
+TURN_SECONDS = 0.05
 PAGE_SECONDS = 2.0
 
 
@@ -74,15 +74,16 @@ def settle_course(course_id: int, now: datetime, *, seconds: float | None = PAGE
     return len(ids) - _settle_each(ids, now, seconds)
 
 
-def settle_some(now: datetime | None = None) -> None:
-    """The chore: a brief turn at whatever nobody has come to read."""
+def settle_some(now: datetime | None = None) -> bool:
+    """A brief turn at whatever nobody has come to read. Returns whether there may be more."""
     now = now or timezone.now()
     for quiz in releasing.quizzes_with_releases_due(now):
         releasing.release_due(quiz, now)
     ids = _some(Attempt.objects.awaiting_grades(now)) or _some(
         Attempt.objects.filter(awaits_mastery=True, scores_released=True)
     )
-    _settle_each(ids, now, CHORE_SECONDS)
+    _settle_each(ids, now, TURN_SECONDS)
+    return bool(ids)
 
 
 def _some(attempts: AttemptQuerySet) -> list[int]:

@@ -13,10 +13,10 @@ from django.utils.crypto import constant_time_compare
 from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
 from quizbank.courses.models import Dates, Membership
-from quizbank.quizzes import recent
 from quizbank.quizzes.deadlines import dates_of, deadline_of, follow_dates
-from quizbank.quizzes.models import Attempt, Question, Quiz, Scheme
-from quizbank.quizzes.papers import Drawn, Plan, plan_of
+from quizbank.quizzes.drawing_ahead import digest_of, give, prepare, take
+from quizbank.quizzes.models import Attempt, Question, Quiz, ReadyPaper, Scheme
+from quizbank.quizzes.papers import Plan, ToStore, plan_of
 from quizbank.quizzes.pausing import note_sitting
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
@@ -79,7 +79,9 @@ def start(
     attempt.quiz, attempt.number = quiz, len(earlier) + 1
     attempt.browsers = [asked.browser] if asked.browser else []
     try:
-        _store(attempt, plan_of(quiz).draw(rng), quiz.course_id)
+        plan = plan_of(quiz)
+        if not _store_with_a_waiting_paper(attempt, quiz, plan):
+            _store(attempt, prepare(plan, attempt.scheme, rng), quiz.course_id)
     except IntegrityError:  # a second click got there first
         return attempts_at(quiz.pk, student.pk)[-1]
     if dates_of(rows.fetch(Quiz, quiz.pk) or quiz, student.pk) != dates:  # changed meanwhile
@@ -116,7 +118,7 @@ def start_practice(
     )
     attempt.deadline = deadline_of(attempt, None)
     try:
-        return _store(attempt, plan.draw(rng))
+        return _store(attempt, prepare(plan, attempt.scheme, rng))
     except IntegrityError:
         return own.latest("pk")
 
@@ -125,7 +127,7 @@ def start_preview(quiz: Quiz, instructor: User, now: datetime, rng: Random) -> A
     """The quiz as a student would get it, open or not. It replaces this person's last preview."""
     attempt = attempt_like(quiz, instructor, now, Fraction(1), None)
     attempt.preview_of = quiz
-    paper = plan_of(quiz).draw(rng)
+    paper = prepare(plan_of(quiz), attempt.scheme, rng)
     earlier = quiz.previews.filter(student=instructor)
     with transaction.atomic():
         ServedVariant.objects.filter(question__attempt__in=earlier).delete()
@@ -157,36 +159,39 @@ def attempt_like(
     return attempt
 
 
-def _store(attempt: Attempt, paper: Sequence[Drawn], course_id: int | None = None) -> Attempt:
-    attempt.out_of = sum(drawn.marks for drawn in paper)
-    attempt.sheet = [blank_entry(part.name for part in drawn.variant.parts) for drawn in paper]
+def _store_with_a_waiting_paper(attempt: Attempt, quiz: Quiz, plan: Plan) -> bool:
+    digest = digest_of(quiz, plan)
+    with transaction.atomic():
+        ready = take(quiz, digest)
+        return bool(ready and _store(attempt, ready, quiz.course_id))
+
+
+def _store(attempt: Attempt, ready: ReadyPaper, course_id: int | None = None) -> Attempt:
+    paper = [ToStore(*each) for each in ready.questions]
+    questions = [
+        Question(position=position, item_id=each.item_id, marks=Fraction(each.marks))
+        for position, each in enumerate(paper)
+    ]
     variants = [
         ServedVariant(
             student_id=attempt.student_id,
-            version_id=drawn.version.version_id,
-            record=drawn.variant.record(),
+            version_id=each.version_id,
+            record=each.record,
             served_at=attempt.started_at,
             in_quiz=True,
             course_id=course_id,
         )
-        for drawn in paper
+        for each in paper
     ]
-    questions = [
-        Question(
-            position=position,
-            item_id=drawn.item_id,
-            marks=drawn.marks,
-        )
-        for position, drawn in enumerate(paper)
-    ]
+    attempt.out_of = sum(question.marks for question in questions)
+    attempt.sheet = [blank_entry(each.parts) for each in paper]
     with transaction.atomic():
         rows.insert(attempt)
+        give(ready, attempt)
         if attempt.quiz_id:
             note_sitting(attempt.student_id)
         rows.insert_all(ServedVariant, variants)
         for question, served in zip(questions, variants, strict=True):
             question.attempt_id, question.variant_id = attempt.pk, served.pk
         rows.insert_all(Question, questions)
-    for served, drawn in zip(variants, paper, strict=True):
-        recent.remember(served, drawn.variant)
     return attempt

@@ -9,6 +9,7 @@ urlpatterns = [
     path("attempts/worker.js", sitting.worker, name="worker"),
     path("results/<int:attempt_id>/", results.review, name="review"),
     path("results/<int:attempt_id>/<int:number>/", results.unfold, name="reviewed"),
+    path("results/<int:attempt_id>/breakdown/", results.breakdown, name="breakdown"),
     path("results/<int:attempt_id>/practise/", results.practise_again, name="practise-again"),
     path("results/<int:attempt_id>/late/", results.count_late_answers, name="count-late"),
     path("", choosing.home, name="home"),

@@ -95,11 +95,20 @@ def test_a_paper_whose_script_has_not_arrived_says_so_and_offers_no_dead_buttons
     expect(page.get_by_text("Your paper is loading")).to_be_hidden()
 
 
-def test_a_folded_question_opens_in_place_and_takes_the_focus(visit, course, small_bank, student):
-    attempt = sit(make_quiz(course, [small_bank["product"]] * 11), student, right=[2])
-    page = visit(f"/quizzes/results/{attempt.pk}/", student)
-    press(page, "Show question 3 and its solution")
-    expect(page.locator("#question-3 :focus")).to_contain_text("Multiplying gives")
+def test_results_fit_a_phones_screen_and_each_question_opens_on_request(
+    visit, page, course, small_bank, student
+):
+    attempt = sit(make_quiz(course, [small_bank["product"]] * 15), student, right=[2])
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit(f"/quizzes/results/{attempt.pk}/", student)
+    expect(page.locator("#scores")).to_be_in_viewport(ratio=1)
+    page.get_by_role("link", name="Question 3: full marks").click()
+    expect(page.locator("#question-3:focus")).to_contain_text("Multiplying gives")
+    page.get_by_text("Where the marks went").click()
+    page.get_by_role("row", name="Left blank").get_by_role("link", name="7").click()
+    expect(page.locator("#question-7")).to_be_in_viewport()
+    page.reload()
+    expect(page.locator("#question-7")).to_contain_text("Multiplying gives")
 
 
 def test_answers_survive_reloads_while_offline_or_the_server_is_down(paper, monkeypatch):

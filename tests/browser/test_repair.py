@@ -70,6 +70,7 @@ def answer_rightly_and_report(page):
     press(page, "Finish and submit")
     press(page, "Submit")
     expect(page.locator("[data-score]")).to_have_text("0 / 1", timeout=15_000)
+    page.get_by_role("link", name="Question 1: no marks").click()
     follow(page, "Report a problem")
     page.get_by_label("What is wrong?").fill("The key is the precision.")
     press(page, "Send the report")

@@ -5,11 +5,12 @@ import pytest
 from quizbank.answers.mastery import history_of, learner_of, replay
 from quizbank.answers.models import Answer
 from quizbank.quizzes.deadlines import extend
-from quizbank.quizzes.interventions import accept_late_saves, reopen
+from quizbank.quizzes.interventions import accept_late_saves, dismiss_late_saves, reopen
 from quizbank.quizzes.models import Attempt, Quiz, Release
 from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
+from quizbank.quizzes.sheet import typed_in
 from quizbank.quizzes.starting import start
 from quizbank.quizzes.teaching.late import comparisons
 from quizbank.site.refusal import Refused
@@ -153,3 +154,22 @@ def test_the_review_warns_of_a_late_answer_only_until_it_is_given_again(quiz, st
     reopen(attempt, 5, at(2), despite_results=True)
     put_right(attempt, 0, at(3))
     assert "kept, but not marked" not in client.get(f"/quizzes/results/{attempt.pk}/").text
+
+
+def test_reopening_puts_undecided_late_answers_back_in_their_boxes(quiz, student):
+    attempt = sit(quiz, student)
+    for position in (0, 2):
+        put_right(attempt, position, at(1))
+    dismiss_late_saves(attempt, [attempt.late_saves.get(position=2).pk])
+    reopen(attempt, 5, at(2), despite_results=True)
+    assert [any(typed_in(entry).values()) for entry in attempt.sheet] == [True, False, False]
+    assert (settle(attempt, at(8)).score, attempt.late_saves.undecided().count()) == (2, 0)
+
+
+def test_a_late_save_names_its_part_and_brings_its_time(quiz, student):
+    attempt = sit(quiz, student)
+    save(attempt, [change(1, at(1), total="5").model_copy(update={"seconds": 95})], at(1))
+    page = signed_in(student).get(f"/quizzes/results/{attempt.pk}/").text
+    assert "Question 2: What is their sum?" in page
+    accept_late_saves(attempt, at(2))
+    assert questions_of(attempt)[1].seconds == 95

@@ -16,6 +16,7 @@ from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.starting import start, start_preview
 from quizbank.quizzes.teaching import building
+from quizbank.site import memo
 from tests.quizzes.sitting import at, change, make_quiz, right_answers, sit
 from tests.support.bank import PRODUCT
 from tests.support.cast import make_user, signed_in
@@ -72,25 +73,40 @@ def test_scores_alone_give_verdicts_but_nothing_that_points_to_a_key(course, sma
     added = sum(questions_of(attempt)[0].variant.reopen().values.values())
     save(attempt, [change(0, at(1), product=str(added))], at(1), submit=True)
     client = signed_in(student)
-    page = client.get(review_url(attempt)).text
+    page = client.get(review_url(attempt) + "?all").text
     assert "<dd data-score>2 / 6</dd>" in page
     assert "Incorrect." in page
     assert not any(text in page for text in SOLUTION_TEXT)
     release(quiz, at(2), solutions=True)
-    page = client.get(review_url(attempt)).text
+    page = client.get(review_url(attempt) + "?all").text
     assert all(text in page for text in SOLUTION_TEXT)
 
 
-@pytest.mark.parametrize(("length", "shown"), [(10, 10), (11, 8)])
-def test_a_long_review_folds_the_questions_that_earned_all_their_marks(
-    course, small_bank, student, instructor, length, shown
-):
-    quiz = make_quiz(course, [small_bank["product"]] * length)
-    url = review_url(sit(quiz, student, right=[0, 4, 5], wrong=[1]))
-    client = signed_in(student)
-    assert client.get(url).text.count("Multiplying gives") == shown
-    assert client.get(url + "?all").text.count("Multiplying gives") == length
-    assert signed_in(instructor).get(url).text.count("Multiplying gives") == length
+def test_results_give_the_score_first_and_the_rest_on_request(course, small_bank, student):
+    quiz = make_quiz(course, [small_bank["product"]] * 4)
+    url, client = review_url(sit(quiz, student, right=[0, 3], wrong=[1])), signed_in(student)
+    page = client.get(url).text
+    assert re.findall(r'aria-label="Question \d: ([^"]+)"', page) == [
+        *("full marks, 2 of 2", "no marks, 0 of 2", "not answered, 0 of 2", "full marks, 2 of 2")
+    ]
+    assert ("Multiplying gives" in page, "Left blank" in page) == (False, False)
+    assert "Left blank" in client.get(url + "breakdown/").text
+    assert client.get(url + "?all").text.count("Multiplying gives") == 4
+
+
+def test_how_others_did_appears_once_twenty_have_had_their_scores(course, small_bank, student):
+    quiz = make_quiz(course, [small_bank["product"]])
+    url, client = review_url(sit(quiz, student)) + "1/", signed_in(student)
+    for number in range(20):
+        other = course.memberships.create(user=make_user(f"Peer {number}")).user
+        last = sit(quiz, other, **{"right" if number < 15 else "wrong": [0]})
+        last.questions.update(seconds=61 + number)
+    last.claim(scores_released=False)
+    assert "Of others" not in client.get(url).text
+    last.claim(scores_released=True)
+    memo.forget_all()
+    page = client.get(url).text
+    assert ("75% earned all" in page, "1 min 10 s" in page, "Peer" in page) == (True, True, False)
 
 
 def test_an_unfolded_question_shows_its_solution_only_once_that_is_released(
@@ -114,7 +130,7 @@ def test_an_attempt_is_open_to_its_student_and_its_courses_instructors_alone(
     for person in (classmate, colleague, administrator):
         assert signed_in(person).get(review_url(attempt)).status_code == 404
     teaching = signed_in(instructor)
-    assert "Multiplying gives" in teaching.get(review_url(attempt)).text
+    assert "Multiplying gives" in teaching.get(review_url(attempt) + "1/").text
     assert teaching.get(f"/quizzes/attempts/{attempt.pk}/").status_code == 404
     assert signed_in(student).post(review_url(attempt) + "late/").status_code == 404
 
@@ -145,7 +161,7 @@ def test_a_preview_has_a_review_though_nothing_is_logged(quiz, instructor):
     save(preview, [change(0, at(), **right_answers(questions_of(preview)[0]))], at())
     page = signed_in(instructor).get(f"/quizzes/attempts/{preview.pk}/", follow=True).text
     assert "<dd data-score>2 / 6</dd>" in page
-    assert "<strong>Correct.</strong>" in page
+    assert "<strong>Correct.</strong>" in signed_in(instructor).get(review_url(preview) + "1/").text
 
 
 @pytest.mark.parametrize("length", [3, 21])
@@ -167,7 +183,7 @@ def test_query_counts_do_not_grow_with_the_paper(course, small_bank, student, le
     counts.append(queries(client.get, f"/quizzes/attempts/{attempt.pk}/"))
     save(attempt, [], timezone.now(), submit=True)
     counts += [queries(client.get, review_url(attempt)) for _ in range(2)]
-    assert counts == [14, 5, 15, 7]  # starting, the paper, grading with the review, the review
+    assert counts == [16, 6, 16, 7]  # starting, the paper, grading with the review, the review
 
 
 def test_a_draw_that_cannot_be_shown_spoils_neither_the_paper_nor_the_review(
@@ -178,4 +194,4 @@ def test_a_draw_that_cannot_be_shown_spoils_neither_the_paper_nor_the_review(
     quiz = make_quiz(course, [publish(source, owner=None).template] * 40)
     attempt = sit(quiz, student)
     assert all(question.variant.reopen().values["a"] % 9 for question in questions_of(attempt))
-    assert signed_in(student).get(review_url(attempt)).text.count(UNSHOWABLE) == 40
+    assert signed_in(student).get(review_url(attempt) + "?all").text.count(UNSHOWABLE) == 40

@@ -1,3 +1,4 @@
+from quizbank.quizzes.models.ahead import MarksAhead, ReadyPaper
 from quizbank.quizzes.models.attempt import GRACE, Attempt, AttemptQuerySet
 from quizbank.quizzes.models.question import MARKING_TEMPLATE, LateSave, Question
 from quizbank.quizzes.models.quiz import (
@@ -19,9 +20,11 @@ __all__ = [
     "Counting",
     "Item",
     "LateSave",
+    "MarksAhead",
     "Question",
     "Quiz",
     "QuizDates",
+    "ReadyPaper",
     "Release",
     "Scheme",
 ]

@@ -9,7 +9,7 @@ from django.db.models import Count, Q
 
 from quizbank.courses import roster
 from quizbank.courses.models import Membership, MembershipQuerySet
-from quizbank.courses.models.roster import Link
+from quizbank.courses.models.roster import Link, RosterLineQuerySet
 from quizbank.courses.roles import CourseRole
 from quizbank.quizzes.models import Attempt, LateSave, Quiz
 from quizbank.quizzes.scoring import counted_attempt
@@ -66,11 +66,15 @@ def groups(quiz: Quiz, now: datetime) -> dict[str, Q]:
     }
 
 
+def yet_to_join(quiz: Quiz, section: str) -> RosterLineQuerySet:
+    return roster.not_joined(quiz.course, section).exclude(invitation=Link.REVOKED)
+
+
 def head_counts(quiz: Quiz, now: datetime, section: str = "") -> dict[str, int]:
     """Those on the roster who have yet to join the course have not started either."""
     counted = {name: Count("pk", filter=group) for name, group in groups(quiz, now).items()}
     counts = roster.in_section(roll(quiz), section).aggregate(**counted)
-    absent = roster.not_joined(quiz.course, section).exclude(invitation=Link.REVOKED).count()
+    absent = yet_to_join(quiz, section).count()
     return counts | {"not_joined": absent, "not_started": counts["not_started"] + absent}
 
 

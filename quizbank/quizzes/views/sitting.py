@@ -15,14 +15,14 @@ from django.views.decorators.http import require_GET, require_POST
 from pydantic import BaseModel, Field, ValidationError
 
 from quizbank.accounts.access import SignedInRequest
-from quizbank.answers.display import PartView
-from quizbank.answers.worth import Status, Worth
-from quizbank.quizzes import recent, saving, watching
-from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Question, Quiz, Scheme
+from quizbank.quizzes import drawing_ahead, saving, watching
+from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Quiz
+from quizbank.quizzes.paper_html import Shown
 from quizbank.quizzes.pausing import pause
 from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
 from quizbank.site.costs import Cost, arrival, cost
+from quizbank.site.fragments import fragment
 from quizbank.site.http import plain_text
 from quizbank.site.refusal import Refused
 from quizbank.site.sql import rows
@@ -54,7 +54,9 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     get_token(request)  # the saves need the cookie
     context = {
         "attempt": attempt,
-        "questions": [_shown(question, attempt) for question in questions_of(attempt)],
+        "questions": fragment(
+            "quizzes/questions.jinja", questions=_shown(attempt), may_report=not attempt.is_preview
+        ),
         "grace": GRACE.seconds,
         "setup": {
             "attempt": attempt.pk,
@@ -73,24 +75,17 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     return response
 
 
-def _shown(question: Question, attempt: Attempt) -> dict[str, Any]:
-    variant = recent.variant_of(question.variant)
-    shown = {
-        "number": question.number,
-        "variant_id": question.variant_id,
-        "marks": question.marks,
-        "text": variant.question(),
-        "views": [PartView(part, prefix=f"q{question.number}") for part in variant.parts],
-        "exam_type": variant.parts[0].exam_type if attempt.gate_mode else "",
-        "penalty": 0,
-    }
-    if attempt.scheme == Scheme.NEGATIVE:
-        all_wrong = {part.name: Status.INCORRECT for part in variant.parts}
-        shown["penalty"] = -Worth(question.marks, attempt.scheme).earned(variant, all_wrong)
-    return shown
+def _shown(attempt: Attempt) -> list[tuple[int, Shown]]:
+    """Each question with the id of its variant."""
+    if ready := drawing_ahead.shown_for(attempt):
+        return list(zip(attempt.questions.values_list("variant", flat=True), ready, strict=True))
+    scheme, gate_mode = attempt.scheme, attempt.gate_mode
+    return [
+        (q.variant_id, Shown.of(q.variant.as_served(), q.number, q.marks, scheme, gate_mode))
+        for q in questions_of(attempt)
+    ]
 
 
-@cost(Cost.HALL)
 @login_not_required
 @require_GET
 def worker(request: HttpRequest) -> HttpResponse:

@@ -143,3 +143,4 @@ def test_those_who_have_not_joined_have_not_started(teacher, course, quiz, stude
     everyone, section = (teacher.get("monitor", quiz.pk, section=name) for name in ("", "B"))
     assert [page.context["counts"]["not_started"] for page in (everyone, section)] == [6, 2]
     assert "5 have yet to join" in everyone.text
+    assert "Write to these 6 students" in teacher.get("monitor", quiz.pk, show="not_started").text

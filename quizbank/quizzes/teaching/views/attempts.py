@@ -1,5 +1,7 @@
 """The monitor, and what an instructor can do to one attempt."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -39,8 +41,9 @@ def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         places = roster.matching(places, words)
     page = page_of(request, places.by_name(), PAGE_SIZE)
     rows = monitoring.rows_for(quiz, page, now)
-    context = {
+    context: dict[str, Any] = {
         "quiz": quiz,
+        "course": quiz.course,
         "tab": "monitor",
         "search": search,
         "filtered": show or words or section,
@@ -51,6 +54,10 @@ def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         "rows": rows,
         "anyone_working": any(row.progress for row in rows),
     }
+    if show:
+        context["students"] = list(places.filter(removed_at=None).values_list("user", flat=True))
+    if show == "not_started" and not words:
+        context["lines"] = list(monitoring.yet_to_join(quiz, section).values_list("pk", flat=True))
     name = "monitor_body" if from_htmx(request) else "monitor"
     return render(request, f"quizzes/teaching/{name}.html", context)
 

@@ -1,0 +1,54 @@
+"""How others have done on the same question in quizzes. It never names anyone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from statistics import median_low
+
+from quizbank.quizzes.models import Question
+from quizbank.site.memo import fresh_for
+
+FEWEST_OTHERS = 20
+MOST_READ = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Peers:
+    share_right: Fraction  # of those who earned all its marks
+    usual_seconds: int | None  # the median
+
+
+def peers_of(question: Question) -> Peers | None:
+    served = question.variant
+    met = _recently_met()(served.published.template_id, served.record.get("only"))
+    others = [each for student, each in met.items() if student != served.student_id]
+    if len(others) < FEWEST_OTHERS:
+        return None
+    times = [seconds for _, seconds in others if seconds]
+    return Peers(
+        Fraction(sum(right for right, _ in others), len(others)),
+        median_low(times) if len(times) >= FEWEST_OTHERS else None,
+    )
+
+
+@fresh_for(seconds=60)
+def _recently_met() -> Callable[[int, str | None], dict[int, tuple[bool, int]]]:
+    return lru_cache(maxsize=100)(_met)
+
+
+def _met(template_id: int, part: str | None) -> dict[int, tuple[bool, int]]:
+    """By student, their earliest of the latest meetings. A withheld score plays no part."""
+    released = Question.objects.filter(
+        variant__version__template=template_id,
+        attempt__scores_released=True,
+        attempt__preview_of=None,
+        score__isnull=False,
+    )
+    columns = ("variant__student", "variant__record", "score", "marks", "seconds")
+    latest = released.order_by("-pk").values_list(*columns)[:MOST_READ]
+    return {
+        student: (score >= marks, seconds)
+        for student, record, score, marks, seconds in latest
+        if record.get("only") == part
+    }
