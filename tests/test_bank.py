@@ -27,7 +27,7 @@ def is_numeric(template):
 def test_the_bank_is_as_large_as_promised(bank):
     assert len({template.id for template in bank.values()}) == len(bank) >= 140
     assert sum(map(is_numeric, bank.values())) >= 90
-    assert sum(len(topic["tags"]) for topic in TOPICS) == 126
+    assert sum(len(topic["tags"]) for topic in TOPICS) == 189
 
 
 def test_each_file_is_named_after_its_topic_and_id(bank):
