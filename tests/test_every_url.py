@@ -200,6 +200,7 @@ def test_a_closed_book_quiz_pauses_every_url_that_it_does_not_need(site, walker)
         if "paused" not in reply.text or reply.status != 403 or reply.writes
     }
     assert {name for name in still_open if not name.startswith(("accounts:", "manual:"))} == {
+        *("today:manifest", "today:worker"),
         *("quizzes:quiz", "quizzes:start", "quizzes:attempt", "quizzes:save", "quizzes:worker"),
         *("answers:reading", "picture", "regrading:report"),
     }

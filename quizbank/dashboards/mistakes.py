@@ -34,11 +34,11 @@ def describe(version_id: int, part: str, diagnosis: str) -> str:
     return next(each.describe(diagnosis) for each in parts if each.name == part)
 
 
-def commonest(facts: Facts, most: int, *, fewest_times: int = 1) -> list[Mistake]:
+def commonest(facts: Facts, most: int) -> list[Mistake]:
     made = facts.where(facts[Column.OUTCOME] > RIGHT)
     kinds = made[Column.TEMPLATE].astype(np.uint64) << 32 | made[Column.OUTCOME]
     distinct, times = np.unique(kinds, return_counts=True)
-    top = [at for at in np.argsort(-times, kind="stable")[:most] if times[at] >= fewest_times]
+    top = np.argsort(-times, kind="stable")[:most]
     groups = [made.where(kinds == distinct[at]) for at in top]
     latest = [int(group.latest_first()[0]) for group in groups]
     examples = Answer.objects.select_related("variant__question", "template__topic").in_bulk(latest)

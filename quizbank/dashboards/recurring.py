@@ -29,12 +29,12 @@ class Recurring:
 def recurring_mistakes(answers: QuerySet[Answer], now: datetime, most: int) -> list[Recurring]:
     """Of one student's answers. An author's name for a mistake means one thing within a topic."""
     lately = answers.filter(answered_at__gte=now - LOOKS_BACK, try_number=1)
-    made = defaultdict(list)
+    made: dict[tuple[str, int | None], list[tuple[int, int, int, str]]] = defaultdict(list)
     wrong = lately.filter(status=Status.INCORRECT).exclude(diagnosis="")
-    for pk, topic, name, *where in wrong.order_by("answered_at", "pk").values_list(
+    for pk, topic, name, variant, template, part in wrong.order_by("answered_at", "pk").values_list(
         "pk", "topic", "diagnosis", "variant", "template", "part"
     ):
-        made[name, None if name in DIAGNOSES else topic].append((pk, *where))
+        made[name, None if name in DIAGNOSES else topic].append((pk, variant, template, part))
     times = Counter({kind: len({row[1] for row in rows}) for kind, rows in made.items()})
     found: list[Recurring] = []
     for kind, count in times.most_common():

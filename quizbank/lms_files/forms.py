@@ -1,8 +1,10 @@
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
+from django.forms.models import ModelChoiceIterator
 
-from quizbank.bank.models import Topic
+from quizbank.bank.models import Topic, topic_choices
 from quizbank.lms_files.incoming.files import MAX_MB, MOST_QUESTIONS
 from quizbank.lms_files.outgoing.targets import TARGETS
 from quizbank.lms_files.printing import MOST_PAPERS
@@ -24,9 +26,14 @@ class ExportForm(forms.Form):
         )
 
 
+class TopicsBySection(ModelChoiceIterator):
+    def __iter__(self) -> Iterator[Any]:
+        yield "", self.field.empty_label
+        yield from topic_choices(self.queryset.all(), "pk")
+
+
 class TopicField(forms.ModelChoiceField):
-    def label_from_instance(self, obj: Any) -> str:
-        return obj.title
+    iterator = TopicsBySection
 
 
 class ImportForm(forms.Form):

@@ -25,12 +25,12 @@ def bookmarks(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def bookmark(request: SignedInRequest, template_id: int) -> HttpResponse:
     """Keep the question, and then save its `note`, or else `remove` it."""
-    kept = request.user.bookmarks.filter(template=template_id).first()
+    kept = request.user.bookmarks.filter(template__pk=template_id).first()
     note = request.POST.get("note", "").replace("\r\n", "\n").replace("\0", "").strip()
     if len(note) > LONGEST_NOTE:
         return plain_text(f"A note can have at most {LONGEST_NOTE:,} characters.", 400)
     if "remove" in request.POST:
-        request.user.bookmarks.filter(template=template_id).delete()
+        request.user.bookmarks.filter(template__pk=template_id).delete()
         kept = None
     elif entry := catalogue_for(request.user).entries.get(template_id):
         kept, _ = Bookmark.objects.update_or_create(

@@ -2,13 +2,17 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
+from quizbank.site.http import from_htmx
+
 SMALLEST_ZIPPED = 12 * 1024  # anything less arrives in one round trip as it is
+SMALLEST_WHOLE_PAGE = 6 * 1024  # which may share the line with its styles, scripts and font
 
 
 class ZipLargePages(GZipMiddleware):
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
-        if isinstance(response, HttpResponse) and len(response.content) >= SMALLEST_ZIPPED:
+        smallest = SMALLEST_ZIPPED if from_htmx(request) else SMALLEST_WHOLE_PAGE
+        if isinstance(response, HttpResponse) and len(response.content) >= smallest:
             return super().process_response(request, response)
         return response

@@ -85,18 +85,19 @@ class Plan:
         ]
         return sorted(filter(None, work), key=self._urgency)
 
-    def _urgency(self, work: Work) -> tuple[date, bool, bool, float]:
-        """By the course's schedule, then what placement found, then marks for the time spent."""
-        record, topic = self.learner.record(work.topic), self.catalogue.topics[work.topic]
-        placed = work.topic in self.goal.start_with and record.score < SOLID_SCORE
-        core_first = self.goal.aim != Aim.GATE and topic.core
-        return self.schedule.get(work.topic, date.min), not placed, not core_first, -work.worth
+    def _urgency(self, work: Work) -> tuple[date, bool, float]:
+        """By the course's schedule, or else by marks for the time spent."""
+        core_first = self.goal.aim != Aim.GATE and self.catalogue.topics[work.topic].core
+        return self.schedule.get(work.topic, date.min), not core_first, -work.worth
 
     @cached_property
     def _fit(self) -> tuple[list[Work], list[Work]]:
-        if self.days_left is None:
-            return self.work, []
-        return fit(self.work, self.days_left, self.goal.minutes)
+        """What placement found goes first, but it displaces nothing that is worth more."""
+        fitted, left_out = self.work, list[Work]()
+        if self.days_left:
+            fitted, left_out = fit(self.work, self.days_left, self.goal.minutes)
+        placed = [s for s in self.goal.start_with if self.learner.record(s).score < SOLID_SCORE]
+        return sorted(fitted, key=lambda work: work.topic not in placed), left_out
 
     @property
     def fitted(self) -> list[Work]:

@@ -11,5 +11,5 @@ def sent(rf, text):
 
 
 def test_a_large_page_travels_zipped_and_a_small_one_as_it_is(rf):
-    assert gzip.decompress(sent(rf, "x" * 20_000)) == b"x" * 20_000
+    assert gzip.decompress(sent(rf, "x" * 7000)) == b"x" * 7000
     assert sent(rf, "x" * 3000) == b"x" * 3000

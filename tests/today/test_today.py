@@ -153,6 +153,8 @@ def test_a_short_plan_takes_the_heaviest_topics_and_says_what_it_leaves_out(clie
     assert [row["topic"].slug for row in plan["left_out"]] == ["gini"]
     assert "1 topic will not fit" in client.get("/today/").text
     assert "gini" not in dict(map(reversed, lines(client)))
+    Goal.objects.update(start_with=["gini", "f1"])
+    assert [work.topic for work in today(client)["plan"].fitted] == ["f1", "entropy"]
     aim(client, exam_on="2031-03-09", minutes=30)
     assert client.get("/today/plan/").context["left_out"] == []
 

@@ -1,5 +1,6 @@
 """Finding templates for a quiz. The same filters, less the search, describe a pool."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,7 @@ from django import forms
 from django.db.models import Q
 from django.http import QueryDict
 
-from quizbank.bank.models import Template, Topic
+from quizbank.bank.models import Template, Topic, topic_choices
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import Item, Quiz
 from quizbank.quizzes.teaching.lines import DIFFICULTIES, pool_name, servable
@@ -43,10 +44,10 @@ class Finder(forms.Form):
         topics = Topic.objects.filter(pk__in=self.offered.values("topic")).defer("note")
         self.topics = {topic.pk: topic for topic in topics}
         tags = sorted({tag for tags in self.offered.values_list("tags", flat=True) for tag in tags})
-        self._offer("topic", [(pk, topic.title) for pk, topic in self.topics.items()])
+        self._offer("topic", topic_choices(self.topics.values(), "pk"))
         self._offer("tag", [(tag, tag) for tag in tags])
 
-    def _offer(self, name: str, choices: list[tuple[object, str]]) -> None:
+    def _offer(self, name: str, choices: Sequence[tuple[object, object]]) -> None:
         self.fields[name].choices = [("", "Any"), *choices]  # type: ignore[attr-defined]
 
     @cached_property
