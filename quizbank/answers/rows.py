@@ -41,7 +41,7 @@ class AnswerRow:
 
 
 COLUMNS = [column.name for column in fields(AnswerRow)]
-_verdict_of = attrgetter(*COLUMNS[: COLUMNS.index("answered_at")])
+verdict_of = attrgetter(*COLUMNS[: COLUMNS.index("answered_at")])
 
 
 def logged_rows(variants: QuerySet[ServedVariant] | Sequence[int]) -> dict[int, list[AnswerRow]]:
@@ -84,8 +84,11 @@ class Marked:
         left = {(row.part, row.try_number): row for row in logged if row.part in parts}
         rewrites = []
         for each in outcome.tries:
-            old, new = left.pop((each.part.name, each.number), None), _row(served, outcome, each)
-            if old and _verdict_of(old) == _verdict_of(new):
+            old, new = (
+                left.pop((each.part.name, each.number), None),
+                row_of(served, keys.version, each),
+            )
+            if old and verdict_of(old) == verdict_of(new):
                 continue
             if old and (each.counts or old.typed == new.typed):  # it keeps its place in history
                 new.step, new.evidence, new.effective_at = old.step, old.evidence, old.effective_at
@@ -101,8 +104,8 @@ class Marked:
         return sorted(rows, key=attrgetter("try_number"))
 
 
-def _row(served: ServedVariant, outcome: Outcome, each: Try) -> AnswerRow:
-    version, mark = outcome.keys.version, each.mark
+def row_of(served: ServedVariant, version: Published, each: Try) -> AnswerRow:
+    mark = each.mark
     return AnswerRow(
         variant_id=served.pk,
         student_id=served.student_id,

@@ -19,7 +19,7 @@ from quizbank.bank.versions import lock_bank_of, publish
 from quizbank.site import memo
 from quizbank.site.refusal import Refused
 
-PAST_ANSWERS = "Past answers keep their marks until they are regraded."
+PAST_ANSWERS = "Past answers keep their marks until you fix them."
 CHANGED = "The draft has changed since this page was loaded. Reload it, and try again."
 
 

@@ -11,10 +11,10 @@ from quizbank import engine
 from quizbank.answers.keys import keys_of
 from quizbank.answers.log import LogUpdate
 from quizbank.answers.log import OvertakenError as OvertakenError
-from quizbank.answers.marks import Check, Outcome, outcome
+from quizbank.answers.marks import Check, Outcome, Try, outcome
 from quizbank.answers.mastery import Change
-from quizbank.answers.models import Answer, Ruling, ServedVariant, Status
-from quizbank.answers.rows import AnswerRow, Marked, logged_rows
+from quizbank.answers.models import Ruling, ServedVariant, Status
+from quizbank.answers.rows import AnswerRow, Marked, Rewrite, logged_rows, row_of, verdict_of
 from quizbank.practice.progress import PartProgress, progress_of
 from quizbank.practice.steps import Walk, walks_of
 from quizbank.site.sql import rows
@@ -30,9 +30,13 @@ class Question:
 
     @classmethod
     def load(cls, served: ServedVariant) -> "Question":
+        return cls.of(served, logged_rows([served.pk])[served.pk] if served.revision else ())
+
+    @classmethod
+    def of(cls, served: ServedVariant, logged: Sequence[AnswerRow]) -> "Question":
         answers: list[AnswerRow] = []
         step_tries: dict[str, list[str]] = {}
-        for row in logged_rows([served.pk])[served.pk] if served.revision else ():
+        for row in logged:
             if step := row.part.partition(".")[2]:
                 step_tries.setdefault(step, []).append(row.typed)
             else:
@@ -97,28 +101,43 @@ class Question:
         """Log any try that the form makes at a step. Steps are help, as a first hint is."""
         for walk in () if self.served.finished else walks_of(self.variant, form, self.step_tries):
             new = walk.new_try(form)
-            if new or not self.served.hints_taken:
+            helped = {"hints_taken": self.served.hints_taken or 1}
+            if new:
+                step, typed = new
+                tries = self.step_tries.setdefault(step.name, [])
+                row = self._step_row(walk, step, 2 + len(tries), typed, now)
+                marked = self.marked(self.served.past_checks())
+                rewrites, changes = (
+                    [*marked.rewrites, Rewrite(None, row)],
+                    {**marked.changes, **helped},
+                )
                 with transaction.atomic():
-                    self._claim(hints_taken=self.served.hints_taken or 1)
-                    if new:
-                        self._log_step(walk, *new, now)
+                    LogUpdate([replace(marked, rewrites=rewrites, changes=changes)]).write()
+                self.answers = marked.rows_after(self.answers)
+                tries.append(typed)
+            elif not self.served.hints_taken:
+                self._claim(**helped)
 
-    def _log_step(self, walk: Walk, step: engine.Part, typed: str, now: datetime) -> None:
-        tries, mark = self.step_tries.setdefault(step.name, []), walk.mark(step, typed)
-        tries.append(typed)
-        Answer.objects.create(
-            variant=self.served,
-            student_id=self.served.student_id,
-            template_id=self.served.published.template_id,
-            topic_id=self.served.published.topic.pk,
-            part=f"{walk.part_name}.{step.name}",
-            try_number=1 + len(tries),
-            typed=typed,
-            answered_at=now,
-            status=mark.status,
-            value=mark.value,
-            diagnosis=mark.diagnosis,
-        )
+    def _step_row(
+        self, walk: Walk, step: engine.Part, number: int, typed: str, at: datetime
+    ) -> AnswerRow:
+        mark = walk.mark(step, typed)
+        tried = Try(step, number, typed, at, False, mark.status, mark)
+        row = row_of(self.served, self.served.published, tried)
+        return replace(row, part=f"{walk.part_name}.{step.name}")
+
+    def marked_with_steps(self, logged: Sequence[AnswerRow]) -> Marked:
+        """As it should be stored now. `logged` has its rows, the tries at its steps among them."""
+        marked = self.marked(self.served.past_checks())
+        rewrites = list(marked.rewrites)
+        for walk in walks_of(self.variant, QueryDict(), self.step_tries):
+            steps = {f"{walk.part_name}.{step.name}": step for step in walk.steps.parts}
+            for old in (row for row in logged if row.part in steps):
+                new = self._step_row(
+                    walk, steps[old.part], old.try_number, old.typed, old.answered_at
+                )
+                rewrites += [Rewrite(old, new)] if verdict_of(old) != verdict_of(new) else []
+        return replace(marked, rewrites=rewrites)
 
     def show_solution(self) -> None:
         if not self.served.finished:

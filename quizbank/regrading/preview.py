@@ -11,6 +11,7 @@ from quizbank.accounts.models import User
 from quizbank.answers.keys import Keys, keys_of
 from quizbank.answers.replaying import MasteryMove, Replayed
 from quizbank.answers.rows import Rewrite
+from quizbank.answers.worth import Status
 from quizbank.bank.wording import worded_differently
 from quizbank.quizzes.models import Attempt
 from quizbank.regrading.planning import Move, Plan
@@ -51,6 +52,7 @@ class ScoreMove:
 class Mover:
     student: User
     scores: list[ScoreMove]
+    homework: list[tuple[str, str]]  # each homework answer's verdict, before and after
     mastery: list[MasteryMove]
 
 
@@ -98,13 +100,22 @@ class Preview:
         scores = defaultdict(list)
         for move in self.scores:
             scores[move.attempt.student_id].append(move)
+        homework = defaultdict(list)
+        for each in self.plan.moves:
+            if (served := each.marked.served).is_homework:
+                for pair in filter(None, map(_change_of_verdict, each.marked.rewrites)):
+                    old, new = (Status(status or Status.BLANK).label for status in pair)
+                    homework[served.student_id].append((old, new if pair[1] else "Not counted"))
         mastery = self.mastery
         if course := self.plan.reach.course:
             # The mastery of someone who has left is no longer the instructors' to see.
             present = set(course.memberships.students().values_list("user", flat=True))
             mastery = {student: moves for student, moves in mastery.items() if student in present}
-        students = User.objects.only("name").in_bulk(scores.keys() | mastery.keys())
-        movers = [Mover(user, scores[pk], mastery.get(pk, [])) for pk, user in students.items()]
+        students = User.objects.only("name").in_bulk({*scores, *homework, *mastery})
+        movers = [
+            Mover(user, scores[pk], homework[pk], mastery.get(pk, []))
+            for pk, user in students.items()
+        ]
         return sorted(movers, key=_worst_first)
 
     def kept(self) -> list[tuple[str, Move]]:

@@ -78,9 +78,7 @@ def answer_rightly_and_report(page):
     return typed
 
 
-def test_a_wrong_key_is_written_met_reported_and_repaired(
-    visit, topics, course, instructor, student
-):
+def test_a_wrong_key_is_written_met_reported_and_fixed(visit, topics, course, instructor, student):
     write_a_template_with_a_wrong_key(visit("/bank/", instructor))
     put_it_in_a_quiz(visit(f"/teach/courses/{course.pk}/quizzes/", instructor))
     typed = answer_rightly_and_report(visit("/quizzes/", student))
@@ -92,21 +90,21 @@ def test_a_wrong_key_is_written_met_reported_and_repaired(
     follow(page, "Recall of an alarm")
     report = page.url
     expect(page.get_by_label("What is its recall?")).to_have_value(typed)
-    follow(page, "Open the template")
+    follow(page, "Open the question")
     press(page, "Edit")
     write(page, RECALL % "missed")
     publish(page, 2)
 
     page.goto(report)
-    follow(page, "Regrade")
+    follow(page, "Fix the question")
     press(page, "Preview")
     mover = page.get_by_role("row", name="Student 0")
     expect(mover).to_contain_text("0 → 1 / 1")
     previewed = mover.locator("[data-new-mastery]").inner_text()
     assert int(previewed.rstrip("%")) > 0
     page.get_by_label("Reason").fill("The key gave the precision.")
-    press(page, "Apply the repair")
-    expect(page.get_by_text("The repair is applied.")).to_be_visible()
+    press(page, "Apply the fix")
+    expect(page.get_by_text("The fix is applied.")).to_be_visible()
     page.goto(report)
     page.get_by_label("Your reply").fill("You were right.")
     page.get_by_label("Show it before the quiz's solutions are released").check()

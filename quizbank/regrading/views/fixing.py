@@ -70,7 +70,7 @@ def take_back(request: SignedInRequest, ruling_id: int) -> HttpResponse:
     question = Question.objects.filter(variant=ruling.variant_id).first()
     reach = Reach(ruling.template, ruling.course, question=question, same_as=ruling)
     if ruling not in reach.rulings():
-        return redirect("regrading:logged", ruling.pk)
+        return redirect("regrading:logged", (_already_made(request) or ruling).pk)
     description = f"Take back: {ruling.description}"
     return _decide(request, *proposed(reach, Kind.TAKE_BACK, description, revokes=[ruling.pk]))
 
@@ -84,14 +84,16 @@ def _choose(
 ) -> HttpResponse:
     if form.is_valid() and "edit" not in request.GET:
         return _decide(request, *form.proposal())
-    # A second click on Apply: the first may have used up the choice that it names.
-    token = ApprovalForm(request.POST)
-    if token.is_valid() and (made := _made_with(request, token)):
+    if made := _already_made(request):
         return redirect("regrading:logged", made.pk)
     return render(request, page, context | {"form": form})
 
 
-def _made_with(request: SignedInRequest, approval: ApprovalForm) -> Ruling | None:
+def _already_made(request: SignedInRequest) -> Ruling | None:
+    """For a second click on Apply, when the first has used up the choice that it names."""
+    approval = ApprovalForm(request.POST)
+    if not approval.is_valid():
+        return None
     return Ruling.objects.filter(token=approval.cleaned_data["token"], author=request.user).first()
 
 

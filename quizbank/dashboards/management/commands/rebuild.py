@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +9,7 @@ from grading.mastery import Learner
 from quizbank.answers.log import LogUpdate, OvertakenError
 from quizbank.answers.mastery import rebuild_mastery
 from quizbank.answers.models import Answer, Mastery, ServedVariant
-from quizbank.answers.rows import Marked, logged_rows
+from quizbank.answers.rows import logged_rows
 from quizbank.answers.terms import rebuild_terms
 from quizbank.dashboards import digests
 from quizbank.dashboards.models import Digest
@@ -46,17 +45,25 @@ class Command(BaseCommand):
 def _rebuild(student: int) -> int:
     """Returns how many of their questions were stored with another mark or verdict."""
     while True:  # they may be answering meanwhile
-        logged = logged_rows(ServedVariant.objects.filter(student=student))
-        ended = Attempt.objects.filter(student=student, ended_at__isnull=False)
         was_graded = Q(score__isnull=False) | Q(questions__variant__answers__replaced=False)
+        attempts = Attempt.objects.filter(was_graded, student=student).distinct()
+        papers = [(attempt, questions_of(attempt)) for attempt in attempts]
+        served = ServedVariant.objects.filter(student=student)
+        practised = list(served.filter(Q(revision__gt=0) | Q(checks__isnull=False), in_quiz=False))
+        logged = logged_rows(served)  # after the revisions that guard them
         scored = [
             each
-            for attempt in ended.without_previews().filter(was_graded).distinct()
-            for each in score_all(attempt, questions_of(attempt), logged)
+            for attempt, questions in papers
+            for each in score_all(attempt, questions, logged, ended=attempt.ended_at is not None)
         ]
-        practice = [marked for marked in _practice(student) if marked.rewrites]
-        scores = ScoreUpdate(scored)
-        verdicts = LogUpdate([*(each.marked for each in scored), *practice], in_place=True)
+        marked = [each.marked for each in scored if not each.attempt.is_preview]
+        marked += [
+            Question.of(each, logged[each.pk]).marked_with_steps(logged[each.pk])
+            for each in practised
+        ]
+        mended = {each.served.pk for each in marked if each.rewrites}
+        mended.update(each.question.variant_id for each in scored if each.gain)
+        scores, verdicts = ScoreUpdate(scored), LogUpdate(marked, in_place=True)
         with suppress(OvertakenError), transaction.atomic():
             scores.write()
             # What is stored may be in a format that this release cannot read.
@@ -64,9 +71,4 @@ def _rebuild(student: int) -> int:
             verdicts.write()
             rebuild_mastery(student)
             Digest.objects.filter(student=student).delete()
-            return len(practice) + sum(bool(each.gain or each.marked.rewrites) for each in scored)
-
-
-def _practice(student: int) -> Iterator[Marked]:
-    for served in ServedVariant.objects.filter(student=student, checks__isnull=False).iterator():
-        yield Question.load(served).marked(served.past_checks())
+            return len(mended)
