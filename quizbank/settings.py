@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "quizbank.rosters",
     "quizbank.exports",
     "quizbank.lms_files",
+    "quizbank.lti",
     "quizbank.own_data",
     "quizbank.regrading",
     "quizbank.dashboards",

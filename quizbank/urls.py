@@ -25,6 +25,7 @@ urlpatterns = [
     path("courses/<int:course_id>/exports/", include("quizbank.exports.urls")),
     path("account/", include("quizbank.own_data.urls")),
     path("questions/", include("quizbank.lms_files.urls")),
+    path("", include("quizbank.lti.urls")),
     path("help/", include("quizbank.manual.urls")),
     path("site/", include("quizbank.operations.urls")),
     path("healthz", views.healthz, name="healthz"),

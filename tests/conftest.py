@@ -14,6 +14,7 @@ pytest_plugins = [
     "tests.support.clock",
     "tests.support.first_release",
     "tests.support.full_site",
+    "tests.support.lms",
     "tests.support.smtp",
 ]
 

@@ -202,6 +202,7 @@ def test_a_closed_book_quiz_pauses_every_url_that_it_does_not_need(site, walker)
     assert {name for name in still_open if not name.startswith(("accounts:", "manual:"))} == {
         *("today:manifest", "today:worker"),
         *("quizzes:quiz", "quizzes:start", "quizzes:attempt", "quizzes:save", "quizzes:worker"),
+        *("lti:login", "lti:launch", "lti:enter"),
         *("answers:reading", "picture", "regrading:report"),
     }
 

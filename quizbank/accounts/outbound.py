@@ -39,6 +39,16 @@ def guard(session: requests.Session) -> None:
         session.mount(scheme, _Adapter())
 
 
+def call(method: str, url: str, **options: Any) -> requests.Response:
+    """Raises Refused, or Unreachable."""
+    with requests.Session() as session:
+        guard(session)
+        try:
+            return session.request(method, url, **options)
+        except requests.RequestException:  # the adapter has dealt with all but a malformed request
+            raise Refused("One of its addresses is malformed.") from None
+
+
 class _Adapter(HTTPAdapter):
     def send(self, request: requests.PreparedRequest, *_: Any, **options: Any) -> requests.Response:
         url = request.url or ""

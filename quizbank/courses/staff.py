@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 
 from quizbank.accounts.models import Role, User
+from quizbank.accounts.proving import prove_address
 from quizbank.courses.models import Course, Membership, StaffInvitation
 from quizbank.courses.models.staff import new_token
 from quizbank.courses.roles import CourseRole
@@ -80,6 +81,8 @@ def accept(invitation: StaffInvitation, user: User, now: datetime) -> bool:
     if not unused.select_for_update().first():
         return False
     appoint(invitation.course, user, invitation.role, now)
+    if user.email == invitation.email:
+        prove_address(user, now)
     unused.delete()
     return True
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Case, When
 from django.template.loader import render_to_string
 
-from quizbank.accounts.models import User
+from quizbank.accounts.models import NO_ADDRESS, User
 from quizbank.courses import roster
 from quizbank.courses.models import ClassMail, Course
 from quizbank.courses.models.roster import Link
@@ -28,6 +29,11 @@ def recipients(
 ) -> list[Recipient]:
     """Those of these accounts that are its students, and of these roster lines that are to come."""
     joined = course.memberships.students().filter(user__in=students).by_name()
+    # An account that an LMS made may have no address but the one on its line.
+    address = Case(
+        When(user__email__endswith=NO_ADDRESS, then="line__email"), default="user__email"
+    )
+    joined = joined.annotate(address=address).filter(address__gt="")
     waiting = (
         roster.not_joined(course)
         .filter(pk__in=lines)
@@ -37,7 +43,7 @@ def recipients(
     return [
         *(
             Recipient(f"student-{pk}", *rest)
-            for pk, *rest in joined.values_list("user", "user__name", "user__email")
+            for pk, *rest in joined.values_list("user", "user__name", "address")
         ),
         *(
             Recipient(f"line-{pk}", *rest)

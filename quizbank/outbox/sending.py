@@ -125,9 +125,14 @@ def let_go_of_database() -> None:
         close_old_connections()
 
 
+def end_rest(name: str) -> None:
+    """Someone thinks that a destination which was failing is well again."""
+    Destination.objects.filter(name=name, failures__gt=0).update(busy_until=None)
+
+
 def try_again(name: str, now: datetime) -> int:
     """Make all that has not gone to this destination due now. Returns how many that is."""
-    Destination.objects.filter(name=name, failures__gt=0).update(busy_until=None)
+    end_rest(name)
     unsent = Message.objects.filter(destination=name).exclude(state=State.SENT)
     unsent.filter(state=State.FAILED).update(queued_at=now)
     return unsent.update(state=State.WAITING, due_at=now, delays=0, refusals=0)

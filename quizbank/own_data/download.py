@@ -5,26 +5,24 @@ from base64 import b64encode
 from collections.abc import Iterator
 from datetime import date, datetime
 from fractions import Fraction
-from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from grading.mastery import standing
 from quizbank.accounts.models import User
 from quizbank.answers.mastery import learner_of
 from quizbank.answers.models import Mastery, ServedVariant
 from quizbank.bank.models import Draft, Picture, Topic, Version
-from quizbank.courses.models.roster import Proof, RosterLine
 from quizbank.engine import DrawError
 from quizbank.engine.preview import as_data
+from quizbank.own_data import in_courses
+from quizbank.own_data.in_courses import Record
 from quizbank.quizzes.models import Attempt, Question
 from quizbank.quizzes.releasing import answers_open_to
 from quizbank.quizzes.settling import settle_student
 from quizbank.quizzes.sheet import typed_in
 from quizbank.site.batching import in_batches
 from quizbank.today.models import Goal
-
-Record = dict[str, Any]
 
 
 def own_data(user: User, now: datetime) -> Iterator[bytes]:
@@ -40,8 +38,7 @@ def own_data(user: User, now: datetime) -> Iterator[bytes]:
     }
     sections = {
         "sign_ins": user.identities.values("provider", "issuer", "subject", "joined_at"),
-        "courses": _courses(user),
-        "invitations": _invitations(user),
+        **in_courses.sections(user),
         "mastery": _mastery(user, now),
         "attempts": (_attempt(a) for a in in_batches(user.attempts.select_related("quiz__course"))),
         "variants": _variants(user),
@@ -80,25 +77,6 @@ def _plain(value: date | Fraction) -> str | float:
     return value.isoformat() if isinstance(value, date) else float(value)
 
 
-def _courses(user: User) -> Iterator[Record]:
-    for place in user.memberships.select_related("course").order_by("pk"):
-        yield {
-            "course": place.course.name,
-            "teaches": place.is_staff,
-            "role": place.role,
-            "time_factor": place.shown_time_factor,
-            "joined_at": place.joined_at,
-            "left_at" if place.left else "removed_at": place.removed_at,
-        }
-
-
-def _invitations(user: User) -> Iterator[Record]:
-    """Their lines of rosters. An address alone does not show that a line is theirs."""
-    held = RosterLine.objects.filter(place__user=user).exclude(proof=Proof.ADDRESS_ONLY)
-    fields = ["name", "email", "roll_number", "section", "lms_id", "proof"]
-    yield from held.values(*fields, to=F("course__name"), taken_at=F("matched_at"))
-
-
 def _struggles(user: User) -> Iterator[Record]:
     """The latest questions that they gave up on, or failed after help."""
     for mastery in Mastery.objects.filter(student=user):
@@ -126,6 +104,8 @@ def _attempt(attempt: Attempt) -> Record:
         "scores_released": attempt.scores_released,
         "score": attempt.score if attempt.scores_released else None,
         "out_of": attempt.out_of,
+        "browsers": len(attempt.browsers),
+        "times_left_the_page": attempt.times_left,
         "questions": [_question(attempt, question) for question in attempt.questions.all()],
         "late_saves": [
             {"question": late.number, "part": late.part, "typed": late.typed, "at": late.made_at}

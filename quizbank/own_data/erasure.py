@@ -14,8 +14,9 @@ from django.db.models import ProtectedError
 
 from quizbank.accounts.models import PendingSignUp, User
 from quizbank.accounts.roles import keep_an_administrator
+from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Draft, Picture, Template, Topic
-from quizbank.courses.models import Course, Membership, new_join_code
+from quizbank.courses.models import Course, Membership, StaffInvitation
 from quizbank.courses.models.roster import Link, RosterLine
 from quizbank.courses.roles import CourseRole
 from quizbank.courses.staff import find_an_owner
@@ -54,6 +55,7 @@ def courses_of(user: User) -> TaughtCourses:
             others.students().exists()
             or any(not place.user.is_stand_in for place in others.instructors())
             or Attempt.objects.filter(quiz__course=course).exclude(student=user).exists()
+            or ServedVariant.objects.filter(course=course).exclude(student=user).exists()
         ):
             taught.closed.append(course)
         else:
@@ -101,8 +103,8 @@ def _sessions_of(user: User) -> list[str]:
 
 def _close(course: Course, now: datetime) -> None:
     """Its students keep their places and results, but nobody can join it or start a quiz."""
-    course.join_code = new_join_code()
-    course.save(update_fields=["join_code"])
+    course.archived_at, course.code_works = course.archived_at or now, False
+    course.save(update_fields=["archived_at", "code_works"])
     course.roster_lines.filter(place=None).delete()
     course.roster_lines.filter(invitation=Link.UNUSED).update(invitation=Link.REVOKED)
     course.quizzes.filter(opens_at__gt=now).update(published=False)
@@ -159,6 +161,7 @@ def _forget_address(user: User, now: datetime) -> None:
     for failures in (AccessAttempt, AccessFailureLog, AccessLog):
         failures.objects.filter(username__iexact=user.email).delete()
     PendingSignUp.objects.filter(email=user.email).delete()
+    StaffInvitation.objects.filter(email=user.email, expires_at__lte=now).delete()
     # A link that still works stays: this account may be a stranger's, under a student's address.
     still_open = RosterLine.objects.open(now).filter(place__user=user)
     still_open.update(place=None, proof="", matched_at=None)

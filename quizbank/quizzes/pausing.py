@@ -28,6 +28,9 @@ STAYS_OPEN = {
     "manual",
     "picture",
     "answers:reading",
+    "lti:login",  # a student who has lost their session comes back through the LMS
+    "lti:launch",
+    "lti:enter",
     "regrading:report",
     "quizzes:quiz",
     "quizzes:start",

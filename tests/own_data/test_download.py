@@ -63,6 +63,13 @@ def test_every_table_of_personal_rows_has_a_section(student):
         "answers.ServedVariant": "variants",
         "bank.Draft": "drafts",
         "bank.Picture": "pictures",
+        "courses.ClassMail": "mail_to_students",
+        "courses.StaffInvitation": "staff_invited",
+        "homework.HomeworkDates": "other_dates",
+        "homework.Milestone": "milestones",
+        "homework.Solved": "homework",
+        "lti.Launch": "sign_ins",  # what an LMS said of one within the last hour
+        "quizzes.QuizDates": "other_dates",
         "courses.Membership": "courses",
         "dashboards.Digest": "answers",  # a packed copy of them
         "quizzes.Attempt": "attempts",

@@ -17,6 +17,7 @@ from quizbank.bank.versions import publish
 from quizbank.courses import staff, writing
 from quizbank.courses.models import Course, Membership, RosterLine
 from quizbank.lms_files.printing import draw_set
+from quizbank.lti.models import Platform
 from quizbank.quizzes import starting
 from quizbank.quizzes.models import Item, Release
 from quizbank.quizzes.papers import plan_of
@@ -70,7 +71,17 @@ def site(
         built_in=small_bank["product"],
         choice=small_bank["pick"],
     )
-    for add in (_people, _bank, _practice, _quizzes, _homework, _staff, _reports, _invitations):
+    for add in (
+        _people,
+        _bank,
+        _practice,
+        _quizzes,
+        _homework,
+        _staff,
+        _reports,
+        _invitations,
+        _lms,
+    ):
         add(site)
     return site
 
@@ -193,6 +204,20 @@ def invite(course, name, expires_at, **state):
     email = f"{name.split()[0].lower()}@example.org"
     link = {"invitation": "unused", "token": token_hex(16), "expires_at": expires_at}
     return RosterLine.objects.create(course=course, name=name, email=email, **link | state)
+
+
+def _lms(site):
+    at = {f"{name}_url": f"https://lms.example/{name}" for name in ("auth", "token", "keys")}
+    site.platform = Platform.objects.create(
+        name=awkward("LMS"), issuer="https://lms.example", client_id="c", deployments=["1"], **at
+    )
+    link = site.platform.links.create(
+        course=site.course, title=awkward("Linked"), scores_due_at=site.now
+    )
+    site.column = link.columns.create(url="https://lms.example/1", quiz=site.quiz)
+    place = site.course.memberships.get(user=site.classmate)
+    line = RosterLine.objects.create(course=site.course, place=place, lms_id="17", proof="lms")
+    site.column.scores.create(line=line, marks=1, out_of=2, finished=True, arrived_at=site.now)
 
 
 def _invitations(site):

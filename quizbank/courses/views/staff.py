@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest
+from quizbank.accounts.admission import invites
 from quizbank.accounts.models import User
 from quizbank.courses import staff
 from quizbank.courses.access import taught_course
@@ -72,6 +73,12 @@ def hand_over(request: SignedInRequest, course_id: int, user_id: int) -> HttpRes
     return redirect("courses:settings", course.pk)
 
 
+def _invited_address(token: str) -> str:
+    found = StaffInvitation.objects.open(timezone.now()).filter(token=token).first()
+    return found.email if found else ""
+
+
+@invites(_invited_address)
 @login_not_required
 @throttle(per_minute=60)
 def invitation(request: HttpRequest, token: str) -> HttpResponse:

@@ -38,7 +38,8 @@ PAGE_SIZE = 50
 def invitation_list(request: SignedInRequest, course_id: int) -> HttpResponse:
     course, now = taught_course(request.user, course_id), timezone.now()
     search = InvitationSearchForm(course, request.GET)
-    page = page_of(request, _matching(course, search, now).select_related("place__user"), PAGE_SIZE)
+    found = _matching(course, search, now)
+    page = page_of(request, found.select_related("place__user"), PAGE_SIZE)
     mails = INVITATION_MAIL.messages([line.token for line in page if line.token])
     context = {
         "course": course,
@@ -46,6 +47,7 @@ def invitation_list(request: SignedInRequest, course_id: int) -> HttpResponse:
         "search": search,
         "page": page,
         "rows": [(line, line.link_state(now), mails.get(line.token)) for line in page],
+        "to_write_to": found.values_list("pk", flat=True),
         "total": _of(course).count(),
         "taken": _of(course).exclude(place=None).count(),
         "unused": _of(course).open(now).count(),
