@@ -25,7 +25,7 @@ def routes(s):
         action("rosters:revoke", TEACHER, course),
         action("rosters:revoke", TEACHER, course, s.invitation),
         action("rosters:renew", TEACHER, course, s.invitation),
-        page("rosters:invitation", but(ANYONE, "removed", "demoted", *STAFF),
+        page("rosters:invitation", but(ANYONE, "classmate", "removed", "demoted", *STAFF),
              s.invitation.token, post={}),
     ]
 # fmt: on
