@@ -139,7 +139,7 @@ class Instructor(Actor):
 
         key = 15 - self.key
         version = publish(TEMPLATE.format(id="regraded", key=key), owner=self.user)
-        page = reverse("regrading:repair", args=[self.quiz.course_id, version.template_id])
+        page = reverse("regrading:fix", args=[self.quiz.course_id, version.template_id])
         url = f"{page}?remedy=version&version={version.pk}&quiz={self.quiz.pk}"
         preview = self.ask("preview", lambda: client.get(url)).text
         form = dict(re.findall(r'name="(token|fingerprint)" value="([^"]+)"', preview))

@@ -114,7 +114,7 @@ def build(students: int, history: int) -> tuple[Any, str, list[Any]]:
             people.append(student)
     fold_waiting()
     corrected = publish(CORRECTED, owner=instructor)
-    url = reverse("regrading:repair", args=[course.pk, template.pk])
+    url = reverse("regrading:fix", args=[course.pk, template.pk])
     url += f"?remedy=version&version={corrected.pk}&quiz={faulty.pk}"
     return instructor, url, [start(running, each, now, rng) for each in people[:SITTERS]]
 

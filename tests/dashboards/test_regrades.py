@@ -47,7 +47,7 @@ def test_the_dashboards_follow_a_corrected_key(course, instructor, student, faul
     assert figures(instructor, course) == ([(2, 2)], [score])
     assert len(page(instructor, "quiz", attempt.quiz_id).context["bands"][9].attempts) == 1
     text = page(instructor, "variant", course.pk, attempt.questions.get().variant_id).text
-    as_seen, as_marked = text.split("since a regrade")
+    as_seen, as_marked = text.split("since a fix")
     assert "Take" in as_seen
     assert "Consider" in as_marked
 

@@ -77,7 +77,7 @@ def test_what_was_served_can_be_copied_for_a_regrade(course, instructor, student
     sit(make_quiz(course, [theirs]), student, right=[0])
     withdraw()
     client, copy = signed_in(instructor), reverse("authoring:copy", args=[theirs.pk])
-    page = client.get(reverse("regrading:repair", args=[course.pk, theirs.pk])).text
+    page = client.get(reverse("regrading:fix", args=[course.pk, theirs.pk])).text
     assert (copy in page, "Version 1" in page, "Version 2" in page) == (True, True, False)
     client.post(copy, {"course": course.pk})
     assert "Multiplying gives" in Draft.objects.get(owner=instructor).source

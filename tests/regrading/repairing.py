@@ -97,7 +97,7 @@ class Previewed:
 
 def preview(user, course, template, remedy="version", **choice):
     template.refresh_from_db()
-    path = reverse("regrading:repair", args=[course.pk, template.pk])
+    path = reverse("regrading:fix", args=[course.pk, template.pk])
     return Previewed(user, path, **{"remedy": remedy, "version": template.current_id} | choice)
 
 
@@ -112,5 +112,5 @@ def take_back(user, ruling=None):
 
 
 def set_mark(user, attempt, marks):
-    path = reverse("regrading:override", args=[questions_of(attempt)[0].pk])
+    path = reverse("regrading:set-mark", args=[questions_of(attempt)[0].pk])
     return Previewed(user, path, remedy="override", marks=marks)

@@ -70,7 +70,7 @@ def test_practice_on_a_built_in_template_is_for_the_administrator_alone(
     repair(instructor, course, built_in, quiz=quiz.pk, practice="on")
     assert repaired() == {"quiz"}
 
-    path = reverse("regrading:site-repair", args=[built_in.pk])
+    path = reverse("regrading:site-fix", args=[built_in.pk])
     assert signed_in(instructor).get(path).status_code == 403
     assert path in signed_in(administrator).get(reverse("regrading:site")).text
     assert "Apply" not in Previewed(administrator, path, remedy="award").page
@@ -98,8 +98,8 @@ def test_the_pages_open_for_the_courses_instructors_only(
         reverse("regrading:course-regrades", args=[course.pk]),
         reverse("regrading:quiz", args=[quiz.pk]),
         reverse("regrading:template", args=[faulty.pk]),
-        reverse("regrading:repair", args=[course.pk, faulty.pk]),
-        reverse("regrading:override", args=[questions_of(attempt)[0].pk]),
+        reverse("regrading:fix", args=[course.pk, faulty.pk]),
+        reverse("regrading:set-mark", args=[questions_of(attempt)[0].pk]),
         reverse("regrading:logged", args=[Ruling.objects.get().pk]),
     ]
     assert {signed_in(instructor).get(page).status_code for page in pages} == {200}
@@ -122,7 +122,7 @@ def test_the_log_of_a_site_wide_repair_is_for_the_administrator_alone(
 ):
     built_in = publish(WRONG_CHAIN, owner=None).template
     Practising(signed_in(outsider), built_in)
-    path = reverse("regrading:site-repair", args=[built_in.pk])
+    path = reverse("regrading:site-fix", args=[built_in.pk])
     current = publish(CHAIN, owner=None)
     log = Previewed(administrator, path, remedy="version", version=current.pk).apply().url
     readers = (administrator, instructor, outsider)

@@ -415,14 +415,14 @@ class Term:
             if on
         }
         self.rule(
-            fix, reverse("regrading:repair", args=[self.cast.course.pk, self.template.pk]), choice
+            fix, reverse("regrading:fix", args=[self.cast.course.pk, self.template.pk]), choice
         )
 
     @step(2)
     def set_mark(self):
         if sitting := self.pick(self.quiz.sittings):
             amount = self.rng.choice([None, Fraction(3, 2), 0])
-            url = reverse("regrading:override", args=[Question.objects.get(attempt=sitting.id).pk])
+            url = reverse("regrading:set-mark", args=[Question.objects.get(attempt=sitting.id).pk])
             choice = {"remedy": "override", "marks": "" if amount is None else str(amount)}
             self.rule(Fix("set", self.now, amount=amount, only=sitting), url, choice)
 

@@ -152,7 +152,7 @@ def unpublish(quiz: Quiz) -> None:
 
 
 def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
-    """A draft with the same questions and settings, but no dates, releases or repairs."""
+    """A draft with the same questions and settings, but no dates, releases or fixes."""
     lines = lines_of(quiz)
     items, usable = [line.item for line in lines], course_templates(course.pk)
     for line in lines:

@@ -29,13 +29,13 @@ def routes(s):
         page("regrading:course-regrades", TEACHER, s.course),
         page("regrading:quiz", TEACHER, s.quiz),
         page("regrading:template", TEACHER, s.own),
-        page("regrading:repair", TEACHER, s.course, s.own),
-        approved("regrading:repair", TEACHER, s.course, s.built_in, remedy="award", quiz=s.quiz),
-        page("regrading:override", TEACHER, s.question),
-        approved("regrading:override", TEACHER, s.question, remedy="override", marks="1/2"),
+        page("regrading:fix", TEACHER, s.course, s.own),
+        approved("regrading:fix", TEACHER, s.course, s.built_in, remedy="award", quiz=s.quiz),
+        page("regrading:set-mark", TEACHER, s.question),
+        approved("regrading:set-mark", TEACHER, s.question, remedy="override", marks="1/2"),
         page("regrading:logged", TEACHER, s.ruling),
         page("regrading:take-back", TEACHER, s.ruling),
         page("regrading:site", ADMINISTRATOR),
-        page("regrading:site-repair", ADMINISTRATOR, s.built_in),
+        page("regrading:site-fix", ADMINISTRATOR, s.built_in),
     ]
 # fmt: on
