@@ -33,7 +33,7 @@ def placement(request: SignedInRequest) -> HttpResponse:
     weakest = test.belief.weakest() if test.is_finished else []
     context = {
         "test": test,
-        "rounds": range(len(ROUNDS)),
+        "rounds": len(ROUNDS),
         "questions": sum(ROUNDS),
         "weakest": [test.plan.catalogue.topics[slug] for slug in weakest],
     }
