@@ -91,6 +91,18 @@ def likelihood_estimate_from_a_sample(x, model):
     return near(optimize.minimize_scalar(loss, bounds=(0.01, 20)).x, 0.0001)
 
 
+@solves
+def sample_mean_median_and_mode(x):
+    expected = [np.mean(x), np.median(x), stats.mode(x).mode]
+    return lambda text: np.allclose([*map(float, text.split(","))], expected)
+
+
+@solves
+def continuous_one_normal_below_another(mu, gap, sides):
+    x, y = np.random.default_rng(0).normal([mu, mu + gap], sides, (400_000, 2)).T
+    return lambda text: phi_value(text) == near(np.mean(x < y), 0.003)
+
+
 @pytest.mark.parametrize("solver", solves)
 def test_the_key_agrees_with_another_route(solver):
     compare(solver)

@@ -400,6 +400,14 @@ def variance_as_a_multiple_of_the_mean(a, k):
     return optimize.brentq(gap, 0.01, 50)
 
 
+@solves
+def conditional_chain_of_three_variables(a, b, c):
+    u, v, w = np.indices((10, 10, 10)) / 10 + 0.05
+    x = u < a
+    y = v < b[x.astype(int)]
+    return np.mean(x & (w < c[y.astype(int)]))
+
+
 @pytest.mark.parametrize("solver", solves)
 def test_the_key_agrees_with_another_route(solver):
     compare(solver)
