@@ -25,9 +25,17 @@ def is_numeric(template):
 
 
 def test_the_bank_is_as_large_as_promised(bank):
-    assert len({template.id for template in bank.values()}) == len(bank) >= 140
+    assert len({template.id for template in bank.values()}) == len(bank) >= 330
     assert sum(map(is_numeric, bank.values())) >= 90
-    assert sum(len(topic["tags"]) for topic in TOPICS) == 189
+    assert sum(len(topic["tags"]) for topic in TOPICS) == 204
+    single_choices = [
+        template
+        for template in bank.values()
+        if any(
+            part.kind == "choice" and (part.show or len(part.pool)) == 4 for part in template.parts
+        )
+    ]
+    assert len(single_choices) >= 110
 
 
 def test_each_file_is_named_after_its_topic_and_id(bank):
@@ -38,7 +46,7 @@ def test_each_file_is_named_after_its_topic_and_id(bank):
 @each_topic
 def test_a_topic_covers_its_tags_at_three_levels(bank, topic):
     own = [template for template in bank.values() if template.topic == topic["slug"]]
-    assert len(own) >= (8 if topic["core"] else 4)
+    assert len(own) >= (12 if topic["core"] else 9)
     assert {tag for template in own for tag in template.tags} == set(topic["tags"])
     assert {template.difficulty for template in own} == {1, 2, 3}
 
