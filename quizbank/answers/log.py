@@ -8,7 +8,14 @@ from typing import Any
 
 from django.dispatch import Signal
 
-from quizbank.answers.mastery import Change, level_of, levels_moved, rebuild_mastery, take_effect
+from quizbank.answers.mastery import (
+    Change,
+    level_of,
+    level_rose,
+    levels_moved,
+    rebuild_mastery,
+    take_effect,
+)
 from quizbank.answers.models import Answer, Mastery, ServedVariant
 from quizbank.answers.replaying import Replayed
 from quizbank.answers.rows import COLUMNS, AnswerRow, Marked
@@ -156,7 +163,10 @@ def count_later(answers: Sequence[tuple[AnswerRow, Published]], now: datetime) -
 def _announce_a_level(answers: Sequence[tuple[AnswerRow, Published]], change: Change) -> None:
     """Few answers raise a level, so the others pay nothing for what listens."""
     before = change.before.record
-    if any(
-        level_of(row.score) > level_of(before(version.topic.slug).score) for row, version in answers
-    ):
-        levels_moved.send(Mastery, student_ids=[answers[0][0].student_id])
+    rising = [
+        row
+        for row, version in answers
+        if level_of(row.score) > level_of(before(version.topic.slug).score)
+    ]
+    if rising:
+        level_rose.send(Mastery, answers=rising)

@@ -30,8 +30,9 @@ from quizbank.site.sql import rows
 _RIGHT_OR_WRONG = {Status.CORRECT.value: True, Status.INCORRECT.value: False}
 
 
-# Sent inside the transaction, with the `student_ids` who may have reached a level at a new time.
-levels_moved = Signal()
+# Both are sent inside the transaction.
+level_rose = Signal()  # with the new `answers` that left a topic above its earlier level
+levels_moved = Signal()  # with the `student_ids` whose replay may have changed any past level
 
 
 def level_of(score: float | None) -> int:

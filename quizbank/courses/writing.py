@@ -60,7 +60,8 @@ def _write(message: Message, now: datetime) -> Letter | None:
     if mail is None or not (found := recipients(mail.course, *ids)):
         return None
     body = render_to_string("courses/class_mail.txt", {"mail": mail})
-    return Letter(found[0].email, f"{mail.course.name}: {mail.subject}", body, mail.author.email)
+    reply_to = mail.author.email if mail.author.has_address else ""
+    return Letter(found[0].email, f"{mail.course.name}: {mail.subject}", body, reply_to)
 
 
 CLASS_MAIL = Mail("class", "Messages to students", _write, most_a_day=5, lifetime=timedelta(days=3))

@@ -13,7 +13,7 @@ from quizbank.site.spreadsheets.table import Spreadsheet
 
 class LmsGradesForm(forms.Form):
     assignments = forms.MultipleChoiceField(
-        widget=forms.CheckboxSelectMultiple, error_messages={"required": "Tick at least one."}
+        widget=forms.CheckboxSelectMultiple, required=False, help_text="Tick none to take them all."
     )
     target = forms.ChoiceField(
         label="For",
@@ -40,7 +40,7 @@ class LmsGradesForm(forms.Form):
     def __init__(self, course: Course, data: QueryDict | None, section: str) -> None:
         self.course = course
         self.offered = {key_of(each): each for each in assignments_of(course)}
-        super().__init__(data, initial={"assignments": list(self.offered), "section": section})
+        super().__init__(data, initial={"section": section})
         fields: Any = self.fields
         fields["assignments"].choices = [(key, each.title) for key, each in self.offered.items()]
         sections = roster.sections(course)
@@ -55,9 +55,10 @@ class LmsGradesForm(forms.Form):
 
     def table(self, now: datetime) -> Spreadsheet:
         chosen = self.cleaned_data
+        ticked = chosen["assignments"] or self.offered
         grades = lms_grades.Grades.of(
             self.course,
-            [each for key, each in self.offered.items() if key in chosen["assignments"]],
+            [each for key, each in self.offered.items() if key in ticked],
             now,
             section=chosen.get("section", ""),
             in_percent=chosen["in_percent"],

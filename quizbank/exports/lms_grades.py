@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from quizbank.accounts.models import NO_ADDRESS
 from quizbank.courses.models import Course
 from quizbank.courses.roster import Student, class_list
 from quizbank.exports.cells import number
@@ -52,12 +53,16 @@ class Grades:
         listed = [
             Listed(
                 students[pk],
-                students[pk].known_email or (students[pk].email if unconfirmed else ""),
+                students[pk].known_email or (_claimed(students[pk]) if unconfirmed else ""),
                 list(map(_mark, scores, out_of)),
             )
             for pk, scores in scorer.scores(students).items()
         ]
         return cls([each.title for each in assignments], list(map(number, out_of)), listed)
+
+
+def _claimed(student: Student) -> str:
+    return "" if student.email.endswith(NO_ADDRESS) else student.email
 
 
 def _mark(score: Score, out_of: float) -> Cell:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import chain, groupby
 from operator import attrgetter
@@ -13,10 +14,12 @@ from django.db.models.functions import Coalesce
 
 from quizbank.answers.marks import outcome
 from quizbank.answers.models import Answer, Ruling, ServedVariant
+from quizbank.answers.rows import AnswerRow
 from quizbank.answers.worth import RIGHT
 from quizbank.bank.versions import published
 from quizbank.homework.models import GOAL_SCORES, SERIES, Homework, Milestone, Solved, homework_in
 from quizbank.site.batching import batched
+from quizbank.site.sql import bulk
 
 STUDENTS_A_BATCH = 200
 
@@ -121,6 +124,18 @@ def follow_the_log(variants: Iterable[ServedVariant], **_: Any) -> None:
             students[homework_id].add(served.student_id)
     for homework_id, student_ids in sorted(students.items()):
         refresh(homework_id, student_ids)
+
+
+def note_milestones(answers: Iterable[AnswerRow], **_: Any) -> None:
+    """Receives `level_rose`, on every student's path, so it is one prepared statement."""
+    reached = [
+        (answer.student_id, answer.topic_id, goal.value, answer.effective_at)
+        for answer in answers
+        for goal, needed in GOAL_SCORES.items()
+        if (answer.score or 0) >= needed
+    ]
+    insert = bulk.insert(Milestone, ["student", "topic", "goal", "reached_at"], reached)
+    replace(insert, sql=f"{insert.sql} ON CONFLICT DO NOTHING").run()
 
 
 def refresh_milestones(student_ids: Collection[int], **_: Any) -> None:

@@ -18,7 +18,8 @@ def own_homework(place: Membership) -> Context:
     )
     to_do = [each for each in assigned if each.is_to_do]
     others = [each for each in reversed(assigned) if not each.is_to_do]
-    return {"assigned": to_do + others} if assigned else None
+    shown = {"assigned": to_do + others[:RECENT], "earlier": others[RECENT:]}
+    return shown if assigned else None
 
 
 @fills("taught-course", "homework/for_staff.html", position=20)

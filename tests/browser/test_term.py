@@ -154,7 +154,7 @@ def test_two_weeks_of_a_term_match_a_hand_calculation(
         [
             # Name, roll number and section; total; the two groups; Homework 1, Quiz 1, Homework 2.
             "Classmate 2 · A 80 50 100 1.5 late 4 1 dropped",
-            "Cy 3 · B 26.67 66.67 0 2 0 missed 0 missed dropped",
+            "Cy 3 · B 26.67 66.67 0 2 0 missed 0 missed, dropped",
             "Student 1 · A 70 100 50 3 dropped 2 5",
         ],
         use_inner_text=True,

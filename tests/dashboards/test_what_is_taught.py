@@ -68,7 +68,7 @@ def test_the_topic_to_go_over_names_its_threshold(course, instructor, student, s
     sit(make_quiz(course, templates), student, right=[0, 1, 2, 3, 6], wrong=[4, 5, 7, 8])
     summary = page(instructor, "course", course.pk)
     assert summary.context["hardest"].topic.slug == "f1"
-    assertContains(summary, "with 5 answers or more, it has the lowest share")
+    assertContains(summary, "that have 5 answers or more, it has the lowest share")
 
 
 def test_a_quiz_that_was_sat_keeps_its_results_when_unpublished(

@@ -7,7 +7,7 @@ import pytest
 from pytest_django.asserts import assertContains
 
 from quizbank.accounts.models import User
-from quizbank.gradebook.assignments import assignments_of, key_of
+from quizbank.gradebook.assignments import key_of
 from tests.homework.doing import Working, day, make_homework, pool, read
 from tests.quizzes.sitting import make_quiz, sit
 from tests.support.rosters import put_on_roster
@@ -31,7 +31,7 @@ def download(course, instructor, student, classmate, small_bank, clock):
     clock.now = day(2)
 
     def download(target, **options):
-        options.setdefault("assignments", [key_of(each) for each in assignments_of(course)])
+
         data = read(
             instructor, "exports:lms-grades", course.pk, target=target, **options
         ).getvalue()

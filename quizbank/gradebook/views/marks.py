@@ -66,7 +66,8 @@ def _cells(book: Gradebook, scores: Sequence[Score], total: Total) -> SafeString
         text = "–" if score.marks is None else marks(score.marks)
         if score.marks is not None and score.out_of != column.out_of:
             text += f" / {marks(score.out_of)}"
-        notes = "".join(f"<small>{note}</small>" for note in _notes(score, at in total.dropped))
+        if notes := ", ".join(_notes(score, at in total.dropped)):
+            notes = f"<small>{notes}</small>"
         cells.append(f"<td>{'0' if score.is_missed else text}{notes}</td>")
     return SafeString("".join(cells))
 
