@@ -17,7 +17,7 @@ class QuizzesConfig(AppConfig):
         periodic.schedule(settle_some, seconds=2)
         periodic.schedule(settle_some, seconds=2, when_idle=True)
         periodic.schedule(drawing_ahead.draw_some, seconds=5, when_idle=True)
-        periodic.schedule(marking_ahead.mark_some, seconds=1, when_idle=True)
+        periodic.schedule(marking_ahead.mark_some, seconds=3, when_idle=True)
         post_migrate.connect(drawing_ahead.discard_all, sender=self)
         periodic.schedule(note_who_has_finished, seconds=60)
         places_changed.connect(follow_places)

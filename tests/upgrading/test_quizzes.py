@@ -10,16 +10,17 @@ from tests.support.first_release import stored
 
 
 def test_a_published_quiz_is_pinned_to_what_it_was_serving_and_a_draft_is_not(upgraded):
-    templates = stored("bank.template")
-    [copy] = [pk for pk, fields in templates.items() if fields["slug"] == "my-copy"]
+    current = {fields["slug"]: fields["current"] for fields in stored("bank.template").values()}
+    slugs = {pk: [fields["slug"]] for pk, fields in stored("bank.template").items()}
+    slugs[None] = ["my-copy", "drawn-list"]  # the one pool, whose built-in question was corrected
     for pk, line in stored("quizzes.item").items():
-        quiz, current = (
+        quiz, served = (
             Quiz.objects.get(pk=line["quiz"]),
-            templates[line["template"] or copy]["current"],
+            [current[s] for s in slugs[line["template"]]],
         )
-        assert quiz.items.get(pk=pk).pins == ([current] if quiz.published else [])
-        assert [slot.versions for slot in plan_of(quiz).slots if slot.item_id == pk] == [(current,)]
-    assert Template.objects.get(pk=copy).copy_of.slug == "built-in"
+        assert quiz.items.get(pk=pk).pins == (served if quiz.published else [])
+        assert {slot.versions for slot in plan_of(quiz).slots if slot.item_id == pk} == {(*served,)}
+    assert Template.objects.get(slug="my-copy").copy_of.slug == "built-in"
 
 
 def test_running_attempts_keep_their_deadlines_and_then_follow_the_rule(upgraded):

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -32,7 +31,6 @@ PAGE_SIZE = 15
 MOST_LISTED = 100
 
 
-@never_cache
 def home(request: SignedInRequest) -> HttpResponse:
     student, now = request.user, timezone.now()
     settle_student(student, now)
@@ -61,7 +59,6 @@ def _quiz_set_for(student: User, quiz_id: int) -> Quiz:
 
 
 @cost(Cost.HALL)
-@never_cache
 def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     student, now = request.user, timezone.now()
     quiz = _quiz_set_for(student, quiz_id)

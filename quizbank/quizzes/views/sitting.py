@@ -10,7 +10,6 @@ from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 from pydantic import BaseModel, Field, ValidationError
 
@@ -42,7 +41,6 @@ def _own_attempt(request: SignedInRequest, attempt_id: int) -> Attempt:
 
 
 @cost(Cost.HALL)
-@never_cache
 @require_GET
 def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     attempt = _own_attempt(request, attempt_id)

@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -27,7 +26,6 @@ PAGE_SIZE = 50
 GRADING_SECONDS = 0.25  # the monitor asks again soon, so it need not wait for every grade
 
 
-@never_cache
 @require_GET
 def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz, now = taught_quiz(request.user, quiz_id, Can.VIEW), timezone.now()
@@ -62,7 +60,6 @@ def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     return render(request, f"quizzes/teaching/{name}.html", context)
 
 
-@never_cache
 @require_GET
 def detail(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     now = timezone.now()
