@@ -197,9 +197,10 @@ def time_pages(
     return found
 
 
-def cold_ms(url: str, reader: Any) -> float:
+def cold(url: str, reader: Any) -> dict[str, int]:
     with Server() as server, closing(Client(server.port, signed_in_cookies(reader))) as client:
-        return fetch_ms(client, url)
+        before = server.cpu_ms()
+        return {"ms": round(fetch_ms(client, url)), "cpu_ms": round(server.cpu_ms() - before)}
 
 
 def slowest(found: Mapping[str, tuple[float, float]]) -> dict[str, Any]:
@@ -208,6 +209,7 @@ def slowest(found: Mapping[str, tuple[float, float]]) -> dict[str, Any]:
         "slowest_page": max(found, key=found.__getitem__),
         "most_cpu_ms": max(cpu for _, cpu in found.values()),
         "pages_ms": {name: round(ms) for name, (ms, _) in found.items()},
+        "pages_cpu_ms": {name: round(cpu) for name, (_, cpu) in found.items()},
     }
 
 
@@ -245,7 +247,7 @@ def measure(students: int) -> dict[str, Any]:
         "most_queries": max(when_large.values()),
         f"most_queries_with_{SIMULATED}_students": max(when_small.values()),
         "more_queries_with_more_students": [n for n in when_large if when_large[n] > when_small[n]],
-        "cold_ms": {name: round(cold_ms(pages[name], instructor)) for name in COLD_PAGES},
+        "cold": {name: cold(pages[name], instructor) for name in COLD_PAGES},
     }
     with Server() as server:
         found = time_pages(server, pages, reader)
@@ -255,9 +257,10 @@ def measure(students: int) -> dict[str, Any]:
                 practise_a_little(course)
                 catching_up.append(fetch_ms(client, pages["summary"]))
         found[f"summary, after {NEWLY_ACTIVE} students answer"] = statistics.median(catching_up), 0
-        progress(f"Copying the quizzes to make {MANY_QUIZZES}")
-        big_course.copy_quizzes(MANY_QUIZZES // big_course.QUIZZES - 1)
-        with_many = count_queries(term_pages | export, reader)
+    progress(f"Copying the quizzes to make {MANY_QUIZZES}")
+    big_course.copy_quizzes(MANY_QUIZZES // big_course.QUIZZES - 1)
+    with_many = count_queries(term_pages | export, reader)
+    with Server() as server:
         figures[f"with_{MANY_QUIZZES}_quizzes"] = {
             "more_queries": [name for name in with_many if with_many[name] > when_large[name]],
             "export_queries": with_many["export"],

@@ -62,10 +62,21 @@ def class_dates(among: Iterable[Any]) -> Callable[[Work, int], Dates]:
         others[other.work_id].append(other)
     sections = cache(_sections_by_student)
 
-    def section_in(course_id: int, student_id: int) -> str:
-        return sections(course_id).get(student_id, "")
+    with_their_own = {
+        (other.work_id, other.student_id) for rows in others.values() for other in rows
+    }
+    shared: dict[tuple[int, str, int], Dates] = {}
 
-    return lambda work, student_id: dates_for(work, others[work.pk], student_id, section_in)
+    def dates_of(work: Work, student_id: int) -> Dates:
+        """Worked out once for all of a section who have no dates of their own."""
+        pk = work.pk
+        section = sections(work.course_id).get(student_id, "") if others[pk] else ""
+        key = pk, section, student_id if (pk, student_id) in with_their_own else 0
+        if key not in shared:
+            shared[key] = dates_for(work, others[pk], student_id, lambda *_: section)
+        return shared[key]
+
+    return dates_of
 
 
 def _sections_by_student(course_id: int) -> dict[int, str]:

@@ -66,6 +66,15 @@ def _topics_in(facts: Facts) -> list[int]:
     return np.flatnonzero(np.bincount(facts[Column.TOPIC])).tolist()
 
 
+def _topics_met(facts: Facts) -> tuple[set[int], set[int]]:
+    """Those answered anywhere, and those answered in an assignment, in one pass."""
+    codes: set[int] = set()
+    for run in facts.runs():
+        met = np.bincount(2 * run[Column.TOPIC] + (run[Column.QUIZ] != PRACTICE))
+        codes.update(np.flatnonzero(met).tolist())
+    return {code // 2 for code in codes}, {code // 2 for code in codes if code % 2}
+
+
 def periods_for(facts: Facts, since: date | None, until: date) -> list[totals.Period]:
     if since is None:
         first = totals.day_of(int(facts[Column.ANSWERED_AT].min())) if len(facts) else until
@@ -98,14 +107,11 @@ class Cohort:
         ]
         facts, behind = digests.load([student.id for student in students])
         visible = facts.among(Column.QUIZ, [PRACTICE, *work])
-        syllabus = Syllabus.of(
-            course,
-            reader,
-            min(filters.chosen.get("until", today), today),
-            answered=_topics_in(visible),
-            asked=_topics_in(visible.where(visible[Column.QUIZ] != PRACTICE)),
-        )
-        visible = visible.among(Column.TOPIC, [topic.pk for topic in syllabus.topics])
+        answered, asked = _topics_met(visible)
+        day = min(filters.chosen.get("until", today), today)
+        syllabus = Syllabus.of(course, reader, day, answered=answered, asked=asked)
+        if not answered <= (own := {topic.pk for topic in syllabus.topics}):
+            visible = visible.among(Column.TOPIC, own)
         return cls(course, students, syllabus, visible, behind, filters, today)
 
     @property

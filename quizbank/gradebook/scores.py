@@ -1,10 +1,11 @@
 """Each student's score in each assignment, for the gradebook, its exports and an LMS."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 from django.db.models import Q, TextField
@@ -16,12 +17,17 @@ from quizbank.courses.dates import class_dates
 from quizbank.courses.models import Course, Dates
 from quizbank.gradebook.models import Assignment
 from quizbank.homework.models import Homework, HomeworkDates
-from quizbank.homework.scoring import Earned, Worksheet, earned_in, worksheets_of
+from quizbank.homework.scoring import Earned, Result, Worksheet, earned_in, worksheets_of
 from quizbank.quizzes.models import Attempt, Item, Quiz, QuizDates
 from quizbank.quizzes.scoring import counted_attempt
 
+DatesOf = Callable[[Assignment, int], Dates]
 
-class Score(NamedTuple):
+
+@dataclass(frozen=True)
+class Score:
+    """Students who did alike share one, so that what it works out is worked out once."""
+
     marks: Fraction | None  # None: they have no graded attempt, or have not started the homework
     out_of: Fraction
     counts: bool  # towards the total. With no marks, it was missed and counts as 0
@@ -29,9 +35,13 @@ class Score(NamedTuple):
     late: bool = False
     attempt: int | None = None  # the number of the one that counts
 
-    @property
+    @cached_property
     def share(self) -> float:
-        return float(self.marks) / float(self.out_of) if self.marks else 0.0
+        return float(self.marks) / self.on_offer if self.marks else 0.0
+
+    @cached_property
+    def on_offer(self) -> float:
+        return float(self.out_of)
 
     @property
     def is_missed(self) -> bool:
@@ -80,40 +90,58 @@ class Scorer:
         theirs = Q(student=None) | Q(student__in=student_ids)
         quiz_dates = class_dates(QuizDates.objects.filter(theirs, work__in=self._quizzes))
         due_dates = class_dates(HomeworkDates.objects.filter(theirs, work__in=list(self._sheets)))
-        rows: dict[int, list[Score]] = {student: [] for student in student_ids}
-        for work, out_of in zip(self.assignments, self.out_of, strict=True):
-            if isinstance(work, Quiz):
-                of_sittings = cache(partial(_of_sittings, work, out_of))
-                for student, row in rows.items():
-                    if own := sittings.get((work.pk, student)):
-                        row.append(of_sittings(own))
-                    else:
-                        is_over = work.published and quiz_dates(work, student).has_closed(self.now)
-                        row.append(Score(None, out_of, counts=is_over))
-            else:
-                sheet = self._sheets[work]
-                for student, row in rows.items():
-                    row.append(
-                        self._of_homework(
-                            sheet, earned.get((work.pk, student)), due_dates(work, student)
-                        )
-                    )
-        return rows
+        columns = [
+            self._of_quiz(work, out_of, student_ids, sittings[work.pk], quiz_dates)
+            if isinstance(work, Quiz)
+            else self._of_homework(self._sheets[work], student_ids, earned, due_dates)
+            for work, out_of in zip(self.assignments, self.out_of, strict=True)
+        ]
+        return {student: scores for student, *scores in zip(student_ids, *columns, strict=True)}
 
-    def _of_homework(self, sheet: Worksheet, earned: Earned | None, dates: Dates) -> Score:
+    def _of_quiz(
+        self,
+        quiz: Quiz,
+        out_of: Fraction,
+        students: Iterable[int],
+        sittings: Mapping[int, Sequence[Any]],
+        dates_of: DatesOf,
+    ) -> Iterator[Score]:
+        """It counts once an attempt is graded, or once it has closed with none."""
+        of_sittings = cache(partial(_of_sittings, quiz, out_of))
+        not_sat = cache(partial(Score, None, out_of))
+        for student in students:
+            if own := sittings.get(student):
+                yield of_sittings(own)
+            else:
+                yield not_sat(quiz.published and dates_of(quiz, student).has_closed(self.now))
+
+    def _of_homework(
+        self,
+        sheet: Worksheet,
+        students: Iterable[int],
+        earned: Mapping[tuple[int, int], Earned],
+        dates_of: DatesOf,
+    ) -> Iterator[Score]:
         """It counts once it is finished or due. Late credit may then still raise it."""
-        assert dates.closes_at is not None
-        is_due = self.now > dates.closes_at
-        if earned is None:
-            return Score(None, sheet.out_of, is_due and sheet.homework.published)
-        result = sheet.result(earned, dates.closes_at)
-        counts = is_due or result.done == len(sheet)
-        return Score(result.marks, sheet.out_of, counts, late=result.late > 0)
+        homework, not_started = sheet.homework, cache(partial(Score, None, sheet.out_of))
+
+        @cache
+        def of_result(result: Result, is_due: bool) -> Score:
+            counts = is_due or result.done == len(sheet)
+            return Score(result.marks, sheet.out_of, counts, late=result.late > 0)
+
+        for student in students:
+            due_at = dates_of(homework, student).closes_at
+            assert due_at is not None
+            if (own := earned.get((homework.pk, student))) is None:
+                yield not_started(self.now > due_at and homework.published)
+            else:
+                yield of_result(sheet.result(own, due_at), self.now > due_at)
 
 
 def _sittings(
     quizzes: Sequence[Quiz], student_ids: Collection[int]
-) -> dict[tuple[int, int], tuple[Any, ...]]:
+) -> dict[int, dict[int, tuple[Any, ...]]]:
     """By quiz and student. Marks stay as text, so that students who did alike share one `Score`."""
     attempts = Attempt.objects.filter(quiz__in=quizzes, student__in=student_ids).values_list(
         "quiz",
@@ -122,15 +150,18 @@ def _sittings(
         *(Cast(name, TextField()) for name in ("score", "out_of")),
         "scores_released",
     )
-    found: dict[tuple[int, int], tuple[Any, ...]] = {}
+    found: dict[int, dict[int, tuple[Any, ...]]] = defaultdict(dict)
     for row in attempts:
-        found[row[:2]] = (*found.get(row[:2], ()), row[2:])
+        of_quiz = found[row[0]]
+        of_quiz[row[1]] = of_quiz.get(row[1], ()) + (row[2:],)  # noqa: RUF005 - it is quicker
     return found
 
 
+_exact = lru_cache(maxsize=4096)(Fraction)
+
+
 def _of_sittings(quiz: Quiz, out_of: Fraction, own: Sequence[Any]) -> Score:
-    """A quiz counts once an attempt is graded, or once it has closed with none."""
-    sittings: Any = [_Sitting(n, s and Fraction(s), Fraction(o), r) for n, s, o, r in own]
+    sittings: Any = [_Sitting(n, s and _exact(s), _exact(o), r) for n, s, o, r in own]
     counted = counted_attempt(sittings, quiz.counting)
     if counted is None:
         return Score(None, out_of, counts=False)

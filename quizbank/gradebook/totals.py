@@ -23,8 +23,8 @@ class Total:
 
 
 def total_by_marks(scores: Sequence[Score]) -> Total:
-    out_of = fsum(each.out_of for each in scores)
-    return Total(_percent(fsum(each.marks or 0 for each in scores), out_of), [], set())
+    earned = fsum(each.share * each.on_offer for each in scores)
+    return Total(_percent(earned, fsum(each.on_offer for each in scores)), [], set())
 
 
 def weighted_total(
@@ -38,7 +38,9 @@ def weighted_total(
     dropped: set[int] = set()
     weighted = weights = 0.0
     for group, places in members:
-        ranked = sorted((scores[at].share, at) for at in places if scores[at].counts)
+        ranked = [(scores[at].share, at) for at in places if scores[at].counts]
+        if group.dropped:
+            ranked.sort()
         cut = min(group.dropped, max(len(ranked) - 1, 0))
         dropped.update(at for _, at in ranked[:cut])
         kept = [share for share, _ in ranked[cut:]]

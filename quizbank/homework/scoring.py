@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
+
+from django.db.models import TextField
+from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from quizbank.homework.models import Homework, Milestone, Solved, Task
 
@@ -13,9 +16,13 @@ Earned = Mapping[int, float]  # by place, the Unix time at which it was earned
 
 
 class Result(NamedTuple):
-    marks: Fraction
+    ten_thousandths: int  # of a mark, since whole numbers are far quicker than fractions
     done: int  # places that earned something
     late: int  # those of them that earned late credit
+
+    @property
+    def marks(self) -> Fraction:
+        return Fraction(self.ten_thousandths, 10_000)
 
 
 class Worksheet:
@@ -25,6 +32,7 @@ class Worksheet:
         self.homework, self.tasks = homework, tasks
         self.task_at = dict(enumerate((task for task in tasks for _ in range(task.count)), 1))
         self.goals = {place: task for place, task in self.task_at.items() if task.goal}
+        self.questions = self.task_at.keys() - self.goals.keys()
         self._hundredths = {place: int(100 * task.marks) for place, task in self.task_at.items()}
         self.out_of = Fraction(sum(self._hundredths.values()), 100)
         self._late_for = timedelta(homework.late_days)
@@ -47,13 +55,7 @@ class Worksheet:
                 )
                 done += 1
                 late += at > due
-        return Result(_marks(total), done, late)
-
-
-@lru_cache(maxsize=4096)
-def _marks(ten_thousandths: int) -> Fraction:
-    """A class has few distinct marks, and each `Fraction` is slow to make."""
-    return Fraction(ten_thousandths, 10_000)
+        return Result(total, done, late)
 
 
 def worksheets_of(homeworks: Iterable[Homework]) -> list[Worksheet]:
@@ -76,11 +78,12 @@ def earned_in(
     by_id = {sheet.homework.pk: sheet for sheet in sheets}
     solved = Solved.objects.filter(homework__in=by_id, student__in=student_ids)
     earned: dict[tuple[int, int], dict[int, float]] = {}
-    for homework, student, places in solved.values_list("homework", "student", "places"):
-        sheet = by_id[homework]
+    as_text = Cast("places", TextField())  # which is decoded in half the field's time
+    for homework, student, places in solved.values_list("homework", "student", as_text):
+        questions = by_id[homework].questions
         # A question was perhaps served just as its task was removed.
         earned[homework, student] = {
-            place: at for place, at in places if place in sheet.task_at and place not in sheet.goals
+            place: at for place, at in from_json(places) if place in questions
         }
     goals = defaultdict(list)
     for sheet in sheets:

@@ -69,8 +69,9 @@ def settle_quiz(quiz: Quiz, now: datetime, *, seconds: float | None = PAGE_SECON
 
 def settle_course(course_id: int, now: datetime, *, seconds: float | None = PAGE_SECONDS) -> int:
     """The same for all of a course's quizzes at once."""
-    waiting = Attempt.objects.filter(quiz__course=course_id).awaiting_grades(now)
-    ids = list(waiting.values_list("pk", flat=True))
+    # Asked for one course, SQLite reads all of its attempts and not the index of the ungraded.
+    waiting = Attempt.objects.awaiting_grades(now).values_list("pk", "quiz__course")
+    ids = [pk for pk, course in waiting if course == course_id]
     return len(ids) - _settle_each(ids, now, seconds)
 
 

@@ -1,6 +1,7 @@
 """The Gradebook tab, its weights, and a student's own marks."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -16,12 +17,14 @@ from quizbank.courses.models import Course
 from quizbank.courses.roles import Can
 from quizbank.gradebook.forms import GradebookForm, WeightsForm
 from quizbank.gradebook.scores import Score
-from quizbank.gradebook.totals import Gradebook, Total
+from quizbank.gradebook.totals import Column, Gradebook, Total
 from quizbank.quizzes.settling import settle_course, settle_student
 from quizbank.site.http import page_of
 from quizbank.site.templatetags.page import marks
 
 PAGE_SIZE = 50
+
+_shown = lru_cache(maxsize=4096)(marks)
 
 
 @require_GET
@@ -61,15 +64,20 @@ def gradebook(request: SignedInRequest, course_id: int) -> HttpResponse:
 
 def _cells(book: Gradebook, scores: Sequence[Score], total: Total) -> SafeString:
     """Written here, since a template takes ten times as long. They hold nobody's text."""
-    cells = []
-    for at, (score, column) in enumerate(zip(scores, book.columns, strict=True)):
-        text = "–" if score.marks is None else marks(score.marks)
-        if score.marks is not None and score.out_of != column.out_of:
-            text += f" / {marks(score.out_of)}"
-        if notes := ", ".join(_notes(score, at in total.dropped)):
-            notes = f"<small>{notes}</small>"
-        cells.append(f"<td>{'0' if score.is_missed else text}{notes}</td>")
-    return SafeString("".join(cells))
+    pairs = enumerate(zip(scores, book.columns, strict=True))
+    return SafeString(
+        "".join(_cell(score, column, at in total.dropped) for at, (score, column) in pairs)
+    )
+
+
+def _cell(score: Score, column: Column, is_dropped: bool) -> str:
+    text = "0" if score.is_missed else "–"
+    if score.marks is not None:
+        text = _shown(float(score.marks))
+        if score.attempt and score.out_of != column.out_of:  # the quiz has been edited since
+            text += f" / {_shown(score.on_offer)}"
+    notes = ", ".join(_notes(score, is_dropped))
+    return f"<td>{text}<small>{notes}</small></td>" if notes else f"<td>{text}</td>"
 
 
 def _notes(score: Score, is_dropped: bool) -> list[str]:
