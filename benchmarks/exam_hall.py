@@ -122,6 +122,7 @@ async def hold_exam(
     figures = {
         "server_cpu_s": (sum(each.cpu_ms() for each in servers) - cpu_ms) / 1000,
         "load_generator_cpu_s": time.process_time() - own_cpu,
+        "most_pss_in_the_exam_mib": max(memory),
     }
     progress("Signing in")
     now = time.time()

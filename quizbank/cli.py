@@ -1,5 +1,6 @@
 """The `quizbank` command, and its twin `python manage.py`."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -20,6 +21,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # granian's allocator reads this as it is imported, and would otherwise keep what it has freed.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,tcache:false,dirty_decay_ms:0")
+    # A paper or a migration makes thousands of objects, and nearly all go without the collector.
+    gc.set_threshold(20_000)
     try:
         _run(sys.argv[1:])
     except SettingError as error:

@@ -55,6 +55,8 @@ class Student:
         with self.hall.timing(arrival, "start"):
             await self.browser.open(page)
             url = await self.browser.submit(f"{page}start/", {})
+            if url == page:
+                raise Failed(f"A start was refused, {time.time() - arrival:.0f} s after arriving")
             paper = await self.browser.open(url)
         self.variant_ids = [int(found) for found in VARIANTS.findall(paper)]
         if len(self.variant_ids) != QUESTIONS:

@@ -41,8 +41,6 @@ def serve(load: Callable[[], Any], host: str, port: int, workers: int) -> NoRetu
     gc.disable()
     application = load()
     gc.freeze()
-    # One paper makes thousands of objects, and nearly all go without the collector's help.
-    gc.set_threshold(20_000)
     gc.enable()
     if not CAN_FORK:
         _work(application, host, port, supervisor.STOPS)
