@@ -89,8 +89,9 @@ class Browser:
             line.transport.close()
         self._lines.clear()
 
-    async def get(self, url: str) -> Reply:
-        return await self._send("GET", url)
+    async def get(self, url: str, *, follow: bool = False) -> Reply:
+        """A redirect is a failure, unless it is to be followed."""
+        return await self._send("GET", url, follow=follow)
 
     async def open(self, url: str) -> bytes:
         """A page, with whichever of its styles, scripts and usual font are not in the cache."""
@@ -133,6 +134,7 @@ class Browser:
         body: str = "",
         expected: int = 200,
         seconds: float = PATIENCE,
+        follow: bool = False,
     ) -> Reply:
         port = next(self._ports)
         cookies = "; ".join([f"{name}={value}" for name, value in self.cookies.items()])
@@ -148,7 +150,10 @@ class Browser:
             raise Failed(f"{method} {url}: {error!r}") from None
         for name, value in _COOKIE.findall(reply.head):
             self.cookies[name.decode().strip()] = value.decode()
-        if (status := int(reply.head[9:12])) != expected:
+        status = int(reply.head[9:12])
+        if status == 302 and method == "GET" and follow:
+            return await self._send("GET", reply.header("location"))
+        if status != expected:
             raise Failed(f"{method} {url}: status {status}")
         return reply
 

@@ -60,4 +60,5 @@ async def sign_in(hall: Hall, browser: Browser, email: str, password: str, due: 
     url = reverse("accounts:sign-in")
     with hall.counting_errors(), hall.timing(due, "sign_in"), closing(browser):
         await browser.get(url)
-        await browser.get(await browser.submit(url, {"username": email, "password": password}))
+        home = await browser.submit(url, {"username": email, "password": password})
+        await browser.get(home, follow=True)

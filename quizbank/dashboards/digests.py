@@ -31,9 +31,9 @@ EVIDENCE = (Status.CORRECT, Status.INCORRECT)
 PAGE_SECONDS = 2.0
 STUDENTS_A_BATCH = 50
 STUDENTS_A_FETCH = 20
-CHORE_SECONDS = 0.05
-STUDENTS_A_CHORE = 250
-STUDENTS_A_CHORE_BATCH = 10
+TURN_SECONDS = 0.05
+STUDENTS_A_TURN = 250
+STUDENTS_A_TURN_BATCH = 10
 
 
 class Stamp(NamedTuple):
@@ -80,9 +80,9 @@ def refresh(
 
 
 def refresh_some() -> None:
-    """The chore: it leaves little for an instructor's next visit to catch up on."""
+    """Periodic work: it leaves little for an instructor's next visit to catch up on."""
     enrolled = Membership.objects.students().order_by("?").values_list("user", flat=True)
-    refresh(list(enrolled[:STUDENTS_A_CHORE]), seconds=CHORE_SECONDS, batch=STUDENTS_A_CHORE_BATCH)
+    refresh(list(enrolled[:STUDENTS_A_TURN]), seconds=TURN_SECONDS, batch=STUDENTS_A_TURN_BATCH)
 
 
 def _stale(student_ids: Collection[int]) -> list[tuple[int, Stamp]]:
