@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 
 from django.db import transaction
 from django.http import QueryDict
@@ -47,7 +48,7 @@ class Question:
         rulings = served.rulings_among(holding, facts)
         return cls(served, keys_of(facts, rulings).variant, answers, rulings, step_tries)
 
-    @property
+    @cached_property
     def progress(self) -> list[PartProgress]:
         return progress_of(self.variant, self.answers)
 
@@ -84,6 +85,7 @@ class Question:
         with transaction.atomic():
             change = update.write()
         self.answers = marked.rows_after(self.answers)
+        del self.progress
         return change
 
     def marked(self, checks: Sequence[Check]) -> Marked:
