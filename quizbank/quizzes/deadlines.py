@@ -113,7 +113,7 @@ def extend(attempt: Attempt, minutes: int, now: datetime) -> None:
     if attempt.deadline is None:
         raise Refused("This attempt has no time limit.")
     attempt.extension += minutes
-    closes_at = attempt.quiz and dates_of(attempt.quiz, attempt.student_id).closes_at
+    closes_at = dates_of(attempt.quiz, attempt.student_id).closes_at if attempt.quiz else None
     attempt.claim(extension=attempt.extension, deadline=deadline_of(attempt, closes_at))
 
 

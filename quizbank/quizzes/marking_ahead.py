@@ -89,4 +89,4 @@ def _mark(attempt: Attempt, held: MarksAhead | None) -> MarksAhead:
         for place in changed:
             _, found = outcome_of(attempt, questions[place], holding)
             marked[place] = [typed[place], str(questions[place].marks), str(found.score)]
-    return MarksAhead(attempt.pk, attempt.revision, rulings, marked)
+    return MarksAhead(pk=attempt.pk, revision=attempt.revision, rulings=rulings, questions=marked)

@@ -84,7 +84,11 @@ def _offered(quiz: Quiz, items: Sequence[Item], own: Sequence[Ruling]) -> ByLine
     def offered(item: Item) -> Iterable[int | None]:
         if item.template_id:
             return [newest(item.template_id, here)]
-        return (newest(pk, anywhere) for pk, *summary in in_use if item.matches(*summary))
+        return (
+            newest(pk, anywhere)
+            for pk, topic, level, tags in in_use
+            if item.matches(topic, level, tags)
+        )
 
     return {item.pk: _once(offered(item)) for item in items}
 

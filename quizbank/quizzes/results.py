@@ -1,8 +1,10 @@
 """What the first screen of an attempt's results shows, at the least cost."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
+from typing import Any
 
 from quizbank.quizzes import releasing
 from quizbank.quizzes.marking_ahead import marks_ahead
@@ -53,8 +55,8 @@ def results_of(attempt: Attempt, now: datetime, *, own: bool) -> Results:
     settle(attempt, now)
     if attempt.score is None or (own and not attempt.scores_released):
         return Results(attempt, [], solutions=False)
-    stored = list(attempt.questions.values_list("marks", "score"))
-    if any(score is None for _, score in stored):  # it has been reopened this very moment
+    stored = list(attempt.questions.exclude(score=None).values_list("marks", "score"))
+    if len(stored) < len(attempt.sheet):  # it has been reopened this very moment
         attempt.refresh_from_db()
         return Results(attempt, [], solutions=False)
     return Results(attempt, _tiles(attempt, stored), attempt.solutions_released or not own)
@@ -79,7 +81,7 @@ def _before_grading(attempt: Attempt, now: datetime) -> Results | None:
     return Results(attempt, _tiles(attempt, marked), solutions)
 
 
-def _tiles(attempt: Attempt, marked: list[tuple[Fraction, Fraction]]) -> list[Tile]:
+def _tiles(attempt: Attempt, marked: Sequence[tuple[Fraction, Any]]) -> list[Tile]:
     return [
         Tile(marks, score, any(typed_in(entry).values()))
         for (marks, score), entry in zip(marked, attempt.sheet, strict=False)

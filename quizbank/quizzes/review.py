@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
@@ -106,11 +106,9 @@ def _reviewed(
     views, statuses, diagnoses = [], {}, {}
     for last in found.tries[-len(keys.variant.parts) :]:
         name = last.part.name
-        judged = stored.get(name) or replace(last.mark, status=last.status)
-        statuses[name], diagnoses[name] = judged.status, judged.diagnosis if solutions else ""
-        verdict = (
-            Verdict.of(last.mark, judged.status) if solutions else Verdict(Status(judged.status))
-        )
+        status = statuses[name] = stored.get(name, last).status
+        diagnoses[name] = stored.get(name, last.mark).diagnosis if solutions else ""
+        verdict = Verdict.of(last.mark, status) if solutions else Verdict(Status(status))
         views.append(shown(last.part, last.typed, verdict))
     score = (found.score if question.score is None else question.score) or Fraction(0)
     worth = Worth(question.marks, attempt.scheme)

@@ -83,6 +83,7 @@ def test_the_calculator_never_lies_over_the_question(paper):
     )
     assert calculator["y"] >= question["y"] + question["height"]
     expect(page.get_by_role("button", name="Equals")).to_be_in_viewport()
+    expect(box(page)).to_be_in_viewport()
 
 
 def test_when_time_runs_out_offline_the_paper_says_what_is_so(page, paper):

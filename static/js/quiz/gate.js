@@ -49,7 +49,7 @@ function toggle(open) {
   panel.hidden = !open;
   opener.setAttribute("aria-expanded", open);
   (open ? panel : opener).focus({ preventScroll: true });
-  if (open) panel.scrollIntoView({ block: "nearest" });
+  if (open) panel.scrollIntoView({ block: "end" }); // which leaves the most of the question in sight
 }
 
 function press(key) {

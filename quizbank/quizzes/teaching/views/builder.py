@@ -44,7 +44,6 @@ def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     if from_htmx(request):
         return render(request, "quizzes/teaching/found.html", context)
     context |= _paper(quiz) | {"sat": quiz.attempts.exists()}
-    context["behind"] = [line for line in context["lines"] if line.update]
     return render(request, "quizzes/teaching/questions.html", context)
 
 
@@ -132,7 +131,11 @@ def _item_values(request: SignedInRequest) -> dict[str, Any]:
 
 def _paper(quiz: Quiz) -> dict[str, Any]:
     lines = lines_of(quiz)
-    return {"quiz": quiz, "lines": lines, "totals": Totals.of([line.item for line in lines])}
+    totals, behind = (
+        Totals.of([line.item for line in lines]),
+        [line for line in lines if line.update],
+    )
+    return {"quiz": quiz, "lines": lines, "totals": totals, "behind": behind}
 
 
 def _edit(
