@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.test_authoring import press
+from tests.browser.test_authoring import as_yaml, press
 
 RECALL = """\
 id: alarm
@@ -26,19 +26,20 @@ def follow(page, name):
 
 
 def write(page, source):
+    as_yaml(page)
     page.locator(".pce-textarea").press("Control+A")
     page.keyboard.insert_text(source)
 
 
 def publish(page, version):
-    press(page, "Run the publish check")
+    press(page, "Check and publish")
     expect(page.locator("#report")).to_contain_text("It passes", timeout=30_000)
     page.locator("#publish").get_by_role("button").click()
     expect(page.get_by_text(f"Published version {version}.")).to_be_visible(timeout=30_000)
 
 
 def write_a_template_with_a_wrong_key(page):
-    follow(page, "New template")
+    follow(page, "New question")
     press(page, "Number")
     write(page, RECALL % "needles")
     expect(page.locator("#faults")).to_contain_text("Did you mean needless?")

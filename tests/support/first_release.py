@@ -34,8 +34,9 @@ def stored(model):
 @pytest.fixture
 def upgraded(_upgraded_rows, db):
     """The database holds the upgraded site. Use it in place of the usual cast, not beside it."""
-    for row in serializers.deserialize("python", _upgraded_rows):
-        row.save()
+    with transaction.atomic():
+        for row in serializers.deserialize("python", _upgraded_rows):
+            row.save()
     _reset_sequences(apps.get_models())
 
 
