@@ -53,8 +53,8 @@ class Try:
 class Outcome:
     keys: Keys
     tries: Sequence[Try]
-    earned: Fraction | None  # by the answers; None in practice, and until an attempt ends
-    floors: Sequence[tuple["Ruling", Fraction]]  # the mark before each "never lower" ruling
+    earned: Fraction | None = None  # by the answers; None in practice, and until an attempt ends
+    floors: Sequence[tuple["Ruling", Fraction]] = ()  # the mark before each "never lower" ruling
     kept: Sequence[tuple[Keys, Sequence[Try]]] = ()  # for homework, the verdicts before each
 
     @property
@@ -82,26 +82,29 @@ def outcome(
     open_version: OpenVersion = published,
 ) -> Outcome:
     keys = Keys(served.version, served.variant)
-    floors: list[tuple[Ruling, Fraction]] = []
-    kept: list[tuple[Keys, Sequence[Try]]] = []
+    never_lower: list[tuple[Ruling, Keys]] = []  # each with the keys that it replaced
     for ruling in in_force(rulings):
         before, keys = keys, keys.under(ruling, open_version)
         if ruling.kind == Kind.UNKEEP:
-            floors.clear()
-            kept.clear()
+            never_lower.clear()
         elif ruling.never_lower and keys.was_changed_by(ruling):
-            if worth and checks:
-                floors.append((ruling, _earned(before, checks, _tries(before, checks), worth)))
-            elif served.is_homework and served.at <= ruling.made_at:
-                earlier = _tries(before, [check for check in checks if check.at <= ruling.made_at])
-                kept.append((before, earlier + _awarded_untried(before, earlier, served.at)))
+            never_lower.append((ruling, before))
     tries = _tries(keys, checks)
     if served.is_homework:
-        tries += _awarded_untried(keys, tries, served.at)
-    earned = _earned(keys, checks, tries, worth) if worth and checks else None
-    if (carried := _carried(keys, checks)) and carried.marks is not None:
-        floors.clear()  # it has all that was kept at the time, and no more
-    return Outcome(keys, tries, earned, floors, kept)
+        kept = [(old, _homework_then(served, old, checks, r.made_at)) for r, old in never_lower]
+        return Outcome(keys, tries + _awarded_untried(keys, tries, served.at), kept=kept)
+    if not (worth and checks):
+        return Outcome(keys, tries)
+    earned, carried = _earned(keys, checks, tries, worth), _carried(keys, checks)
+    if earned == worth.marks or (carried and carried.marks is not None):
+        return Outcome(keys, tries, earned)  # a carried mark has all that was kept at the time
+    floors = [(r, _earned(old, checks, _tries(old, checks), worth)) for r, old in never_lower]
+    return Outcome(keys, tries, earned, floors)
+
+
+def _homework_then(served: Served, keys: Keys, checks: Sequence[Check], at: datetime) -> list[Try]:
+    tries = _tries(keys, [check for check in checks if check.at <= at])
+    return tries + _awarded_untried(keys, tries, served.at) if served.at <= at else []
 
 
 def _tries(keys: Keys, checks: Sequence[Check]) -> list[Try]:

@@ -52,4 +52,6 @@ class Worth:
         return scores
 
     def earned(self, variant: engine.Variant, statuses: Mapping[str, str]) -> Fraction:
+        if all(statuses[part.name] in RIGHT for part in variant.parts):
+            return Fraction(self.marks)
         return sum(self.by_part(variant, statuses).values(), Fraction())

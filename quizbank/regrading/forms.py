@@ -122,7 +122,9 @@ class FixForm(forms.Form):
     version = forms.TypedChoiceField(label="Corrected version", coerce=int, required=False)
     ranged_part = forms.ChoiceField(label="Part to widen", required=False)
     tolerance = ExactNumber("Accept within ±", "Such as 0.02. No range is ever narrowed.")
-    spelling = forms.ChoiceField(label="What students typed", required=False)
+    spelling = forms.ChoiceField(
+        label="What students typed", required=False, widget=forms.RadioSelect
+    )
     awarded_part = forms.ChoiceField(label="Give the marks for", required=False)
     quiz = forms.TypedChoiceField(label="Where", coerce=int, empty_value=None, required=False)
     practice = forms.BooleanField(label="Also this course's students' practice", required=False)

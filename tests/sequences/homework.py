@@ -20,7 +20,7 @@ class Go(Work):
 
     place: int = 0
 
-    fixes = Sitting.fixes  # a fix for the course holds for later work too
+    fixes = Sitting.course_fixes  # a fix for the course holds for later work too
 
     def is_solved(self, fixes):
         keys = []

@@ -33,6 +33,7 @@ class Fix:
     undoes: tuple = ()
     only: object = None  # the one attempt whose mark it sets
     in_practice: bool = False
+    in_quiz: bool = True  # a quiz that has served nobody takes only a corrected version
     id: int = 0
 
 
@@ -137,6 +138,9 @@ class Sitting(Work):
     first: dict | None = None  # the cells as they were at the first release
 
     def fixes(self, fixes):
+        return [fix for fix in self.course_fixes(fixes) if fix.in_quiz]
+
+    def course_fixes(self, fixes):
         def is_built_in(fix):
             return (
                 fix.edition

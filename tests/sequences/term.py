@@ -362,7 +362,8 @@ class Term:
         if self.is_own and not Template.objects.get(pk=self.template.pk).retired:
             self.teach("teaching:update", self.stored.pk)
             Template.objects.update(quiz_only=False)
-            self.quiz.pinned = self.latest
+            if self.quiz.serves != self.latest:
+                self.quiz.pinned = self.latest
 
     @step(0.5)
     def withdraw(self):
@@ -408,6 +409,7 @@ class Term:
 
     def fix(self, fix, **choice):
         fix.keeps = fix.kind not in ("undo", "unkeep") and self.rng.random() < 0.5
+        fix.in_quiz = bool(self.quiz.sittings) or fix.kind in ("rekey", "undo")
         fix.in_practice = self.is_own and (fix.kind == "undo" or self.rng.random() < 0.5)
         choice |= {
             name: "on"

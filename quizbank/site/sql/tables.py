@@ -9,7 +9,12 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Field, Model
 from django.db.models.expressions import Col
 
-_STORED_AS_IS = {"BigAutoField": int, "PositiveSmallIntegerField": int, "BooleanField": bool}
+_STORED_AS_IS: dict[str, type] = {
+    **dict.fromkeys(["BigAutoField", "PositiveIntegerField", "PositiveSmallIntegerField"], int),
+    **dict.fromkeys(["CharField", "TextField"], str),
+    "BooleanField": bool,
+    "FloatField": float,
+}
 
 
 def database() -> BaseDatabaseWrapper:
