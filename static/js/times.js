@@ -3,7 +3,7 @@
 const times = document.getElementById("times");
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-if (!("typed" in times.dataset) && zone !== times.querySelector("[name=zone]").value) {
+if (times && !("typed" in times.dataset) && zone !== times.querySelector("[name=zone]").value) {
   times.inert = true; // or something typed meanwhile would be replaced
   const swap = { source: times, target: times, select: "#times > *", values: { zone } };
   htmx.ajax("GET", location.pathname + location.search, swap).catch(() => {}).finally(() => { times.inert = false; });

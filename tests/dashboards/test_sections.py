@@ -1,10 +1,14 @@
 """Every dashboard knows the roster: its sections, its roll numbers and who has yet to join."""
 
 import pytest
+from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from quizbank.accounts.models import User
+from quizbank.answers.models import ServedVariant
+from quizbank.regrading import reports
 from tests.dashboards.support import page
+from tests.homework.doing import read
 from tests.quizzes.sitting import make_quiz, sit
 from tests.support.rosters import put_on_roster
 
@@ -43,6 +47,13 @@ def test_each_page_keeps_to_the_section(
     question = shown("question", quiz.pk, product.pk)
     assert (question["figures"].students, question["figures"].full_marks) == (students, right)
     assert question["parts"][0].sections["Results"][0].out_of == students
+
+
+def test_problem_reports_filter_by_section(course, assistant, quiz):
+    for served in ServedVariant.objects.all():
+        reports.send(served, "Is it right?", timezone.now())
+    listed = read(assistant, "regrading:course", course.pk, section="B").context["page"]
+    assert [report.student.name for report in listed] == ["Classmate"]
 
 
 def test_the_summary_counts_those_who_have_not_joined(course, instructor, quiz):

@@ -36,7 +36,9 @@ def home(request: SignedInRequest) -> HttpResponse:
     settle_student(student, now)
     attempts = student.attempts.without_previews().defer("sheet").select_related("quiz__course")
     ended = attempts.exclude(ended_at=None).order_by("-ended_at", "-pk")
-    rows = statuses(student, quizzes_of(student)[:MOST_LISTED], now)
+    rows = statuses(
+        student, quizzes_of(student).filter(course__archived_at=None)[:MOST_LISTED], now
+    )
     context = {
         "running": attempts.filter(ended_at=None),
         "statuses": [r for r in rows if not r.running and not (r.opened and r.why_not)],

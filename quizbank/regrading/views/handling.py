@@ -12,7 +12,9 @@ from django.views.decorators.http import require_GET, require_http_methods
 from quizbank.accounts.access import SignedInRequest, require_instructor
 from quizbank.bank.models import Template
 from quizbank.courses.access import on_post, taught_course
-from quizbank.courses.roles import Can
+from quizbank.courses.forms import SectionForm
+from quizbank.courses.roles import Can, CourseRole
+from quizbank.courses.roster import in_section
 from quizbank.regrading import reports
 from quizbank.regrading.exhibit import exhibit_of
 from quizbank.regrading.forms import ReplyForm
@@ -31,7 +33,8 @@ def _listing(request: SignedInRequest, handled: QuerySet[Report]) -> dict[str, A
 
 @require_GET
 def inbox(request: SignedInRequest) -> HttpResponse:
-    require_instructor(request.user)
+    if not request.user.memberships.staff().filter(role=CourseRole.ASSISTANT).exists():
+        require_instructor(request.user)
     context = _listing(request, Report.objects.handled_by(request.user).for_lists())
     return render(request, "regrading/inbox.html", context)
 
@@ -39,8 +42,11 @@ def inbox(request: SignedInRequest) -> HttpResponse:
 @require_GET
 def course_reports(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id, Can.VIEW)
-    context = _listing(request, Report.objects.filter(course=course).for_lists())
-    return render(request, "regrading/course.html", context | {"course": course, "tab": "reports"})
+    sent, sections = Report.objects.filter(course=course), SectionForm(course, request.GET)
+    if section := sections.chosen("section"):
+        sent = sent.filter(student__in=in_section(course.memberships.all(), section).values("user"))
+    context = {"course": course, "tab": "reports", "sections": sections}
+    return render(request, "regrading/course.html", context | _listing(request, sent.for_lists()))
 
 
 @require_http_methods(["GET", "POST"])

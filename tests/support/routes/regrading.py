@@ -22,7 +22,7 @@ def routes(s):
     return [
         page("regrading:report", OWNER, s.running.questions.first().variant, post={"message": "?"}),
         page("regrading:reports", SIGNED_IN),
-        page("regrading:inbox", INSTRUCTORS),
+        page("regrading:inbox", (*INSTRUCTORS, "assistant")),
         page("regrading:course", STAFF, s.course),
         page("regrading:handle", STAFF, s.report, post={"reply": "It is right."}),
         page("regrading:handle", ADMINISTRATOR, s.site_report, post={"reply": "It is right."}),
