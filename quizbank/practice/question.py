@@ -84,9 +84,12 @@ class Question:
         update = LogUpdate([replace(marked, changes={**marked.changes, **stored})], count_at=now)
         with transaction.atomic():
             change = update.write()
-        self.answers = marked.rows_after(self.answers)
-        del self.progress
+        self._take_in(marked)
         return change
+
+    def _take_in(self, marked: Marked) -> None:
+        self.answers = marked.rows_after(self.answers)
+        vars(self).pop("progress", None)
 
     def marked(self, checks: Sequence[Check]) -> Marked:
         """What these checks come to under its rulings. It writes nothing."""
@@ -115,7 +118,7 @@ class Question:
                 )
                 with transaction.atomic():
                     LogUpdate([replace(marked, rewrites=rewrites, changes=changes)]).write()
-                self.answers = marked.rows_after(self.answers)
+                self._take_in(marked)
                 tries.append(typed)
             elif not self.served.hints_taken:
                 self._claim(**helped)
