@@ -20,7 +20,7 @@ SAVE_TIMEOUT = 10
 HEARTBEAT = 30
 LAST_LOOK = (3, 15)  # before the deadline, unless the server was reached within RECENT
 RECENT = 5
-COLLECTION_DELAY = (0.3, 3.3)
+COLLECTION_DELAY = (0.3, 2.3)
 
 NEEDS_NO_READING = re.compile(r"-?\d+\.?\d*")
 VARIANTS = re.compile(rb'data-reading-url="/answers/(\d+)/')

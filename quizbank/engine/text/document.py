@@ -39,6 +39,7 @@ class Text:
         refuse_control_characters(source)
         self._source, self._with_dollars = source, True
         self._layout: _Layout | None = None
+        self.slips: tuple[ExpressionError, ...] = ()
         try:
             self._check(names)
         except ExpressionError as error:
@@ -56,7 +57,7 @@ class Text:
     def _check(self, names: Collection[str]) -> None:
         filling = self._filling(names)
         _Layout(filling.pieces)
-        self.slips: tuple[ExpressionError, ...] = tuple(slips_in(filling.stretches, names))
+        self.slips = tuple(slips_in(filling.stretches, names))
 
     def _filling(self, names: Collection[str]) -> Filling:
         read: set[str] = set()

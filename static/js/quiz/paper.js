@@ -7,7 +7,7 @@ import { Saver } from "./saver.js";
 import { showSaving, showTime } from "./status.js";
 
 const TICK_MS = 250;
-const COLLECTION_SPREAD_MS = 3000; // so that a whole hall does not ask for its results at once
+const COLLECTION_SPREAD_MS = 2000; // so that a whole hall does not ask for its results at once
 const SHORTCUTS = ["KeyN", "KeyP", "KeyM"]; // with Alt
 
 const html = snapshot();
