@@ -1,10 +1,11 @@
-"""Times the editor's preview, draft save and 1,000-draw publish check on the real server.
+"""Times the editor's preview, form edit, draft save and 1,000-draw publish check on the real server.
 
 Each is run on built-in templates from across the bank. The baseline is /healthz on the same
-connection. The aims, for a typical template: a preview in 100 ms, and a check in 2 s.
+connection. The aims, for a typical template: a preview in 50 ms, and a check in 2 s.
 """
 
 import contextlib
+import json
 import statistics
 import time
 from collections.abc import Callable
@@ -41,7 +42,7 @@ def measure(server: Server, wanted: int) -> dict[str, float]:
 
     bank = list(Template.objects.order_by("pk").values_list("slug", "current__source"))
     chosen = bank[:: max(1, len(bank) // wanted)][:wanted]
-    baseline, previews, saves, checks, check_cpu = [], [], [], [], []
+    baseline, previews, edits, saves, checks, check_cpu = [], [], [], [], [], []
     for slug, source in chosen:
         progress(slug)
         # An instructor for each, so that no rate limit is met.
@@ -53,6 +54,9 @@ def measure(server: Server, wanted: int) -> dict[str, float]:
                 post = partial(client.post, form=form, htmx=True)
                 baseline.append(timed_ms(partial(client.get, "/healthz"), "ok"))
                 previews.append(timed_ms(partial(post, f"{url}/preview"), "data-keys"))
+                typed = json.dumps([{"field": "f-parts-0-ask", "do": "set", "value": "Typed?"}])
+                by_form = partial(client.post, "/bank/drafts/form", form | {"edits": typed})
+                edits.append(timed_ms(by_form, "Typed?"))
                 saves.append(timed_ms(partial(post, f"{url}/save"), "revision"))
             cpu_before = server.cpu_ms()
             checks.append(timed_ms(partial(post, f"{url}/check"), "It passes"))
@@ -62,6 +66,7 @@ def measure(server: Server, wanted: int) -> dict[str, float]:
         "baseline_median_ms": statistics.median(baseline),
         "preview_median_ms": statistics.median(previews),
         "preview_p95_ms": p95(previews),
+        "form_edit_median_ms": statistics.median(edits),
         "save_median_ms": statistics.median(saves),
         "check_median_s": statistics.median(checks) / 1000,
         "check_slowest_s": max(checks) / 1000,

@@ -229,6 +229,13 @@ class _TreeBuilder:
         cut_short = not event.style and _HASH_IN_TEXT.match(self.source, end)
         return Scalar(line, text, bool(cut_short), start=start, end=end)
 
+    def as_prose(self, node: Node) -> Node:
+        """YAML takes `- Remember: the rule` for a key and its value."""
+        written = self.source[node.start : node.end].replace(_COLON, ":")
+        if isinstance(node, Entries) and not node.flow and "\n" not in written:
+            return Scalar(node.line, written, start=node.start, end=node.end)
+        return node
+
     def items(self, start: yaml.SequenceStartEvent, depth: int) -> Items:
         items = Items(_line(start))
         while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
@@ -245,6 +252,8 @@ class _TreeBuilder:
             if not isinstance(key, Scalar):
                 raise self.refusal(key.line, f"YAML takes a leading `{{{{` for keys. {_QUOTE_IT}")
             value = self.node(next(self.events), depth + 1)
+            if key.text == "hints" and isinstance(value, Items) and not value.flow:
+                value.items = [self.as_prose(item) for item in value.items]
             if first_line := entries.key_lines.get(key.text):
                 twice = f"`{key.text}` is already given on line {first_line}. Keep one of the two."
                 self.faults.append(Fault(key.line, twice))

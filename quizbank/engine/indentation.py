@@ -8,6 +8,7 @@ from quizbank.engine.faults import Fault
 
 _MOST_SUSPECTS = 6
 _MOST_SHIFT = 4
+_MOST_CHARACTERS_TRIED = 400_000
 
 
 def misindented(
@@ -16,7 +17,8 @@ def misindented(
     """The one line, perhaps with those under it, that would mend every fault if it moved."""
     lines = source.split("\n")
     moves = [move for at in _suspects(lines, faults) for move in _moves(lines, at)]
-    for at, moved in sorted(moves, key=lambda move: _unevenness(move[1])):
+    moves.sort(key=lambda move: _unevenness(move[1]))
+    for at, moved in moves[: _MOST_CHARACTERS_TRIED // (len(source) + 1)]:
         if is_sound("\n".join(moved)):
             wanted = _indent(moved[at])
             where = f"with {wanted} spaces, not {_indent(lines[at])}"

@@ -23,7 +23,8 @@ FLAGS = {"true": True, "yes": True, "false": False, "no": False}  # in any case
 _NUMBER = re.compile(r"[-+]?(\d{1,15}/[1-9]\d{0,14}|(\d{1,40}|\d{0,40}\.\d{1,99})(e[-+]?\d\d?)?)")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _SWALLOWED_KEY = re.compile(
-    r"\n *(variables|require|parts|hints|solution|mistakes|steps|options):(?: *[|>]?$| \[)",
+    r"\n *(solution(?=: )|(?:variables|require|parts|hints|solution|mistakes|steps|options)"
+    r"(?=:(?: *[|>]?$| \[)))",
     re.MULTILINE,
 )
 _SLUG = re.compile(r"[a-z0-9]+([-_][a-z0-9]+)*")

@@ -141,6 +141,10 @@ def read_template(fields: Fields) -> Template:
         topic_line=fields.line_of("topic"),
         id_line=fields.line_of("id"),
     )
+    if "{{" in template.title:
+        fields.slip(
+            fields.line_of("title"), "A title is the same for all, so it has no placeholder."
+        )
     _one_label_a_mistake(fields, template.parts)
     fields.finish()
     return template

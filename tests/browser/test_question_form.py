@@ -215,6 +215,29 @@ def test_what_is_typed_in_the_form_outlasts_a_lost_connection_and_a_reload(
     assert "\ntitle: Typed offline\n" in stored(draft)
 
 
+PASTE = """(box, bytes) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.items.add(new File([Uint8Array.from(bytes)], "image.png", { type: "image/png" }));
+  box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+}"""
+
+
+def test_a_pasted_picture_maths_a_table_and_a_figure_go_in_at_the_caret(visit, topics, instructor):
+    page = visit(f"/bank/drafts/{create_draft(instructor, PRODUCT).pk}/", instructor)
+    wording = page.get_by_label("Wording")
+    wording.fill("Take ")
+    for button in ("Maths", "Fraction", "Table", "Figure", "A decision tree"):
+        press(page, button)
+    wording.evaluate(PASTE, list(picture_file().read()))
+    page.get_by_label("What does it show?").fill("A [teal] patch")
+    expect(page.locator("#picture-shown img")).to_be_visible()
+    page.keyboard.press("Enter")
+    for shown in ("mfrac", "table", "figure svg", "img[alt='A (teal) patch']"):
+        expect(page.locator(f"#variant article .prose {shown}")).to_be_visible()
+    expect(wording).to_have_value(re.compile(r"^Take .*tree\(.*!\[A", re.DOTALL))
+    expect(page.locator("#faults")).to_have_text("")
+
+
 def test_many_drafts_are_checked_and_published_at_once(visit, draft, instructor):
     for name in ("one", "two"):
         create_draft(instructor, PRODUCT.replace("id: product", f"id: {name}"))

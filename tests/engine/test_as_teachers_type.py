@@ -104,6 +104,10 @@ def test_code_and_real_latex_braces_are_left_alone():
         ("Here $n = 3 and the rest are k_1$.", "Is a `$` missing"),
         ("![](split-0123456789abcdef0123.png)", "what this picture shows"),
         ("solution: |", "indentation"),
+        ("solution: It is a half.", "indentation"),
+        ("One line \\\\\nand the next.", "blank line"),
+        (r"It is 5\,cm.", "as it is typed"),
+        ("![A split][split]", "A picture is written"),
     ],
 )
 def test_a_slip_bars_publishing_but_a_published_version_goes_on_loading(slip, words):
@@ -149,9 +153,14 @@ def test_a_colon_in_a_line_of_prose_is_text():
     source = (
         asking("Go.").replace("Share of", "Shares: of").replace("What share", "Say: what share")
     )
-    template = load_template(source)
+    template = load_template(source.replace("Count them", "First: count them"))
+    assert template.hints[0].source == "First: count them all."
     assert template.title == "Shares: of positives"
     assert draw(template, 0).parts[0].ask == "Say: what share is positive?"
+
+
+def test_a_title_cannot_show_a_drawn_value():
+    assert first_fault(asking("Go.").replace("Share of", "Share of {{ a }}")).line == 2
 
 
 def test_a_topic_is_found_by_its_slug_or_its_title():

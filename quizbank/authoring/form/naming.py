@@ -10,12 +10,13 @@ from quizbank.authoring.form.edits import Edit, edited
 from quizbank.authoring.form.outline import Field, Outline
 
 _MOST_WORDS = 9
-_NOT_WORDS = re.compile(r"(?s)```.*?```|!\[.*?\]\(.*?\)|\$\$.*?\$\$|[*`#|]")
+_NOT_WORDS = re.compile(r"(?s)```.*?```|!\[[^\[\]]*\]\([^()]*\)|\$\$.*?\$\$|(?m:^\|[^\n]*)|[*`#]")
 _A_VALUE = re.compile(r"(?s)\$.*?\$|\{\{.*?\}\}")
 
 
 def title_from(wording: str) -> str:
-    words = _A_VALUE.sub("…", _NOT_WORDS.sub(" ", wording)).split()
+    paragraphs = _A_VALUE.sub("…", _NOT_WORDS.sub(" ", wording[:3000])).split("\n\n")
+    words = next((each.split() for each in paragraphs if re.search(r"\w", each)), [])
     sentence = re.split(r"(?<=[.?!]) ", " ".join(words))[0].rstrip(".,;:")
     return Truncator(Truncator(sentence).words(_MOST_WORDS, "…")).chars(100)
 

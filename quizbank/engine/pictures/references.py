@@ -17,7 +17,7 @@ MAX_PICTURES = 40
 
 # The first two branches pass over code and over a YAML comment.
 _REFERENCE = re.compile(
-    r"(`++)(?s:.+?)\1|^#.*|(?<!\\)!\[(?P<alt>(?:[^\[\]\\]|\\.|\[[^\[\]]*\]){0,1000})\]"
+    r"```(?s:.+?)```|`[^`\n]+`|^#.*|(?<!\\)!\[(?P<alt>(?:[^\[\]\\]|\\.|\[[^\[\]]*\]){0,1000})\]"
     r"\((?P<name>(?:[^()\n]|\([^()\n]*\)){0,300})\)",
     re.MULTILINE,
 )

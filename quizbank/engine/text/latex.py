@@ -19,7 +19,8 @@ _WRITTEN = re.compile(
         |  \\begin\{{ (?P<name> (?:{"|".join(_ENVIRONMENTS)}) \*? ) \}}
            (?P<body> (?: (?!\\begin\{{(?P=name)\}}) . )*? ) \\end\{{ (?P=name) \}}
         |  \\(?P<style> {"|".join(_EMPHASIS)} ) \{{ (?P<words> [^{{}}\n$\\]+ ) \}}
-        |  \\. | (?P<ticks> `++ ) .+? (?P=ticks) | \$\$ .+? \$\$ | \$ (?: [^\\$] | \\. )+ \$
+        |  \\. | \$\$ .+? \$\$ | \$ (?: [^\\$] | \\. )+ \$
+        |  (?<!`) (?P<ticks> `++ ) .+? (?P=ticks)
     """,
     re.VERBOSE | re.DOTALL,
 )

@@ -12,16 +12,18 @@ _TIGHT = re.compile(r"\{\{([^{}\n\ue000]{1,80})\}\}")
 _IDLE_BRACES = re.compile(r"(?:^|(?<=[=+(<>-])) *\{([^{}\n\ue000]{1,80})\}(?![_^'])")
 _WORD = re.compile(r"(?<![\w.:])[A-Za-z]\w*+(?!\()")
 _NO_EXPRESSION = re.compile(r"[\\$]|^[^(\[]*,")
+_LINE_BREAK = re.compile(r"(?<![\\:])\\\\ *(?=\n)")
 _GROUP = re.compile(r"\{[^{}]*\}")
 _SENTENCE = re.compile(r"(?<![\w\\])[a-z]{2,}[.,]?\s+[A-Za-z]{2,}[.,]?\s+[a-z]{3,}\b")
 _IN_PROSE = {
-    re.compile(r"\\(?:[A-Za-z]+)"): (
+    re.compile(r"\\(?:[A-Za-z]+|[,;])"): (
         "Students would see `{0}` as it is typed. If it is maths, put it between dollar signs. For "
         "emphasis write `**bold**` or `*italic*`, and for a backslash write `\\\\`."
     ),
     re.compile(r"\\\("): "This `\\(` has no `\\)` to close it.",
-    re.compile(r"\\\[(?![^\n]*\\?\])"): "This `\\[` has no `\\]` to close it.",
+    re.compile(r"\\\[(?![^\n\]]{0,1500}\])"): "This `\\[` has no `\\]` to close it.",
     re.compile(r"(?<![\w\ue000])\\\)"): "This `\\)` has no `\\(` to open it.",
+    re.compile(r"!\[[^\[\]]*\] ?\["): "A picture is written `![what it shows](its-name.png)`.",
     re.compile(r"\w[_^]\{"): "`{0}` is maths, so put it between dollar signs.",
     re.compile(r"\{\{|(?<!\\)\}\}"): "A placeholder is written `{{{{ name }}}}`, with both spaces.",
     re.compile(r"</?(?:b|i|u|p|br|em|strong|sub|sup|img|table)\b[^<>\n]*>"): (
@@ -45,6 +47,8 @@ def slips_in(stretches: list[Stretch], names: Collection[str]) -> Iterator[Expre
 
 
 def _in_prose(text: str, names: Collection[str]) -> Iterator[tuple[int, str]]:
+    for found in _LINE_BREAK.finditer(text):
+        yield found.start(), "Outside maths `\\\\` shows a backslash. Leave a blank line instead."
     text = text.replace("\\\\", "  ").replace("\\<", "  ")
     for found in _BRACED.finditer(text):
         if _is_expression(found[2], names):

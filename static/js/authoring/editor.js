@@ -140,6 +140,13 @@ byId("run-check").addEventListener("htmx:confirm", async (event) => {
   event.preventDefault();
   if (await form.flush()) event.detail.issueRequest(true);
 });
+// Where the preview scrolls by itself, it keeps to the part that is being written.
+byId("form").addEventListener("focusin", ({ target }) => {
+  const pane = byId("preview");
+  const place = target.id.match(/^f-parts-(\d+)/)?.[1];
+  const shown = place ? pane.querySelectorAll("[data-part]")[place] : target.id === "f-question" && byId("trial");
+  if (shown && pane.scrollHeight > pane.clientHeight) shown.scrollIntoView({ block: place ? "nearest" : "start" });
+});
 // Whoever goes on writing after a check wants the preview again.
 byId("form").addEventListener("input", () => byId("check").hidden || byId("report").querySelector(".faults") || showPane("preview", false));
 

@@ -29,7 +29,11 @@ function surround(box, fence) {
 }
 
 async function insertPicture(box, file) {
+  const { selectionStart, selectionEnd } = box;
   const written = await askForPicture(file);
+  box.blur(); // the dialog hands back the focus, but not the caret
+  box.focus();
+  box.setSelectionRange(selectionStart, selectionEnd);
   if (written) insertBlock(box, written);
 }
 
