@@ -4,7 +4,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
 
 from quizbank.accounts.models import User
-from quizbank.answers.models import ServedVariant
+from quizbank.answers.models import Ruling, ServedVariant
 from quizbank.bank.catalogue import catalogue_for
 from quizbank.bank.models import Picture, Template
 from quizbank.courses.models import Course
@@ -18,8 +18,9 @@ def may_see(user: User | AnonymousUser, picture: Picture) -> bool:
     if not isinstance(user, User):
         return False
     showing = Template.objects.filter(versions__pictures=picture)
-    # A student whose question was corrected by a copy is shown that copy's solution.
-    served = Q(version__template__in=showing) | Q(version__template__in=showing.values("copy_of"))
+    # Whoever was served a faulty question is shown the solution of the one that fixed it.
+    fixed = Ruling.objects.filter(version__pictures=picture).values("template")
+    served = Q(version__template__in=showing) | Q(version__template__in=fixed)
     if ServedVariant.objects.filter(served, student=user).exists():
         return True
     if user.can_teach and (

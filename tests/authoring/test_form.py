@@ -54,7 +54,8 @@ PIECES = [
         "- dash",
         "| bar",
         "*star",
-        "yes",
+        "null",
+        "010",
         "é 𝑥",
         "\n",
         "\n\n    deep",
@@ -96,7 +97,7 @@ def test_an_edit_changes_only_its_own_field():
         boxes = [
             it for it in outline.fields.values() if it.widget in ("line", "passage", "expression")
         ]
-        for box in rng.sample(boxes, 15):
+        for box in rng.choices(boxes, k=15):
             typed = ("".join(rng.choices(PIECES, k=rng.randint(1, 3))).strip()) or "x"
             after = edited(outline, Edit(box.id, "set", typed))
             expected = copy.deepcopy(before)

@@ -8,11 +8,12 @@ from django.test import Client
 from django.utils import timezone
 
 from quizbank import engine
-from quizbank.answers.models import ServedVariant
+from quizbank.answers.models import Ruling, ServedVariant
 from quizbank.bank import pictures
 from quizbank.bank.built_in import load_built_in_bank
 from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Picture, Template
+from quizbank.bank.versions import publish
 from tests.authoring.steps import save_and_publish, send, words
 from tests.support.bank import PRODUCT
 from tests.support.cast import signed_in
@@ -52,6 +53,19 @@ def test_a_picture_opens_only_to_those_who_may_see_its_question(
     reply = fetched(student, name)
     assert (reply["Content-Type"], reply.content[:4]) == ("image/png", b"\x89PNG")
     assert "sandbox" in reply["Content-Security-Policy"]
+
+
+def test_a_student_sees_the_picture_of_the_question_that_fixed_theirs(name, instructor, student):
+    faulty = publish(PRODUCT, owner=instructor)
+    fix = publish(showing(name).replace("id: product", "id: fixed"), owner=instructor)
+    ServedVariant.objects.create(
+        student=student, version=faulty, record={}, served_at=fix.published_at
+    )
+    assert fetched(student, name).status_code == 404
+    Ruling.objects.create(
+        kind="rekey", template=faulty.template, version=fix, made_at=timezone.now()
+    )
+    assert fetched(student, name).status_code == 200
 
 
 def test_naming_someone_elses_picture_does_not_publish_it(name, colleague):

@@ -46,7 +46,7 @@ def test_every_fault_is_listed_in_line_order():
     [
         ("hint: [Think.]\n" + PART, 1, "Did you mean `hints`?"),
         ("hints: Think.\n" + PART, 1, "must be a list"),
-        ("hints:\n  - Note: think\n" + PART, 2, "single quotes"),
+        ("hints:\n  - [Note, think]\n" + PART, 2, "single quotes"),
         ("question: Classify point #3.\n" + PART, 1, "drops everything"),
         ("tags: [Two Words]\n" + PART, 1, "small letters"),
         ("variables:\n  - a: 1\n" + PART, 2, "no dashes"),
