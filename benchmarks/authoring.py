@@ -1,4 +1,4 @@
-"""Times the editor's preview, form edit, draft save and 1,000-draw publish check on the real server.
+"""Times the editor's preview, form edit, draft save and publish check on the real server.
 
 Each is run on built-in templates from across the bank. The baseline is /healthz on the same
 connection. The aims, for a typical template: a preview in 50 ms, and a check in 2 s.

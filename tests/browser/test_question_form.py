@@ -218,7 +218,8 @@ def test_what_is_typed_in_the_form_outlasts_a_lost_connection_and_a_reload(
 PASTE = """(box, bytes) => {
   const clipboardData = new DataTransfer();
   clipboardData.items.add(new File([Uint8Array.from(bytes)], "image.png", { type: "image/png" }));
-  box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
+  box.dispatchEvent(paste);
 }"""
 
 

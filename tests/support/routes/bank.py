@@ -33,7 +33,7 @@ def routes(s):
         fetch("authoring:draft-reading", TEACHER, draft, 1, query=typed),
         fetch("picture", TEACHER, s.picture.name),
         action("authoring:add-picture", TEACHER, draft, stores=False),
-        action("authoring:form", INSTRUCTORS, post={"redraw": "on", **text}, stores=False),
+        action("authoring:form", INSTRUCTORS, post={"redraw": "", "source": "id: a"}, stores=False),
         action("authoring:one-of-many", TEACHER, draft, post={"do": "publish", "revision": 0}),
         action("authoring:check", TEACHER, draft, post=text, stores=False),
         action("authoring:publish", TEACHER, draft, post={"revision": 0}),
