@@ -9,13 +9,12 @@ from django.db.models import Q
 from quizbank.accounts.models import User
 from quizbank.accounts.search import folded
 from quizbank.courses.models import Course, Membership, MembershipQuerySet, RosterLine
-from quizbank.courses.models.roster import Link, Proof
+from quizbank.courses.models.roster import Link, Proof, RosterLineQuerySet
 from quizbank.courses.roles import CourseRole
 from quizbank.courses.signals import places_changed
 
-_DETAILS = ("name", "roll_number", "section", "lms_id")
+_DETAILS = ("roll_number", "section")
 _MATCH = ("place", "proof", "matched_at", "invitation")
-_NOBODY = {"place": None, "proof": "", "matched_at": None}
 # Students whom no list vouches for, whatever has been typed on their page.
 _WITHOUT_LINE = (
     Q(line=None) | Q(line__email="", line__lms_id="") | Q(line__proof=Proof.ADDRESS_ONLY)
@@ -31,7 +30,7 @@ def lock(course: Course) -> None:
 def match(
     course: Course, pairs: Iterable[tuple[RosterLine, Membership]], proof: Proof, now: datetime
 ) -> None:
-    """Give each line to its student, in place of any that they held."""
+    """Give each line to its student, in place of any that they held. Hold the lock."""
     lines = {place.pk: line for line, place in pairs}
     if not lines:
         return
@@ -41,20 +40,25 @@ def match(
         kept = {field: getattr(line, field) or getattr(earlier, field) for field in _DETAILS}
         course.roster_lines.filter(pk=line.pk).update(**kept)
         earlier.delete()
-    held.update(**_NOBODY)
+    _release(held)
     for place_id, line in lines.items():
         line.place_id, line.proof, line.matched_at = place_id, proof, now
         if line.invitation == Link.UNUSED:
             line.invitation = Link.TAKEN
-    RosterLine.objects.bulk_update(lines.values(), _MATCH, batch_size=200)
+    RosterLine.objects.save_all(lines.values(), _MATCH)
     places_changed.send(course, now=now)
 
 
+@transaction.atomic
 def unmatch(line: RosterLine, now: datetime) -> None:
     """The student stays in the course. A link that they used stays dead."""
-    dead = Link.REVOKED if line.invitation == Link.TAKEN else line.invitation
-    RosterLine.objects.filter(pk=line.pk).update(**_NOBODY, invitation=dead)
+    _release(RosterLine.objects.filter(pk=line.pk))
     places_changed.send(line.course, now=now)
+
+
+def _release(lines: RosterLineQuerySet) -> None:
+    lines.filter(invitation=Link.TAKEN).update(invitation=Link.REVOKED)
+    lines.update(place=None, proof="", matched_at=None)
 
 
 @transaction.atomic

@@ -75,6 +75,7 @@ class Message:
     columns_url: str
     column_url: str
     choosing: dict[str, Any]
+    from_moodle: bool
 
     @classmethod
     def of(cls, launch: Launch) -> "Message":
@@ -98,6 +99,7 @@ class Message:
             columns_url=exact(grades.get("lineitems")) if COLUMNS_SCOPE in scopes else "",
             column_url=exact(grades.get("lineitem")) if SCORE_SCOPE in scopes else "",
             choosing=part(claims, DEEP_LINKING + "deep_linking_settings"),
+            from_moodle=part(claims, LTI + "tool_platform").get("product_family_code") == "moodle",
         )
 
     @property

@@ -73,6 +73,7 @@ def admit(link: CourseLink, message: Message, user: User, now: datetime) -> Memb
     ranks = CourseRole.values
     if message.role and ranks.index(message.role) > ranks.index(place.role if place else "student"):
         staff.appoint(course, user, message.role, now)
+        link.asked_at = None  # its roster may have listed them as a student
     elif message.role == CourseRole.STUDENT and not (place and is_in and place.is_staff):
         members.enrol(link, message.member, user, now)
     _note_services(link, message, now)

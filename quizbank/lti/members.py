@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from quizbank.accounts.identities import email_in, is_subject, name_in
-from quizbank.accounts.models import User
+from quizbank.accounts.models import Identity, User
 from quizbank.courses import enrolment, matching
 from quizbank.courses.models import Course, RosterLine
 from quizbank.courses.models.roster import Proof
@@ -93,6 +93,10 @@ def _fetch_roster(message: Message, now: datetime) -> None:
         matching.lock(course)
         if not CourseLink.objects.filter(pk=link.pk).exists():
             raise Unwanted
+        # Moodle lists its non-editing teachers as learners, and launches them as instructors.
+        staff = Identity.objects.filter(user__in=course.memberships.staff().values("user"))
+        for subject in staff.filter(issuer=link.platform.issuer).values_list("subject", flat=True):
+            students.pop(subject, None)
         lines = list(course.roster_lines.listed())
         _put_on_roster(course, students.values(), lines)
         gone = [line for line in lines if line.lms_id and line.lms_id not in students]

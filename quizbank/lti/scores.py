@@ -5,7 +5,7 @@ release, a regrade, a late save or any later way to change a mark all reach the 
 """
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -32,6 +32,7 @@ QUIET_AFTER = timedelta(days=14)
 PAUSE_FOR_WORK = 300  # a course waits so many times as long as its comparison took
 SECONDS_A_TURN = 0.25
 STUDENTS_A_QUERY = 500
+SCORES_A_WRITE = 200  # so that no quiz save waits long for the lock
 
 _SCORE = "application/vnd.ims.lis.v1.score+json"
 
@@ -75,7 +76,7 @@ def queue_changes(link: CourseLink, now: datetime) -> None:
         return
     work = list(dict.fromkeys(column.assignment for column in columns))
     scorer, places = LmsScorer(link.course, work, now), [work.index(c.assignment) for c in columns]
-    lines = link.course.roster_lines.exclude(lms_id="").exclude(pk__in=link.dropped)
+    lines = link.course.roster_lines.exclude(lms_id="")
     holders = lines.filter(place__isnull=False, place__removed_at=None)
     for batch in batched(list(holders.values_list("pk", "place__user")), STUDENTS_A_QUERY):
         scores = scorer.scores([student for _, student in batch])
@@ -88,8 +89,8 @@ def queue_changes(link: CourseLink, now: datetime) -> None:
             for column, place in zip(columns, places, strict=True)
             if _is_news(s := scores[student][place], queued.get((column.pk, line)))
         ]
-        if changed:
-            _queue(link, changed, now)
+        for some in batched(changed, SCORES_A_WRITE):
+            _queue(link, some, now)
 
 
 def _queued(rows: QuerySet[SentScore]) -> dict[tuple[int, int], tuple[object, ...]]:
@@ -106,10 +107,9 @@ def _is_news(score: Score, queued: tuple[object, ...] | None) -> bool:
 
 
 @transaction.atomic
-def _queue(link: CourseLink, changed: list[SentScore], now: datetime) -> None:
+def _queue(link: CourseLink, changed: Sequence[SentScore], now: datetime) -> None:
     SentScore.objects.bulk_create(
         changed,
-        batch_size=500,
         update_conflicts=True,
         unique_fields=["column", "line"],
         update_fields=["marks", "out_of", "finished", "arrived_at"],

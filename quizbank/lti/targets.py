@@ -34,11 +34,13 @@ class Target:
     out_of: Fraction | None = None  # None: it has no marks
     is_draft: bool = False
 
-    def content_item(self, launch_url: str) -> dict[str, Any]:
+    def content_item(self, launch_url: str, *, for_moodle: bool) -> dict[str, Any]:
         item = {"type": "ltiResourceLink", "title": self.title, "url": launch_url}
         more: dict[str, Any] = {"custom": {TARGET: self.key}, "window": {"targetName": "_blank"}}
         if self.out_of is not None:
-            most = float(self.out_of) or 100  # an LMS scales each score to its column
+            # An LMS scales each score to its column. Moodle's form takes a whole number to 100.
+            fits = self.out_of in range(1, 101) if for_moodle else self.out_of > 0
+            most = float(self.out_of) if fits else 100
             more["lineItem"] = {"scoreMaximum": most, "label": self.title, "resourceId": self.key}
         return item | more
 

@@ -54,13 +54,7 @@ def import_rows(course: Course, rows: Sequence[Row], site_url: str, now: datetim
     if course.roster_lines.count() + len(new) > MOST_LINES:
         raise RosterError(f"A course's roster may have at most {MOST_LINES:,} lines.")
     link = ["invitation", "token", "site_url", "expires_at"]
-    RosterLine.objects.bulk_create(
-        changed,  # as an insert that falls back on an update: `bulk_update` is 20 times slower
-        batch_size=500,
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=[*DETAILS, *link],
-    )
+    RosterLine.objects.save_all(changed, [*DETAILS, *link])
     RosterLine.objects.bulk_create(new, batch_size=500)
     matching.match_proved(course, now)
     places_changed.send(course, now=now)

@@ -1,6 +1,7 @@
 """The one reader of rosters, for uploads, pasted text and the command. It needs no database."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -50,7 +51,7 @@ _KEPT_AS_TEXT = re.compile(r"""['#](.+)|="(.+)["]""")  # '007, Brightspace's #00
 _NOTHING = re.compile("n/a|null|nan|none|no groups?", re.IGNORECASE)
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _REMARK = re.compile(
-    r"#(?!\S*\d)|```|[-=_*: ]{3,}$|(?:grand |sub)?totals?\b"
+    r"#(?!\S*\d)|```|(?:grand |sub)?totals?\b"
     r"|(?:count|average|mean|sum|notes?|source)(?::|$)"
     r"|(?:generated|exported|printed|downloaded|end of)\b|\d+ (?:students|rows|records)\b",
     re.IGNORECASE,
@@ -148,6 +149,7 @@ def _with_details(row: Row, number: str, section: str) -> Row:
 
 def _as_meant(cell: str) -> str:
     """Without the marks that keep 007 as text, or that a spreadsheet gives a quantity."""
+    cell = unicodedata.normalize("NFKC", cell)  # such as full-width digits
     if kept := _KEPT_AS_TEXT.fullmatch(cell):
         cell = kept[1] or kept[2]
     if formatted := _AS_A_QUANTITY.fullmatch(cell):
@@ -236,7 +238,7 @@ def _students_in(line: Line, cell: str, name: str) -> Iterator[Row]:
 
 
 def _without_address(line: Line, cell: str) -> Row:
-    if _REMARK.match(line.filled[0]):
+    if _REMARK.match(line.filled[0]) or not any(map(str.isalnum, "".join(line.cells))):
         return _skipped(line, "It is a total, a remark or a rule.")
     if cell:
         return _fault(line, f"“{shortened(cell)}” is not an email address.")

@@ -9,8 +9,9 @@ from django.http import HttpRequest
 from quizbank.site.addresses import client_address
 from quizbank.site.outages import database_outage
 
+_BEFORE_A_TOKEN = "setup|reset|sign-up|link|prove|register|invitation|join"
 SECRETS = [
-    re.compile(r"(/(?:setup|reset|invitation|join)/)[^\s'\"]+", re.IGNORECASE),
+    re.compile(rf"(/(?:{_BEFORE_A_TOKEN})/)[^\s'\"]+", re.IGNORECASE),
     re.compile(r"(://[^\s:/@]*:)\S+(?=@)"),  # the password in a URL
     re.compile(r"^((?:DETAIL|CONTEXT): |LINE \d+: ).*", re.MULTILINE),  # PostgreSQL quotes rows
 ]

@@ -21,8 +21,11 @@ def test_from_a_workbook_to_a_student_who_joins_and_then_deletes_their_account(
     page.get_by_label("Column 2").check()
     page.get_by_role("button", name="Use this column").click()
     expect(page.get_by_text("1 row cannot be used")).to_be_visible()
+    page.get_by_label("Sections").select_option(label="Column 3 (Email): b@example.com")
+    expect(page.get_by_text("The sections are taken from column 3")).to_be_visible()
     page.get_by_role("button", name="Invite 3 students").click()
     expect(page.get_by_text("3 new invitations.")).to_be_visible()
+    assert RosterLine.objects.get(email=A).section == "b@example.com"
 
     page.context.clear_cookies()
     page.goto(RosterLine.objects.get(email=A).link)

@@ -7,7 +7,7 @@ from quizbank.courses import enrolment
 from quizbank.lti.models import CourseLink
 from tests.homework.doing import make_homework, pool
 from tests.quizzes.sitting import make_quiz
-from tests.support.lms import ASHA, DL, IN_A_FRAME, TERESA, hidden
+from tests.support.lms import ASHA, CLAIM, DL, IN_A_FRAME, TERESA, hidden
 
 
 def in_a_frame(lms, claims):
@@ -33,6 +33,15 @@ def test_a_quiz_a_homework_and_a_topic_go_back_signed(lms, linked, small_bank, c
     assert [item["custom"]["quizbank"] for item in items] == keys
     assert [item.get("lineItem", {}).get("scoreMaximum") for item in items] == [6, 3, None]
     assert claims[DL + "data"] == "ours"
+
+
+@pytest.mark.parametrize(("product", "most"), [("moodle", 100), ("canvas", 2.5)])
+def test_a_column_gets_a_maximum_that_its_lms_can_hold(lms, linked, small_bank, product, most):
+    quiz = make_quiz(linked, [small_bank["product"]], marks="5/2")
+    claims = lms.choosing(TERESA) | {CLAIM + "tool_platform": {"product_family_code": product}}
+    back = send(in_a_frame(lms, claims), target=f"quiz-{quiz.pk}")
+    [item] = lms.signed_by_the_tool(hidden(back, "JWT"), lms.url)[DL + "content_items"]
+    assert item["lineItem"]["scoreMaximum"] == most
 
 
 def test_an_lms_that_takes_one_item_gets_one(lms, linked, small_bank):

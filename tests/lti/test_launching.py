@@ -122,6 +122,12 @@ def test_someone_left_signed_in_is_replaced_and_a_nameless_student_gets_in(lms, 
     assert (get_user(page.client).name, student.identities.count()) == ("Unnamed", 0)
 
 
+def test_a_second_launch_leaves_the_forms_in_other_tabs_working(lms, linked):
+    browser = lms.launch(lms.opening(ASHA)).client
+    before = browser.cookies["csrftoken"].value
+    assert lms.launch(lms.opening(ASHA), browser).client.cookies["csrftoken"].value == before
+
+
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_bad_token_signs_nobody_in(lms, fault):
     page = lms.launch(lms.opening(TERESA) | FAULTS[fault])

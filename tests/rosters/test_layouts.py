@@ -23,6 +23,7 @@ LAYOUTS = {
     "title": "Email list, term 1\nExported by prof@example.org\n\n" + as_text(),
     "title block": "Course:,ML\nInstructor:,prof@example.org\n,\n" + as_text(),
     "empty rows and columns": layout(",,\n,Name,,Email", ",{first} {last},,{email},\n,,,\n"),
+    "a row of dashes": as_text() + "-,-\n",
     "footer": as_text() + "Total: 3,\n",
     "repeated rows and headings": as_text() + as_text(),
     "code fence": f"```csv\n{as_text()}```",

@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from django.db import models
@@ -44,6 +45,12 @@ class RosterLineQuerySet(models.QuerySet["RosterLine"]):
 
     def expired(self, now: datetime) -> "RosterLineQuerySet":
         return self.filter(invitation=Link.UNUSED, expires_at__lte=now)
+
+    def save_all(self, lines: Iterable["RosterLine"], fields: Collection[str]) -> None:
+        """Like `bulk_update`, and many times as fast. Hold the roster's lock, so that none has gone."""
+        self.bulk_create(
+            lines, 500, update_conflicts=True, unique_fields=["id"], update_fields=fields
+        )
 
     def by_name(self) -> "RosterLineQuerySet":
         return self.order_by(Lower("name"), "email", "pk")

@@ -84,6 +84,7 @@ def _back_to_the_lms(
     if not is_secure_url(url):
         raise Refused("The LMS gave no https address to return to.")
     launch_url = our_addresses(request)["launch"]
+    items = [each.content_item(launch_url, for_moodle=message.from_moodle) for each in chosen]
     answer = {
         "iss": launch.platform.client_id,
         "aud": launch.platform.issuer,
@@ -91,7 +92,7 @@ def _back_to_the_lms(
         claims.LTI + "message_type": "LtiDeepLinkingResponse",
         claims.LTI + "version": claims.VERSION,
         claims.LTI + "deployment_id": message.deployment,
-        claims.DEEP_LINKING + "content_items": [each.content_item(launch_url) for each in chosen],
+        claims.DEEP_LINKING + "content_items": items,
     }
     if "data" in message.choosing:
         answer[claims.DEEP_LINKING + "data"] = message.choosing["data"]

@@ -75,7 +75,7 @@ def column(request: SignedInRequest, course_id: int, column_id: int) -> HttpResp
             {
                 "place": place,
                 "score": score,
-                "is_listed": line and line.lms_id and line.pk not in link.dropped,
+                "is_listed": line and line.lms_id,
                 "sent": own,
                 "is_stale": own and (own.marks, own.out_of) != (score.marks, score.out_of),
                 "message": own and queued.get(own.key),

@@ -70,7 +70,8 @@ def enter(request: HttpRequest, nonce: str) -> HttpResponse:
         user = user or identities.new_account(message.arrival, now)
         if not Launch.objects.filter(pk=found.pk, user=None).update(user=user):
             raise Refused("This launch has been used.")
-        auth.login(request, user, BACKEND)
+        if request.user != user:  # signing in again would outdate the forms in their other tabs
+            auth.login(request, user, BACKEND)
     assert isinstance(request.user, User)
     return _go_to_target(request, found, message, request.user)
 

@@ -79,10 +79,10 @@ def _saved(request: HttpRequest, form: PlatformForm) -> bool:
 @cost(Cost.SLOW)
 @require_GET
 @opened_by_an_lms
-def register(request: HttpRequest, invitation: str) -> HttpResponse:
+def register(request: HttpRequest, token: str) -> HttpResponse:
     """The address is the administrator's say-so, so nothing is fetched before it is checked."""
     try:
-        by, once = signing.loads(invitation.replace(".", ":"), salt=_SALT, max_age=INVITATION_LASTS)
+        by, once = signing.loads(token.replace(".", ":"), salt=_SALT, max_age=INVITATION_LASTS)
     except signing.BadSignature:
         raise Refused("This address is mistyped, or over two hours old.") from None
     is_used = Platform.objects.filter(registered_with=once).exists()
@@ -92,8 +92,8 @@ def register(request: HttpRequest, invitation: str) -> HttpResponse:
         raise Refused("This address is for pasting into your LMS, which then opens it.")
     from quizbank.lti import registering
 
-    url, token = request.GET["openid_configuration"], request.GET.get("registration_token", "")
-    platform = registering.register(url, token, our_addresses(request), once)
+    url, permit = request.GET["openid_configuration"], request.GET.get("registration_token", "")
+    platform = registering.register(url, permit, our_addresses(request), once)
     return render(request, "lti/registered.html", {"platform": platform})
 
 

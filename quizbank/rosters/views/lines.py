@@ -42,8 +42,10 @@ def unmatch(request: SignedInRequest, course_id: int, line_id: int) -> HttpRespo
 @require_POST
 def delete(request: SignedInRequest, course_id: int, line_id: int) -> HttpResponse:
     course = taught_course(request.user, course_id)
-    course.roster_lines.filter(pk=line_id).delete()
-    places_changed.send(course, now=timezone.now())
+    with transaction.atomic():
+        matching.lock(course)
+        course.roster_lines.filter(pk=line_id).delete()
+        places_changed.send(course, now=timezone.now())
     messages.success(request, "The line is deleted.")
     return redirect("rosters:invitations", course_id)
 
