@@ -7,6 +7,7 @@ release, a regrade, a late save or any later way to change a mark all reach the 
 import time
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 from urllib.parse import urlsplit
@@ -63,7 +64,7 @@ class LmsScorer(Scorer):
         ]
         return {
             student: [
-                score._replace(marks=Fraction(), released=released) if score.is_missed else score
+                replace(score, marks=Fraction(), released=released) if score.is_missed else score
                 for score, released in zip(row, is_out, strict=True)
             ]
             for student, row in super().scores(student_ids).items()

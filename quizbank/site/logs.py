@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from quizbank.site.addresses import client_address
 from quizbank.site.outages import database_outage
 
-_BEFORE_A_TOKEN = "setup|reset|sign-up|link|prove|register|invitation|join"
+_BEFORE_A_TOKEN = "setup|reset|sign-up|link|prove|register|invitation|join|courses/teach"
 SECRETS = [
     re.compile(rf"(/(?:{_BEFORE_A_TOKEN})/)[^\s'\"]+", re.IGNORECASE),
     re.compile(r"(://[^\s:/@]*:)\S+(?=@)"),  # the password in a URL

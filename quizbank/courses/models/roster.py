@@ -47,7 +47,7 @@ class RosterLineQuerySet(models.QuerySet["RosterLine"]):
         return self.filter(invitation=Link.UNUSED, expires_at__lte=now)
 
     def save_all(self, lines: Iterable["RosterLine"], fields: Collection[str]) -> None:
-        """Like `bulk_update`, and many times as fast. Hold the roster's lock, so that none has gone."""
+        """A faster `bulk_update`. Hold the roster's lock, or a deleted line could come back."""
         self.bulk_create(
             lines, 500, update_conflicts=True, unique_fields=["id"], update_fields=fields
         )
