@@ -73,6 +73,23 @@ def test_every_numeric_template_names_a_mistake(bank):
         assert any(getattr(part, "mistakes", ()) for part in template.parts), template.id
 
 
+def test_a_medium_or_hard_calculation_is_in_parts_or_has_steps(bank):
+    in_one_leap = [
+        template.id
+        for template in bank.values()
+        if template.difficulty > 1 and len(template.parts) == 1
+        for part in template.parts
+        if part.kind in ("number", "vector", "formula") and not part.steps
+    ]
+    assert in_one_leap == []
+
+
+def test_every_step_has_its_own_working_in_the_students_numbers(bank):
+    for template in bank.values():
+        for step in (step for part in template.parts for step in part.steps):
+            assert getattr(step.solution, "names", None), (template.id, step.name)
+
+
 def test_a_part_that_gate_mode_can_serve_shows_four_options(bank):
     for template in bank.values():
         for part in template.parts:
