@@ -2,10 +2,11 @@
 
 A solver is named after its template, and takes the drawn values that it names. It returns one
 expected result for each part: a number or array, the start of the right option's text, or a
-function that says whether an option's text is right.
+function that says whether an option's text is right, or whether two sides match.
 """
 
 import inspect
+from itertools import product
 
 import numpy as np
 import pytest
@@ -55,7 +56,11 @@ def compare(solver):
         for part, expected in zip(variant.parts, results, strict=True):
             if not (callable(expected) or isinstance(expected, str | type(near(0, 0)))):
                 expected = pytest.approx(np.array(expected, float)[()], rel=1e-6, abs=1e-12)
-            if part.options:
+            if part.template.kind == "match":
+                for left, right in product(part.lefts, part.rights):
+                    texts = [side.passage.markdown(variant.scope).strip() for side in (left, right)]
+                    assert expected(*texts) == (part.key[left] == right), (seed, texts)
+            elif part.options:
                 for text, correct in options_of(part, variant):
                     assert is_right(text, expected) == correct, (seed, text, expected)
             else:
