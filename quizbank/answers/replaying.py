@@ -43,7 +43,7 @@ class MasteryMove:
 
     @property
     def points(self) -> int:
-        return round(100 * self.after.score) - round(100 * self.before.score)
+        return self.after.points - self.before.points
 
 
 @dataclass(frozen=True, slots=True)

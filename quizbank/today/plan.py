@@ -97,7 +97,8 @@ class Plan:
         if self.days_left:
             fitted, left_out = fit(self.work, self.days_left, self.goal.minutes)
         placed = [s for s in self.goal.start_with if self.learner.record(s).score < SOLID_SCORE]
-        return sorted(fitted, key=lambda work: work.topic not in placed), left_out
+        ranks = {slug: rank for rank, slug in enumerate(placed)}
+        return sorted(fitted, key=lambda work: ranks.get(work.topic, len(ranks))), left_out
 
     @property
     def fitted(self) -> list[Work]:

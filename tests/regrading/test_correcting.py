@@ -48,7 +48,7 @@ def test_scores_and_mastery_end_as_if_the_key_had_been_right(
     previewed = preview(instructor, course, faulty)
     assert score_of(wronged) == 1
     assert "1 → <strong data-new-score>2<" in previewed.page
-    assert f"data-new-mastery>{record_of(classmate).score:.0%}<" in previewed.page
+    assert f"data-new-mastery>{int(100 * record_of(classmate).score)}%<" in previewed.page
     previewed.apply()
 
     assert score_of(wronged) == 2

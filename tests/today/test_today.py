@@ -156,7 +156,7 @@ def test_a_short_plan_takes_the_heaviest_topics_and_says_what_it_leaves_out(clie
     Goal.objects.update(start_with=["gini", "f1"])
     assert [work.topic for work in today(client)["plan"].fitted] == ["f1", "entropy"]
     aim(client, exam_on="2031-03-09", minutes=30)
-    assert client.get("/today/plan/").context["left_out"] == []
+    assert [work.topic for work in today(client)["plan"].fitted] == ["gini", "f1", "entropy"]
 
 
 def test_a_courses_student_gets_only_what_has_been_taught(client, course, clock):
