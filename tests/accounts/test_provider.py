@@ -163,6 +163,11 @@ def test_a_provider_that_talks_nonsense_is_refused(idp, client, answer):
     assert len(idp.calls) == 1
 
 
+def test_an_endless_answer_is_cut_off(idp, client):
+    idp.on_well_known = lambda _: " " * (outbound.MOST_BYTES + 1)
+    assert "is over 10 MB" in client.get("/account/oidc/start/").text
+
+
 @pytest.mark.parametrize(
     ("issuer", "secret", "fault"),
     [

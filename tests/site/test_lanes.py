@@ -39,6 +39,8 @@ def jam(lanes, cost, go_on, waiting):
         ("GET", "quizzes:attempt", [7], Cost.HALL),
         ("GET", "quizzes:review", [7], Cost.HALL),
         ("POST", "quizzes:own", [], Cost.SLOW),
+        ("GET", "accounts:oidc-callback", [], Cost.OUTSIDE),
+        ("POST", "lti:launch", [], Cost.OUTSIDE),
         ("POST", "practice:next", [], Cost.PRACTICE),
         ("POST", "accounts:sign-in", [], Cost.PASSWORD),
         ("GET", "accounts:sign-in", [], Cost.PAGE),

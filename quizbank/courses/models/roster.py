@@ -1,6 +1,7 @@
 import secrets
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
@@ -46,7 +47,7 @@ class RosterLineQuerySet(models.QuerySet["RosterLine"]):
     def expired(self, now: datetime) -> "RosterLineQuerySet":
         return self.filter(invitation=Link.UNUSED, expires_at__lte=now)
 
-    def save_all(self, lines: Iterable["RosterLine"], fields: Collection[str]) -> None:
+    def save_all(self, lines: Iterable[Any], fields: Collection[str]) -> None:
         """A faster `bulk_update`. Hold the roster's lock, or a deleted line could come back."""
         self.bulk_create(
             lines, 500, update_conflicts=True, unique_fields=["id"], update_fields=fields
