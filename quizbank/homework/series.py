@@ -10,6 +10,7 @@ from django.utils import timezone
 from quizbank.accounts.models import User
 from quizbank.answers.mastery import learner_of
 from quizbank.answers.models import ServedVariant
+from quizbank.answers.rulings import rekeys
 from quizbank.answers.serving import choose_template
 from quizbank.bank.catalogue import catalogue_of_course
 from quizbank.courses.models import Course
@@ -17,6 +18,7 @@ from quizbank.homework.listing import Assigned, assigned_to, homework_of
 from quizbank.homework.models import SERIES, Homework, Task
 from quizbank.practice.series import Ask, Series
 from quizbank.quizzes.course_bank import course_templates
+from quizbank.quizzes.pins import corrections
 from quizbank.site.refusal import Refused
 
 MISSES_BEFORE_A_CHANGE = 2  # of question, in a pool
@@ -58,6 +60,8 @@ class HomeworkSeries(Series):
             raise Refused("This homework has not opened yet.")
         task = self.assigned.sheet.task_at[place]
         version_id = self._named(task) if task.version else self._pick(task, place, now, rng)
+        fixes = self.homework.course.rulings.filter(holds_in_homework=True)
+        version_id = corrections(rekeys(fixes)).get(version_id, version_id)
         return Ask(version_id, course_id=None if self.is_trial else self.homework.course_id)
 
     def note(self, served: ServedVariant) -> str:

@@ -154,6 +154,19 @@ def test_marks_to_all_reach_homework_that_was_opened_and_left(
     assert marks_of(student, homework) == 0
 
 
+def test_homework_serves_the_copy_that_corrected_it(instructor, course, topics, student, classmate):
+    built_in = publish(PRODUCT.replace("a * b", "a - b"), owner=None).template
+    homework = make_homework(course, question(built_in), closes_at=in_a_week())
+    Working(student, homework).solve()
+    copy = publish_copy(PRODUCT, built_in, instructor)
+    repair(instructor, course, built_in, version=copy.pk)
+    later = Working(classmate, homework)
+    later.solve()
+    take_back(instructor).apply()
+    assert later.served.version == copy
+    assert [marks_of(each, homework) for each in (student, classmate)] == [0, 1]
+
+
 def test_only_a_real_copy_is_offered(instructor, course, small_bank):
     publish(CHAIN.replace("id: chain", "id: alike"), owner=instructor)
     publish_copy(CHAIN.replace("id: chain", "id: copied"), small_bank["chain"], instructor)
