@@ -102,6 +102,7 @@ def remove(course: Course, user: User, now: datetime) -> None:
 @transaction.atomic
 def hand_over(course: Course, owner: User, heir: User) -> None:
     """The owner stays as an instructor."""
+    list(course.memberships.filter(user=heir).select_for_update())  # who may be stepping down
     owning = course.memberships.filter(user=owner, role=CourseRole.OWNER)
     inheriting = course.memberships.teaching().filter(user=heir).exclude(user=owner)
     if not (owning.update(role=CourseRole.INSTRUCTOR) and inheriting.update(role=CourseRole.OWNER)):
