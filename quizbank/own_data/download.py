@@ -99,6 +99,7 @@ def _attempt(attempt: Attempt) -> Record:
         "course": attempt.quiz.course.name if attempt.quiz else None,
         "number": attempt.number,
         "started_at": attempt.started_at,
+        "seconds_queued": attempt.seconds_queued,
         "deadline": attempt.deadline,
         "ended_at": attempt.ended_at,
         "scores_released": attempt.scores_released,

@@ -20,7 +20,8 @@ def deadline_of(attempt: Attempt, closes_at: datetime | None) -> datetime | None
     """`closes_at` is the closing time that now applies to this student."""
     if attempt.stopped_at:
         return attempt.stopped_at
-    end, started = closes_at, attempt.started_at
+    started = attempt.started_at
+    end = closes_at and closes_at + timedelta(seconds=attempt.seconds_queued)
     if attempt.minutes is not None:
         # Extra time moves the closing time too, so that closing never eats into it.
         extra = timedelta(seconds=round(60 * attempt.minutes * (attempt.time_factor - 1)))

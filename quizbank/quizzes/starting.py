@@ -15,7 +15,7 @@ from quizbank.answers.models import ServedVariant
 from quizbank.courses.models import Dates, Membership
 from quizbank.quizzes.deadlines import dates_of, deadline_of, follow_dates
 from quizbank.quizzes.drawing_ahead import digest_of, give, prepare, take
-from quizbank.quizzes.models import Attempt, Question, Quiz, ReadyPaper, Scheme
+from quizbank.quizzes.models import GRACE, Attempt, Question, Quiz, ReadyPaper, Scheme
 from quizbank.quizzes.papers import Plan, ToStore, plan_of
 from quizbank.quizzes.pausing import note_sitting
 from quizbank.quizzes.settling import settle
@@ -35,6 +35,10 @@ class Request:
     at: datetime
     code: str = ""
     browser: str = ""
+
+    def seconds_queued(self, now: datetime) -> int:
+        """The grace makes up for a shorter wait, so a hall still ends together."""
+        return int((now - self.at).total_seconds()) if now - self.at > GRACE else 0
 
 
 def why_not_start(quiz: Quiz, dates: Dates, attempts_made: int, now: datetime) -> str:
@@ -72,7 +76,8 @@ def start(
     if running := _still_running(earlier, now):
         return running
     dates = dates_of(quiz, student.pk)
-    attempt = attempt_like(quiz, student, now, time_factor_of(student, quiz), dates.closes_at)
+    factor, queued = time_factor_of(student, quiz), asked.seconds_queued(now)
+    attempt = attempt_like(quiz, student, now, factor, dates.closes_at, queued)
     if reason := why_not_start(quiz, dates, len(earlier), asked.at):
         raise Refused(reason)
     _check_code(quiz, student, asked.code)
@@ -143,7 +148,12 @@ def _still_running(attempts: Sequence[Attempt], now: datetime) -> Attempt | None
 
 
 def attempt_like(
-    quiz: Quiz, student: User, now: datetime, time_factor: Fraction, closes_at: datetime | None
+    quiz: Quiz,
+    student: User,
+    now: datetime,
+    time_factor: Fraction,
+    closes_at: datetime | None,
+    seconds_queued: int = 0,
 ) -> Attempt:
     """What would start now, as yet with no paper."""
     attempt = Attempt(
@@ -154,6 +164,7 @@ def attempt_like(
         started_at=now,
         minutes=quiz.minutes,
         time_factor=time_factor,
+        seconds_queued=seconds_queued,
     )
     attempt.deadline = deadline_of(attempt, closes_at)
     return attempt

@@ -52,6 +52,7 @@ class Attempt(models.Model):
     started_at = models.DateTimeField()
     minutes = models.PositiveSmallIntegerField(null=True)  # the time limit, as it was at the start
     time_factor = FractionField(default=1)  # the student's, as it was at the start
+    seconds_queued = models.PositiveIntegerField(default=0)  # by its start, and given back
     extension = models.PositiveIntegerField(default=0)  # in minutes
     reopened_until = models.DateTimeField(null=True)
     stopped_at = models.DateTimeField(null=True)  # by an instructor, or by leaving the course
