@@ -31,7 +31,7 @@ STAYS_OPEN = {
     "lti:login",  # a student who has lost their session comes back through the LMS
     "lti:launch",
     "lti:enter",
-    "regrading:report",
+    "regrading:report",  # which pauses any question but the paper's by itself
     "quizzes:quiz",
     "quizzes:start",
     "quizzes:attempt",  # which pauses a student's own quizzes by itself
@@ -54,11 +54,16 @@ def _unended(student_id: int) -> QuerySet[Attempt]:
     return attempts.select_related("quiz")
 
 
-def pause(request: HttpRequest) -> HttpResponse | None:
-    """What to send instead, if this person is sitting a closed-book quiz."""
+def pause(request: HttpRequest, about: Attempt | None = None) -> HttpResponse | None:
+    """What to send instead, if this person is sitting a closed-book quiz.
+
+    A page `about` a course's quiz that they are sitting is never paused.
+    """
     if not getattr(request.user, "may_be_sitting", False):
         return None
     now = timezone.now()
+    if about and about.quiz_id and about.is_running(now):
+        return None
     for attempt in _unended(request.user.pk):
         assert attempt.quiz
         if attempt.is_running(now) and is_closed_book(

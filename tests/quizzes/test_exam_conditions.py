@@ -4,6 +4,7 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from quizbank.accounts.models import User
@@ -44,6 +45,19 @@ def test_the_site_is_paused_from_the_start_to_the_end_on_every_device(quiz, stud
     reopen(attempt, 5, timezone.now(), despite_results=True)
     pausing.note_who_has_finished()
     assert is_paused(phone)
+
+
+def test_only_a_question_of_the_paper_can_be_reported_meanwhile(quiz, student, small_bank):
+    """A report's page shows the question with the student's answers to it."""
+    client, now = signed_in(student), timezone.now()
+    client.post("/practice/next", {"template": small_bank["product"].pk})
+    Quiz.objects.update(attempts_allowed=2)
+    quiz.refresh_from_db()
+    ended, running = sit(quiz, student, [0], now=now), sit(quiz, student, now=now, submit=False)
+    practised = student.variants.get(in_quiz=False).pk
+    variants = [practised, *(each.questions.first().variant_id for each in (ended, running))]
+    pages = [reverse("regrading:report", args=[pk]) for pk in variants]
+    assert [is_paused(client, url) for url in pages] == [True, True, False]
 
 
 @pytest.mark.parametrize(

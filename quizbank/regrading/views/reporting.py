@@ -9,6 +9,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.quizzes.models import Attempt
+from quizbank.quizzes.pausing import pause
 from quizbank.regrading import reports
 from quizbank.regrading.exhibit import unmarked_views
 from quizbank.regrading.forms import ReportForm
@@ -26,6 +27,9 @@ def report(request: SignedInRequest, variant_id: int) -> HttpResponse:
     own = request.user.variants.filter(question__attempt__preview_of=None)
     served = get_object_or_404(own, pk=variant_id)
     now = timezone.now()
+    attempt = Attempt.objects.filter(questions__variant=served).defer("sheet").first()
+    if paused := pause(request, about=attempt):
+        return paused
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
@@ -35,7 +39,6 @@ def report(request: SignedInRequest, variant_id: int) -> HttpResponse:
         else:
             messages.success(request, "Your report is sent. Thank you.")
             return redirect("regrading:report", served.pk)
-    attempt = Attempt.objects.filter(questions__variant=served).defer("sheet").first()
     variant = served.as_served()
     context = {
         "served": served,
