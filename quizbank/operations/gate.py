@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 
 from quizbank.accounts.middleware import EXPIRED
 from quizbank.operations.sizes import MOST_BYTES_SIGNED_OUT, MOST_MEGABYTES
 from quizbank.site.addresses import client_address
 from quizbank.site.http import error_page, from_script, plain_text
 from quizbank.site.throttle import RateLimit, too_many
+
+LARGEST_ID = 2**63 - 1  # SQLite refuses to look for a larger one
 
 # Costly pages have lower limits of their own. This also covers redirects and error pages.
 signed_out_requests = RateLimit(per_minute=6000)
@@ -32,6 +34,10 @@ class Gate:
                     return plain_text(EXPIRED, 401)
                 return _too_large(request, "Sign in in another tab, then go back and send it.")
         return self.get_response(request)
+
+    def process_view(self, _request: object, _view: object, _args: object, named: dict) -> None:
+        if any(isinstance(each, int) and each > LARGEST_ID for each in named.values()):
+            raise Http404
 
 
 def _declared_size(request: HttpRequest) -> int:
