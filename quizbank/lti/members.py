@@ -35,7 +35,7 @@ def enrol(link: CourseLink, member: Member, user: User, now: datetime) -> None:
     with transaction.atomic():
         matching.lock(course)
         place = enrolment.admit(course, user)
-        if held := theirs.listed().filter(lms_id="").first():
+        if held := theirs.listed().filter(lms_id="").exclude(proof=Proof.ADDRESS_ONLY).first():
             # A file listed them first, perhaps under another address.
             course.roster_lines.filter(lms_id=member.lms_id, place=None).delete()
             if not course.roster_lines.filter(lms_id=member.lms_id).exists():

@@ -9,6 +9,7 @@ from django.contrib.auth import get_user
 from django.utils import timezone
 
 from quizbank.bank.versions import publish
+from quizbank.courses.models.roster import Proof
 from quizbank.courses.roster import class_list
 from quizbank.lti.models import Column, CourseLink, SentScore
 from quizbank.lti.scores import queue_changes, queue_where_due
@@ -104,6 +105,19 @@ def test_a_student_whom_a_file_listed_under_another_address_keeps_one_line(lms, 
     lms.launch(lms.opening(ASHA))
     lines = linked.roster_lines.order_by("lms_id").values_list("lms_id", "roll_number")
     assert list(lines) == [("id-asha", "R17"), ("id-bo", "")]
+
+
+def test_a_launch_does_not_confirm_a_line_that_was_taken_by_an_unproved_address(lms, linked, later):
+    later()
+    asha = make_user("Asha")
+    asha.identities.create(issuer=lms.url, subject=ASHA["sub"], joined_at=timezone.now())
+    [line] = put_on_roster(linked, [("cy@example.edu", "Cy", "R17")])
+    line.place, line.proof = linked.memberships.create(user=asha), Proof.ADDRESS_ONLY
+    line.save()
+    lms.launch(lms.opening(ASHA))
+    line.refresh_from_db()
+    assert (line.place, line.lms_id) == (None, "")
+    assert linked.roster_lines.get(place__user=asha).name == "Asha Rao"
 
 
 def test_a_score_goes_once_it_is_released_and_only_once(lms, linked, quiz, later, instructor):
