@@ -1,12 +1,14 @@
 """Changing a homework. What students have earned stays with its task, wherever that moves."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from math import inf
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, When
+from django.db.models import Case, QuerySet, When
 
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.catalogue import catalogue_of_course
@@ -63,7 +65,8 @@ def faults_of(homework: Homework, tasks: Sequence[Task]) -> list[str]:
     if not tasks:
         return ["It has no questions yet."]
     topics = catalogue_of_course(homework.course_id).topics
-    empty = {task.topic.title for task in tasks if task.topic and task.topic.slug not in topics}
+    picked_from = filter(None, (task.topic_to_pick_from() for task in tasks))
+    empty = {topic.title for topic in picked_from if topic.slug not in topics}
     return [f"{title} has no practice questions." for title in sorted(empty)]
 
 
@@ -123,9 +126,34 @@ def _editing(homework: Homework) -> Iterator[list[Task]]:
         homework.tasks.exclude(pk__in=[task.pk for task in tasks]).delete()
         after = _places(tasks)
         moved = {old: after.get(key, 0) for key, old in before.items() if after.get(key) != old}
-        served = ServedVariant.objects.filter(series=homework.series, place__in=moved)
-        if served.update(place=Case(*(When(place=old, then=new) for old, new in moved.items()))):
+        served = ServedVariant.objects.filter(series=homework.series)
+        reordered = 0
+        for task in tasks:
+            places = [place for (pk, _), place in before.items() if pk == task.pk]
+            if task.count < len(places):
+                reordered += _put_earned_first(homework, served, places)
+        if _move(served, moved) or reordered:
             rebuild_solved([homework])
+
+
+def _put_earned_first(
+    homework: Homework, served: QuerySet[ServedVariant], places: Sequence[int]
+) -> int:
+    """A task that shrinks loses its last places, and a student may have skipped to those."""
+    alike = defaultdict(list)
+    for student, solved in homework.solved.values_list("student", "places"):
+        earned_at = dict(solved)
+        order = sorted((earned_at.get(place, inf), place) for place in places)
+        alike[tuple(place for _, place in order)].append(student)
+    return sum(
+        _move(served.filter(student__in=students), dict(zip(old, places, strict=True)))
+        for old, students in alike.items()
+    )
+
+
+def _move(served: QuerySet[ServedVariant], moves: Mapping[int, int]) -> int:
+    to_new = Case(*(When(place=old, then=new) for old, new in moves.items()))
+    return served.filter(place__in=moves).update(place=to_new)
 
 
 def _places(tasks: Sequence[Task]) -> dict[tuple[int, int], int]:

@@ -73,6 +73,13 @@ class Task(models.Model):
             return f"Reach {Goal(self.goal).label} in {self.topic.title}"
         return f"Get {self.count} right from {self.topic.title}"
 
+    def topic_to_pick_from(self) -> Topic | None:
+        """None if it asks the question that it names. One kept for quizzes would show its key."""
+        if self.version is None:
+            return self.topic
+        template = self.version.template
+        return template.topic if template.quiz_only else None
+
 
 class HomeworkDates(OtherDates):
     work = models.ForeignKey(Homework, models.CASCADE, related_name="other_dates")

@@ -61,7 +61,9 @@ class Worksheet:
 def worksheets_of(homeworks: Iterable[Homework]) -> list[Worksheet]:
     """Each homework should have its course at hand."""
     homeworks, tasks = list(homeworks), defaultdict(list)
-    listed = Task.objects.filter(homework__in=homeworks).select_related("version", "topic")
+    listed = Task.objects.filter(homework__in=homeworks).select_related(
+        "version__template", "topic"
+    )
     for task in listed.defer("version__source", "topic__note"):
         tasks[task.homework_id].append(task)
     return [Worksheet(homework, tasks[homework.pk]) for homework in homeworks]

@@ -13,6 +13,7 @@ from quizbank.answers.models import ServedVariant
 from quizbank.answers.rulings import rekeys
 from quizbank.answers.serving import choose_template
 from quizbank.bank.catalogue import catalogue_of_course
+from quizbank.bank.models import Topic
 from quizbank.courses.models import Course
 from quizbank.homework.listing import Assigned, assigned_to, homework_of
 from quizbank.homework.models import SERIES, Homework, Task
@@ -59,7 +60,8 @@ class HomeworkSeries(Series):
         if not self.is_trial and not self.assigned.dates.has_opened(now):
             raise Refused("This homework has not opened yet.")
         task = self.assigned.sheet.task_at[place]
-        version_id = self._named(task) if task.version else self._pick(task, place, now, rng)
+        topic = task.topic_to_pick_from()
+        version_id = self._pick(task, topic, place, now, rng) if topic else self._named(task)
         fixes = self.homework.course.rulings.filter(holds_in_homework=True)
         version_id = corrections(rekeys(fixes)).get(version_id, version_id)
         return Ask(version_id, course_id=None if self.is_trial else self.homework.course_id)
@@ -73,6 +75,8 @@ class HomeworkSeries(Series):
         if assigned.has_ended:
             return "This homework has closed, so this is practice and earns no marks."
         note = f"{task.title}. Only first tries without hints count." if task.goal else ""
+        if task.version and task.version.template.quiz_only:
+            note = f"This stands in for “{task.title}”."
         if served.finished and not task.goal:
             note = "Not earned yet. Press New numbers to try again: a miss costs you nothing."
         if assigned.is_overdue:
@@ -84,11 +88,10 @@ class HomeworkSeries(Series):
         still_open = course_templates(self.homework.course_id).filter(pk=task.version.template_id)
         return still_open.values_list("current", flat=True).first() or task.version.pk
 
-    def _pick(self, task: Task, place: int, now: datetime, rng: Random) -> int:
+    def _pick(self, task: Task, topic: Topic, place: int, now: datetime, rng: Random) -> int:
         """A pool gives a missed question again on new numbers, and otherwise one not yet met."""
-        assert task.topic is not None
         catalogue = catalogue_of_course(self.homework.course_id)
-        if task.topic.slug not in catalogue.topics:
+        if topic.slug not in catalogue.topics:
             raise Refused(NOTHING_TO_ASK)
         met = list(self.variants.order_by("pk").values_list("place", "version__template"))
         here = [template for at, template in met if at == place]
@@ -100,7 +103,7 @@ class HomeworkSeries(Series):
             catalogue,
             now=now,
             rng=rng,
-            topic=task.topic.slug,
+            topic=topic.slug,
             avoid=avoid,
         )
         return choice.entry.version_id

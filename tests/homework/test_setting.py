@@ -118,3 +118,20 @@ def test_progress_sorts_the_class_and_offers_to_write(course, assistant, student
     assert page.context["counts"] == {"not_started": 1, "working": 1, "finished": 0, "late": 0}
     assert [count for _, count in page.context["found"].by_task()] == [1, 0]
     assertContains(page, f'name="students" value="{classmate.pk}"')
+
+
+def test_a_smaller_pool_keeps_each_students_earliest_right_answers(
+    course, instructor, student, classmate, clock
+):
+    line = pool("gini", 4)
+    homework = make_homework(course, line, pool("f1", 1, marks=10), late_days=2, late_percent=40)
+    Working(student, homework, 1).miss()
+    for person, place in [(student, 3), (student, 4), (classmate, 4), (classmate, 5)]:
+        Working(person, homework, place).solve()
+    clock.now = day(8)
+    for place in (1, 2):
+        Working(classmate, homework, place).solve()
+    send(
+        instructor, "homework:tasks", homework.pk, **{f"{line.pk}-count": 2, f"{line.pk}-marks": 1}
+    )
+    assert [float(marks_of(each, homework)) for each in (student, classmate)] == [2, 11.4]

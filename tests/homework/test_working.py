@@ -24,6 +24,7 @@ from tests.homework.doing import (
     read,
     send,
 )
+from tests.quizzes.sitting import make_quiz
 from tests.regrading.repairing import repair
 from tests.support.bank import PRODUCT, Practising
 from tests.support.cast import signed_in
@@ -182,6 +183,23 @@ def test_a_pool_keeps_to_what_the_course_may_practise(
     publish(PRODUCT, owner=colleague)
     homework = make_homework(course, pool("gini", 1))
     assertContains(send(student, "practice:next", series=homework.series), "no practice questions")
+
+
+def test_another_question_stands_in_for_one_that_is_kept_for_quizzes(
+    course, student, instructor, topics
+):
+    kept = publish(PRODUCT, owner=instructor).template
+    homework, quiz = make_homework(course, question(kept)), make_quiz(course, [kept])
+    told = send(instructor, "teaching:keep-for-quizzes", quiz.pk)
+    assertContains(told, "Students cannot practise any")
+    assertContains(send(student, "practice:next", series=homework.series), "no practice questions")
+    assertContains(read(instructor, "homework:tasks", homework.pk), "no practice questions")
+
+    other = publish(PRODUCT.replace("id: product", "id: other"), owner=instructor)
+    working = Working(student, homework)
+    assert working.served.version_id == other.pk
+    working.solve()
+    assert marks_of(student, homework) == 1
 
 
 def test_a_withdrawn_question_stays_as_it_was_set(course, student, colleague, topics):
