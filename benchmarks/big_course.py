@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 SIMULATED = 50
-ANSWERS_A_STUDENT = 750  # their homework brings it to over 1,000
+ANSWERS_A_STUDENT = 800  # their homework brings it to over 1,000
 QUIZZES, HOMEWORKS = 10, 20
 
 

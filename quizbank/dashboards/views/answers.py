@@ -109,7 +109,7 @@ def variant(request: SignedInRequest, course_id: int, variant_id: int) -> HttpRe
         "served": served,
         "variant": reopened,
         "views": views,
-        "homework": course.homework.filter(pk=homework_in(served.series)).first(),
+        "homework": course.homework.filter(pk=homework_in(served.series) or 0).first(),
         "as_served": as_served,
         "as_answered": [
             PartView(part, typed.get(part.name, ""), locked=True, prefix="served")
