@@ -37,6 +37,7 @@ class User(AbstractBaseUser):
     email_proved = models.BooleanField(default=False)  # see `proving`
     name = models.CharField(max_length=100)
     role = models.CharField(max_length=13, choices=Role, default=Role.STUDENT)
+    promoted_by_a_course = models.BooleanField(default=False)  # so no administrator knows them
     joined_at = models.DateTimeField(default=timezone.now)
     reset_mailed_at = models.DateTimeField(null=True)  # when any of `links` was last mailed
     is_stand_in = models.BooleanField(default=False)  # it holds a deleted account's templates

@@ -27,5 +27,12 @@ def set_role(user: User, role: Role) -> None:
         SetupLink.objects.all().delete()
     else:
         keep_an_administrator(without=user)
-    user.role = role
-    user.save(update_fields=["role"])
+    user.role, user.promoted_by_a_course = role, False
+    user.save(update_fields=["role", "promoted_by_a_course"])
+
+
+def let_teach(user: User) -> None:
+    """For someone whom a colleague or an LMS has made an instructor of a course."""
+    promoted = {"role": Role.INSTRUCTOR, "promoted_by_a_course": True}
+    if User.objects.filter(pk=user.pk, role=Role.STUDENT).update(**promoted):
+        vars(user).update(promoted)

@@ -7,7 +7,8 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 
 from quizbank.accounts.models import Role, User
-from quizbank.accounts.proving import prove_address
+from quizbank.accounts.proving import as_mailed
+from quizbank.accounts.roles import let_teach
 from quizbank.courses.models import Course, Membership, StaffInvitation
 from quizbank.courses.models.staff import new_token
 from quizbank.courses.roles import CourseRole
@@ -24,7 +25,8 @@ def _write(message: Message, now: datetime) -> Letter | None:
     invitation = StaffInvitation.objects.open(now).filter(token=message.about).first()
     if invitation is None:
         return None
-    body = render_to_string("courses/staff_invitation.txt", {"invitation": invitation})
+    context = {"invitation": invitation, "link": as_mailed(invitation.link, invitation.email)}
+    body = render_to_string("courses/staff_invitation.txt", context)
     return Letter(invitation.email, "Your invitation to teach on a Quizbank course", body)
 
 
@@ -32,8 +34,9 @@ STAFF_MAIL = Mail("staff", "Staff invitations", _write, most_a_day=3, lifetime=L
 
 
 def known_account(course: Course, email: str) -> User | None:
-    """One that needs no link: it has proved its address, or somebody has made it staff before."""
-    trusted = ~Q(role=Role.STUDENT) | Q(pk__in=course.memberships.staff().values("user"))
+    """One that needs no link: it has proved its address, or is vouched for, or is staff here."""
+    vouched_for = Q(role=Role.ADMINISTRATOR) | Q(role=Role.INSTRUCTOR, promoted_by_a_course=False)
+    trusted = vouched_for | Q(pk__in=course.memberships.staff().values("user"))
     return User.objects.filter(Q(email_proved=True) | trusted, email=email).first()
 
 
@@ -55,7 +58,7 @@ def appoint(course: Course, user: User, role: str, now: datetime) -> None:
             )
             place.save()
         if role == CourseRole.INSTRUCTOR:  # who needs the bank to set work
-            User.objects.filter(pk=user.pk, role=Role.STUDENT).update(role=Role.INSTRUCTOR)
+            let_teach(user)
         else:
             course.staff_invitations.filter(invited_by=user).delete()
     if was_student:
@@ -81,8 +84,6 @@ def accept(invitation: StaffInvitation, user: User, now: datetime) -> bool:
     if not unused.select_for_update().first():
         return False
     appoint(invitation.course, user, invitation.role, now)
-    if user.email == invitation.email:
-        prove_address(user, now)
     unused.delete()
     return True
 

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from quizbank.accounts.models import Role, User
+from quizbank.accounts.models import User
+from quizbank.accounts.roles import let_teach
 from quizbank.courses import enrolment, staff
 from quizbank.courses.models import Course, Membership
 from quizbank.courses.roles import Can, CourseRole
@@ -32,9 +33,7 @@ def make_link(
     """For an instructor of the LMS's course. With no course, they get a new one."""
     try:
         with transaction.atomic():
-            if not user.can_teach:
-                user.role = Role.INSTRUCTOR
-                user.save(update_fields=["role"])
+            let_teach(user)
             return platform.links.create(
                 deployment=message.deployment,
                 context_id=message.context_id,

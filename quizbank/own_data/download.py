@@ -33,6 +33,7 @@ def own_data(user: User, now: datetime) -> Iterator[bytes]:
         "email": user.email,
         "email_proved": user.email_proved,
         "role": user.role,
+        "promoted_by_a_course": user.promoted_by_a_course,
         "joined_at": user.joined_at,
         "last_signed_in_at": user.last_login,
     }

@@ -10,7 +10,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from quizbank.accounts.models import User
-from quizbank.accounts.proving import prove_address
 from quizbank.courses import enrolment, matching
 from quizbank.courses.models import RosterLine
 from quizbank.courses.models.roster import LINK_LIFETIME, Link, Proof, RosterLineQuerySet
@@ -41,8 +40,6 @@ def take(line: RosterLine, user: User, now: datetime) -> bool:
         return False
     place = enrolment.admit(course, user)
     matching.match(course, [(still_open, place)], Proof.INVITATION, now)
-    if user.email == still_open.email:
-        prove_address(user, now)
     return True
 
 

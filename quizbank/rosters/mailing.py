@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.template.loader import render_to_string
 
+from quizbank.accounts.proving import as_mailed
 from quizbank.courses.models.roster import LINK_LIFETIME, RosterLine
 from quizbank.outbox.mail import Letter, Mail
 from quizbank.outbox.models import Message
@@ -14,7 +15,8 @@ def _write(message: Message, now: datetime) -> Letter | None:
     invitation = RosterLine.objects.open(now).filter(token=message.about).first()
     if invitation is None:
         return None
-    body = render_to_string("rosters/invitation_mail.txt", {"invitation": invitation})
+    context = {"invitation": invitation, "link": as_mailed(invitation.link, invitation.email)}
+    body = render_to_string("rosters/invitation_mail.txt", context)
     return Letter(invitation.email, "Your invitation to a Quizbank course", body)
 
 

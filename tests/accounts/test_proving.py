@@ -13,9 +13,11 @@ from quizbank.accounts.environment import sign_up_domains
 from quizbank.accounts.links import PROOF, reset_path
 from quizbank.accounts.models import PendingSignUp, User
 from quizbank.accounts.pruning import prune
+from quizbank.courses import enrolment
 from quizbank.outbox.sending import send_due
 from quizbank.site.environment import SettingError
 from tests.accounts.test_passwords import NEW, use_link
+from tests.courses.test_staff import invite
 from tests.support.cast import PASSWORD, signed_in
 from tests.support.rosters import put_on_roster
 
@@ -143,14 +145,41 @@ def test_sign_up_can_be_closed_or_limited(client, db, settings, domains, email, 
     assert made or "invitation" in response.text
 
 
-def test_an_invitation_admits_its_address_regardless_and_proves_it(last_link, settings, course):
+def test_an_invitation_admits_its_address_regardless(last_link, settings, course):
     settings.SIGN_UP_DOMAINS = []
     [line] = put_on_roster(course, [(ASHA, "")])
     assert sign_up(Client(), "other@example.org", next=line.link).status_code == 200
     assert sign_up(Client(), next="/invitation/guessed/").status_code == 403
     assert not PendingSignUp.objects.exists()
     assert sign_up(client := Client(), next=line.link).url == line.link
-    assert is_proved(get_user(client))
+    assert get_user(client).email == ASHA
+
+
+@pytest.mark.parametrize("has_account", [False, True])
+@pytest.mark.parametrize("as_mailed", [False, True])
+@pytest.mark.parametrize("to_teach", [False, True])
+def test_only_the_mailed_copy_of_an_invitation_proves_an_address_in_other_courses(
+    last_link, course, instructor, colleague, to_teach, as_mailed, has_account
+):
+    """Whoever invites can see the link, and so could take it in anyone's name."""
+    other = enrolment.create_course("Other", colleague)
+    [elsewhere] = put_on_roster(other, [(ASHA, "Asha", "R17")], site_url="http://testserver")
+    last_link()
+    if to_teach:
+        link = invite(course, instructor, ASHA)
+    else:
+        link = put_on_roster(course, [(ASHA, "")], site_url="http://testserver")[0].link
+    client = Client()
+    going_to = client.get(last_link() if as_mailed else link + "?mailed=0").context["next"]
+    if has_account:
+        client = signed_in(User.objects.create(email=ASHA, name="Asha"))
+    else:
+        sign_up(client, next=going_to)
+    client.post(going_to)
+    asha = User.objects.get(email=ASHA, memberships__course=course)
+    enrolment.join(other, asha)
+    elsewhere.refresh_from_db()
+    assert (asha.email_proved, elsewhere.place is not None) == (as_mailed, as_mailed)
 
 
 def test_the_setting_is_read_as_people_type_it(monkeypatch):

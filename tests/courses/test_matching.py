@@ -3,7 +3,7 @@
 import pytest
 from django.utils import timezone
 
-from quizbank.accounts.proving import prove_address
+from quizbank.accounts.proving import as_mailed, prove_address
 from quizbank.courses import enrolment, matching, roster
 from tests.support.cast import make_user, signed_in
 from tests.support.rosters import put_on_roster
@@ -38,7 +38,7 @@ def test_a_proved_student_gets_their_line_from_an_import_with_no_invitation(cour
 def test_an_invitation_proves_only_the_address_that_it_was_sent_to(course, student, classmate):
     lines = put_on_roster(course, [(student.email, ""), ("other@example.org", "")])
     for line, user in zip(lines, (student, classmate), strict=True):
-        signed_in(user).post(line.link)
+        signed_in(user).post(as_mailed(line.link, line.email))
         user.refresh_from_db()
     assert (student.email_proved, classmate.email_proved) == (True, False)
 

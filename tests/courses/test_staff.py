@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
@@ -40,6 +41,18 @@ def test_an_invited_colleague_needs_no_administrator(
     assert signed_in(classmate).post(link).status_code == 404
     assert roles(course) == {"Instructor": "owner", "Outsider": role}
     assert User.objects.get(pk=outsider.pk).role == site_role
+
+
+def test_taking_an_invitation_to_teach_gives_no_place_in_other_courses(
+    course, instructor, colleague, outsider
+):
+    signed_in(outsider).post(invite(course, instructor, "own@example.edu", "instructor"))
+    other = enrolment.create_course("Other", colleague)
+    send(colleague, "courses:add-instructor", other.pk, email=outsider.email, role="instructor")
+    assert roles(other) == {"Colleague": "owner"}
+    call_command("set_role", outsider.email, "instructor")
+    send(colleague, "courses:add-instructor", other.pk, email=outsider.email, role="instructor")
+    assert roles(other)["Outsider"] == "instructor"
 
 
 def test_a_proved_address_needs_no_link_and_a_role_can_be_changed(course, instructor, outsider):

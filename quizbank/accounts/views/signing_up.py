@@ -45,8 +45,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         if not new_accounts.allows(client_address(request)):
             return too_many(request, "Many accounts have been made from your network.")
         user = form.unsaved_user()
-        user.email_proved = user.email == invited
-        if (user.email_proved or not settings.EMAIL_ENABLED) and _saved(user):
+        if (user.email == invited or not settings.EMAIL_ENABLED) and _saved(user):
             return let_in(request, user)
         if settings.EMAIL_ENABLED:
             return _ask_for_proof(request, user, going_to)

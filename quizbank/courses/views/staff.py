@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.accounts.admission import invites
 from quizbank.accounts.models import User
+from quizbank.accounts.proving import prove_if_mailed
 from quizbank.courses import staff
 from quizbank.courses.access import taught_course
 from quizbank.courses.forms import StaffForm
@@ -86,10 +87,11 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     now = timezone.now()
     found = StaffInvitation.objects.open(now).select_related("course").filter(token=token).first()
     if found and not (request.method == "POST" and isinstance(request.user, User)):
-        context = {"invitation": found, "next": request.path}
+        context = {"invitation": found, "next": request.get_full_path()}
         return render(request, "courses/staff_invitation.html", context)
     try:
         if found and isinstance(request.user, User) and staff.accept(found, request.user, now):
+            prove_if_mailed(request.user, request.get_full_path(), now)
             messages.success(request, f"You are an {found.role} in {found.course.name}.")
             return redirect("courses:detail", found.course_id)
     except Refused as refusal:

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_GET, require_POST
 from quizbank.accounts.access import SignedInRequest
 from quizbank.accounts.admission import invites
 from quizbank.accounts.models import User
+from quizbank.accounts.proving import prove_if_mailed
 from quizbank.accounts.search import matching
 from quizbank.accounts.views.signing_in import CLASSROOM
 from quizbank.courses.access import taught_course
@@ -142,13 +143,14 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         if user and request.method == "POST":
             if not invitations.take(found, user, now):
                 return _dead_link(request)
+            prove_if_mailed(user, request.get_full_path(), now)
             messages.success(request, f"You have joined {found.course.name}.")
             return redirect("courses:detail", found.course_id)
         if user:
             invitations.check_may_take(found, user)
     except Refused as refusal:
         return error_page(request, "You cannot use this invitation", str(refusal), 403)
-    context = {"invitation": found, "next": request.path}
+    context = {"invitation": found, "next": request.get_full_path()}
     return render(request, "rosters/invitation.html", context)
 
 
