@@ -52,7 +52,7 @@ class Text:
             self._check(names)
         except ExpressionError:
             raise error from None
-        self.slips: tuple[ExpressionError, ...] = (error,)
+        self.slips = (error,)
 
     def _check(self, names: Collection[str]) -> None:
         filling = self._filling(names)
