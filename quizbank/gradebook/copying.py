@@ -1,9 +1,11 @@
 """Copying a course for another term: its schedule, work and weights, but none of its people."""
 
 from datetime import UTC, date, datetime, timedelta
+from string import digits
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
+from django.utils.crypto import get_random_string
 
 from quizbank.accounts.models import User
 from quizbank.courses.enrolment import create_course
@@ -62,7 +64,9 @@ def _copy(
             raise Refused
         return editing.duplicate(assignment, course, created_at=now, **times)
     copy = building.duplicate(assignment, course, now)
-    Quiz.objects.filter(pk=copy.pk).update(**times)
+    # Last term's class knows the old code, and with none the quiz could be sat from anywhere.
+    start_code = assignment.start_code and get_random_string(6, digits)
+    Quiz.objects.filter(pk=copy.pk).update(start_code=start_code, **times)
     return copy
 
 

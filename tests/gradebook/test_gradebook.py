@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from quizbank.bank.models import Topic
@@ -145,6 +146,17 @@ def test_the_presets_make_a_quiz_and_an_exam(course, instructor):
         ("Exam 1", 3),
         ("Quiz 2", 2),
     ]
+
+
+def test_a_copy_has_another_name_and_new_start_codes(course, instructor, small_bank):
+    make_quiz(course, small_bank.values(), title="In the hall", start_code="blue")
+    make_quiz(course, small_bank.values(), title="At home")
+    form = signed_in(instructor).get(reverse("gradebook:copy", args=[course.pk]))
+    assertContains(form, f'value="Copy of {course.name}"')
+    send(instructor, "gradebook:copy", course.pk, name="Autumn", starts="2026-09-07")
+    codes = dict(Quiz.objects.filter(course__name="Autumn").values_list("title", "start_code"))
+    assert codes["In the hall"] not in {"", "blue"}
+    assert codes["At home"] == ""
 
 
 def test_a_copy_has_every_date_shifted_and_nobody_in_it(

@@ -34,7 +34,7 @@ def new_assignment(request: SignedInRequest, course_id: int) -> HttpResponse:
 @cost(Cost.PAGE, post=Cost.SLOW)
 def copy(request: SignedInRequest, course_id: int) -> HttpResponse:
     source = taught_course(request.user, course_id, Can.SEE_KEYS)
-    form = CopyForm(request.POST or None, initial={"name": source.name})
+    form = CopyForm(request.POST or None, initial={"name": f"Copy of {source.name}"})
     if form.is_valid():
         chosen = form.cleaned_data
         zone = zone_named(chosen["zone"]) or UTC_ZONE
