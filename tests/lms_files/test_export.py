@@ -169,7 +169,7 @@ def test_both_files_say_what_was_left_out():
     selection = selection_of(THIRDS, FORMULA, CHAIN)
     in_moodle = exported("moodle", selection).decode()
     in_canvas = unzipped(exported("canvas", selection))["README.txt"].decode()
-    for words in ("part f, is a formula", "whole template", "all or nothing", "only 1 of the 2"):
+    for words in ("part f, is a formula", "whole question", "all or nothing", "only 1 of the 2"):
         assert words in in_moodle
         assert words in in_canvas
     assert not list(left_out(selection_of(PRODUCT)))

@@ -65,8 +65,8 @@ def test_a_private_template_is_exported_only_by_those_who_may_see_it(teacher, co
     assert teacher.post(url("template", private.pk), ask).status_code == 404
     assert b"Secret" not in teacher.post(url("topic", private.topic_id), ask).content
     assert b"Secret" in signed_in(colleague).post(url("topic", private.topic_id), ask).content
-    assert "2 templates" not in teacher.get(url("choose")).text
-    assert "2 templates" in signed_in(colleague).get(url("choose")).text
+    assert "2 questions" not in teacher.get(url("choose")).text
+    assert "2 questions" in signed_in(colleague).get(url("choose")).text
 
 
 def test_nobody_else_reaches_a_quiz_or_its_papers(teacher, quiz, student, colleague, small_bank):
@@ -128,13 +128,12 @@ def test_the_key_as_drawn_outlasts_a_change_to_the_template_and_quiz(teacher, co
     papers = teacher.get(url("papers", paper_set.pk)).text
     pairs = re.findall(r"Take (\d+) and (\d+)", papers)
     assert len(set(pairs)) == 6
-    assert "Edited since" not in papers
+    assert "a newer version" not in papers
 
     publish(PRODUCT.replace("a * b", "a - b").replace("101, 199", "1, 5"), owner=None)
     quiz.items.all().delete()
     assert (
-        "Edited or fixed since this set was drawn: A product"
-        in teacher.get(url("papers", paper_set.pk)).text
+        "a newer version or a fix for: A product" in teacher.get(url("papers", paper_set.pk)).text
     )
     key = teacher.get(url("key", paper_set.pk) + "?as-drawn").text
     assert re.findall(r"<mn>(\d+)</mn>", key) == [str(int(a) * int(b)) for a, b in pairs]

@@ -49,7 +49,7 @@ def left_out(selection: Selection) -> Iterator[str]:
             fate = (
                 "It stays as unmarked working where other parts need it."
                 if any(map(can_be_marked, template.parts))
-                else "The whole template is left out."
+                else "The whole question is left out."
             )
             yield f"“{template.title}”, part {part.name}, is {what}, which cannot be marked. {fate}"
 

@@ -14,6 +14,7 @@ from quizbank.lms_files.forms import PapersForm
 from quizbank.lms_files.models import PaperSet
 from quizbank.lms_files.printing import draw_set, open_papers
 from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.quizzes.teaching.lines import lines_of
 from quizbank.site.costs import Cost, cost
 from quizbank.site.http import page_of
 from quizbank.site.refusal import Refused
@@ -33,7 +34,8 @@ def paper_sets(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         else:
             return redirect("lms_files:papers", paper_set.pk)
     page = page_of(request, quiz.paper_sets.defer("papers"), SETS_A_PAGE)
-    context = {"quiz": quiz, "tab": "print", "form": form, "page": page}
+    behind = [line for line in lines_of(quiz) if line.update]
+    context = {"quiz": quiz, "tab": "print", "form": form, "page": page, "behind": behind}
     return render(request, "lms_files/paper_sets.html", context)
 
 

@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from django.urls import reverse
 
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish, published
@@ -13,6 +14,7 @@ from quizbank.quizzes.teaching.lines import lines_of
 from quizbank.quizzes.teaching.readiness import pinned_notice
 from tests.quizzes.sitting import NOON, sit
 from tests.support.bank import CHAIN, PRODUCT
+from tests.support.cast import signed_in
 
 TAGGED = PRODUCT.replace("topic:", "tags: [exam]\ntopic:")
 OTHER = TAGGED.replace("id: product", "id: other")
@@ -40,6 +42,13 @@ def pinned(course, product, chain):
 
 def serving(quiz):
     return [list(slot.versions) for slot in plan_of(quiz).slots]
+
+
+def test_the_print_tab_says_when_papers_would_have_an_old_version(pinned, instructor):
+    client, tab = signed_in(instructor), reverse("lms_files:print", args=[pinned.pk])
+    assert "Update from the bank" not in client.get(tab).text
+    publish(CHAIN.replace("A sum, tripled", "Thrice a sum"), owner=instructor)
+    assert "Update from the bank" in client.get(tab).text
 
 
 def test_only_an_update_brings_in_edits_and_new_questions(
