@@ -104,7 +104,7 @@ class OtherDatesForm(DatesForm):
             return chosen
         proposed = self.work.other_dates.model(**self._whom(), **self._times())
         if not (proposed.opens_at or proposed.closes_at):
-            self.add_error("closes_at", "Give an opening time, a closing time or both.")
+            self.add_error("closes_at", "Give one of these times, or both.")
         elif proposed.over(self._otherwise(proposed)).is_backwards:
             self.add_error("closes_at", "It must close after it opens for them. Give both times.")
         return chosen

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from quizbank.accounts.models import User
 from quizbank.bank.models import Template
-from quizbank.courses.models import Course
+from quizbank.courses.models import Course, Dates
 from quizbank.quizzes.deadlines import all_closed
 from quizbank.quizzes.models import MOST_QUESTIONS, Quiz, Release
 from quizbank.quizzes.teaching.lines import QuizLine, Totals
@@ -39,16 +39,14 @@ def _unfillable(lines: Sequence[QuizLine]) -> Iterator[Finding]:
 
 
 def contradictions(quiz: Quiz, now: datetime) -> Iterator[Finding]:
-    if quiz.opens_at and quiz.closes_at:
-        window = quiz.closes_at - quiz.opens_at
-        if window <= timedelta(0):
-            yield Finding("The quiz must close after it opens.", "closes_at")
-        elif window < timedelta(minutes=quiz.minutes or 0) and not quiz.dates.has_closed(now):
-            yield Finding(
-                f"The time limit is longer than the {window // timedelta(minutes=1)} min for "
-                "which the quiz is open. Shorten it, or close the quiz later.",
-                "minutes",
-            )
+    if quiz.dates.is_backwards:
+        yield Finding("The quiz must close after it opens.", "closes_at")
+    elif window := _short_window(quiz, quiz.dates, now):
+        yield Finding(
+            f"The time limit is longer than the {window} min for which the quiz is open. "
+            "Shorten it, or close the quiz later.",
+            "minutes",
+        )
     for setting, what in (("show_scores", "Scores"), ("show_solutions", "Solutions")):
         if getattr(quiz, setting) == Release.AT_CLOSE and quiz.closes_at is None:
             yield Finding(
@@ -59,9 +57,7 @@ def contradictions(quiz: Quiz, now: datetime) -> Iterator[Finding]:
 
 
 def cautions(quiz: Quiz, lines: Sequence[QuizLine], now: datetime) -> Iterator[Finding]:
-    for other in quiz.other_dates.select_related("student"):
-        if other.over(quiz.dates).is_backwards:
-            yield Finding(f"For {other.name} it closes before it opens.", "opens_at")
+    yield from cautions_on_other_dates(quiz, now)
     if all_closed(quiz, now):
         return
     if quiz.show_solutions == quiz.show_scores == Release.AT_END:
@@ -81,6 +77,27 @@ def cautions(quiz: Quiz, lines: Sequence[QuizLine], now: datetime) -> Iterator[F
     for line in lines:
         if line.caution:
             yield Finding(f"“{line.name}”: {line.caution}", item_id=line.item.pk)
+
+
+def cautions_on_other_dates(quiz: Quiz, now: datetime) -> Iterator[Finding]:
+    for other in quiz.other_dates.select_related("student"):
+        dates = other.over(quiz.dates)
+        if dates.is_backwards:
+            yield Finding(f"For {other.name} it closes before it opens.", "opens_at")
+        elif window := _short_window(quiz, dates, now):
+            yield Finding(
+                f"For {other.name} it is open for only {window} min, so they cannot use the "
+                f"time limit of {quiz.minutes} min.",
+                "minutes",
+            )
+
+
+def _short_window(quiz: Quiz, dates: Dates, now: datetime) -> int | None:
+    """The minutes from opening to a close that is still to come, if the time limit is longer."""
+    if not (dates.opens_at and dates.closes_at and quiz.minutes) or dates.has_closed(now):
+        return None
+    window = (dates.closes_at - dates.opens_at) / timedelta(minutes=1)
+    return max(int(window), 1) if window < quiz.minutes else None
 
 
 def pinned_notice(template: Template, instructor: User, now: datetime) -> str:

@@ -134,7 +134,7 @@ def test_a_student_has_other_dates_before_starting_and_sees_them(
 ):
     quiz = make_quiz(course, small_bank.values(), closes_at=soon(-60))
     own = {"who": f"student:{student.pk}", "zone": "UTC"}
-    assert "Give an opening time" in teacher.post("dates", quiz.pk, **own).text
+    assert "Give one of these times" in teacher.post("dates", quiz.pk, **own).text
     assert "must close after" in teacher.post("dates", quiz.pk, **own, opens_at=typed(soon(1))).text
     teacher.post("dates", quiz.pk, **own, closes_at=typed(soon(20)))
     for url in (f"/quizzes/{quiz.pk}/", f"/courses/{course.pk}/"):
@@ -169,6 +169,19 @@ def test_a_save_that_arrived_in_time_counts_though_the_attempt_was_graded_first(
     right = right_answers(questions_of(attempt)[0])
     save(attempt, [change(0, at(29, 59), **right)], at(30, 9))
     assert (Attempt.objects.get().score, attempt.late_saves.undecided().count()) == (2, 0)
+
+
+@pytest.mark.parametrize(("open_for", "warned"), [(20, True), (30, False)])
+def test_other_dates_that_cut_the_time_limit_are_pointed_out(
+    teacher, course, small_bank, student, soon, open_for, warned
+):
+    quiz = make_quiz(course, small_bank.values(), minutes=30)
+    assert "<dt>Other dates" not in teacher.get("quiz", quiz.pk).text
+    quiz.other_dates.create(student=student, opens_at=soon(60), closes_at=soon(60 + open_for))
+    for tab in ("quiz", "dates"):
+        page = teacher.get(tab, quiz.pk).text
+        assert f">{student.name}</a>" in page
+        assert (f"it is open for only {open_for} min" in page) == warned
 
 
 def test_a_students_dates_come_before_their_sections_and_follow_a_move(

@@ -15,16 +15,18 @@ from quizbank.courses.roles import Can
 from quizbank.quizzes.deadlines import CutsShort, changing_dates
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.teaching.access import taught_quiz
+from quizbank.quizzes.teaching.readiness import cautions_on_other_dates
 from quizbank.quizzes.teaching.views.outcome import ask_before_cutting, may_cut
 from quizbank.site.http import whole_number
 
 
 def other_dates(request: SignedInRequest, quiz_id: int) -> HttpResponse:
-    quiz = taught_quiz(request.user, quiz_id, on_post(request, Can.ASSIST))
-    form = OtherDatesForm(request, quiz.course, quiz, timezone.now())
+    quiz, now = taught_quiz(request.user, quiz_id, on_post(request, Can.ASSIST)), timezone.now()
+    form = OtherDatesForm(request, quiz.course, quiz, now)
     if form.is_valid():
         return _change(request, quiz, form.save, "Their dates are saved.")
-    context = {"quiz": quiz, "tab": "dates", "form": form}
+    cautions = list(cautions_on_other_dates(quiz, now))
+    context = {"quiz": quiz, "tab": "dates", "form": form, "cautions": cautions}
     return render(request, "quizzes/teaching/dates.html", context)
 
 

@@ -67,6 +67,7 @@ def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         "behind": [line for line in lines if line.update],
         "faults": readiness.faults(quiz, lines, now),
         "cautions": list(readiness.cautions(quiz, lines, now)),
+        "other_dates": list(quiz.other_dates.select_related("student").order_by("-section", "pk")),
         "exposure": exposure.exposure_of(quiz, lines, request.user),
         "counts": head_counts(quiz, now),
         "attempts": quiz.attempts.aggregate(
