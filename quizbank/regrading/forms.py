@@ -229,9 +229,11 @@ class FixForm(forms.Form):
     def _details(self, fix: str) -> tuple[str, dict[str, Any]]:
         data = self.cleaned_data
         match fix:
-            case Kind.REKEY:  # named by its id, since a copy often keeps its original's title
+            case Kind.REKEY:
                 version = Version.objects.get(pk=data["version"])
-                named = f"version {version.number} of {version.template.slug}"
+                named = f"version {version.number}"
+                if version.template_id != self.template.pk:
+                    named += f" of {version.template.slug}"  # a copy often keeps the title
                 return f"Mark with {named}", {"version": version}
             case Kind.WIDEN:
                 part, tolerance = data["ranged_part"], data["tolerance"]

@@ -50,7 +50,7 @@ def test_the_report_has_keys_redraws_and_the_best_guess(author, draft, full_chec
         .replace("question:", "require:\n  - a <= 6\nquestion:")
     )
     report = words(send(author, draft, "check", source=source))
-    assert "Variants drawn 1,000" in report
+    assert "Draws 1,000" in report
 
     # a is 1, 3, 4, 5 or 6: the condition refuses four in ten, and 2 + 2 = 2 * 2 one in ten.
     bars = dict(re.findall(r"(\d+) (\d{3})", report.split("5 different keys")[1].split("Redr")[0]))

@@ -13,6 +13,7 @@ from tests.regrading.repairing import (
     score_of,
     set_mark,
     sit_again,
+    take_back,
     true_answers,
 )
 from tests.support.bank import CHAIN, Practising
@@ -108,3 +109,13 @@ def test_a_wrong_answer_stays_wrong_once_marks_to_all_are_taken_back(
     for remedy in ("award", "unaward"):
         repair(instructor, course, template, remedy, practice="on")
     assert standing_tries("triple") == ["incorrect"]
+
+
+def test_a_take_back_is_called_one_throughout(instructor, course, quiz, faulty, correct, student):
+    answer(quiz, student, true_answers)
+    correct()
+    repair(instructor, course, faulty)
+    previewed = take_back(instructor)
+    assert "<h1>Take back: Mark with version 2 <" in previewed.page
+    assert ">Take it back</button>" in previewed.page
+    assert "The fix is taken back." in previewed.client.get(previewed.apply().url).text

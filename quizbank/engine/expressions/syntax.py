@@ -22,6 +22,7 @@ _ADVICE = [
     (r"[−×÷≤≥≠·]", "Type operators in plain characters: `-`, `*`, `/`, `<=`, `>=`, `!=`."),
     (r"&&|\|\||!(?!=)", "Write `and`, `or` and `not` in words."),
     (r"(?<![\w.])\d++\.?\d*+(?![eE][-+]?\d)[A-Za-z(]", "Write `*` to multiply: `2 * x`, not `2x`."),
+    (r"^\s*=(?!=)", "Leave out the `=` at the start."),
     (r"^[^(]*(?<![=!<>])=(?!=)", "Write `==` to test whether two values are equal."),
 ]
 

@@ -107,7 +107,8 @@ def _decide(request: SignedInRequest, ruling: Ruling, reach: Reach) -> HttpRespo
         except ChangedError:
             changed = True
         else:
-            messages.success(request, "The fix is applied.")
+            done = "taken back" if reach.same_as else "applied"
+            messages.success(request, f"The fix is {done}.")
             return redirect("regrading:logged", made.pk)
     plan = make_plan(ruling, reach, now)
     preview = Preview(plan, replay_all(plan.rewrites, now, whole=False))

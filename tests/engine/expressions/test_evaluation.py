@@ -150,6 +150,7 @@ def test_an_expression_says_what_it_reads():
         ("f'{1 if total > 2.5else 3}'", "space between the number and `else`"),
         ("total(1 + 2)", "To multiply"),
         ("total = 1", "`==`"),
+        ("=1 + 2", "Leave out the `=`"),
         ("{{ total }}", "Write names bare"),
         ("total.T", "transpose"),
         ("(1 + 2", "never closed"),
