@@ -15,6 +15,7 @@ from django.utils import timezone
 from quizbank.accounts.models import User
 from quizbank.courses.dates import class_dates
 from quizbank.courses.models import Course, Dates
+from quizbank.gradebook.assignments import given_homework
 from quizbank.gradebook.models import Assignment
 from quizbank.homework.models import Homework, HomeworkDates
 from quizbank.homework.scoring import Earned, Result, Worksheet, earned_in, worksheets_of
@@ -74,6 +75,10 @@ class Scorer:
         self._quizzes = [each for each in assignments if isinstance(each, Quiz)]
         sheets = worksheets_of(each for each in assignments if isinstance(each, Homework))
         self._sheets = {sheet.homework: sheet for sheet in sheets}
+        # A goal can be reached elsewhere, which earns nothing in a draft that nobody has had.
+        hidden = [sheet.homework.pk for sheet in sheets if not sheet.homework.published]
+        begun = set(given_homework(course).filter(pk__in=hidden))
+        self._given = [s for s in sheets if s.homework.published or s.homework in begun]
         totals: dict[int, Fraction] = defaultdict(Fraction)
         items = Item.objects.filter(quiz__in=self._quizzes).values_list("quiz", "count", "marks")
         for quiz, count, marks in items:
@@ -86,7 +91,7 @@ class Scorer:
     def scores(self, student_ids: Collection[int]) -> dict[int, list[Score]]:
         """For each student, one score an assignment."""
         sittings = _sittings(self._quizzes, student_ids)
-        earned = earned_in(list(self._sheets.values()), student_ids)
+        earned = earned_in(self._given, student_ids)
         theirs = Q(student=None) | Q(student__in=student_ids)
         quiz_dates = class_dates(QuizDates.objects.filter(theirs, work__in=self._quizzes))
         due_dates = class_dates(HomeworkDates.objects.filter(theirs, work__in=list(self._sheets)))

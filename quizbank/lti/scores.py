@@ -13,7 +13,7 @@ from fractions import Fraction
 from urllib.parse import urlsplit
 
 from django.db import transaction
-from django.db.models import QuerySet, TextField
+from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -41,7 +41,9 @@ _SCORE = "application/vnd.ims.lis.v1.score+json"
 def queue_where_due(now: datetime | None = None) -> None:
     """Periodic. Of several processes, the one that moves a course's time on takes it."""
     now, turn_ends = now or timezone.now(), time.monotonic() + SECONDS_A_TURN
-    due = CourseLink.objects.filter(scores_due_at__lte=now, course__archived_at=None)
+    just_archived = Q(scores_due_at__lte=F("course__archived_at") + WHEN_QUIET)  # its last scores
+    current = CourseLink.objects.filter(Q(course__archived_at=None) | just_archived)
+    due = current.filter(scores_due_at__lte=now)
     for link in due.select_related("course", "platform").order_by("scores_due_at")[:20]:
         if not due.filter(pk=link.pk).update(scores_due_at=now + WHEN_QUIET):
             continue

@@ -11,6 +11,7 @@ from django.utils import timezone
 from quizbank.bank.versions import publish
 from quizbank.courses.models.roster import Proof
 from quizbank.courses.roster import class_list
+from quizbank.homework.models import Milestone
 from quizbank.lti.models import Column, CourseLink, SentScore
 from quizbank.lti.scores import queue_changes, queue_where_due
 from quizbank.outbox.sending import send_due
@@ -18,7 +19,7 @@ from quizbank.own_data.download import own_data
 from quizbank.own_data.erasure import erase
 from quizbank.quizzes.models import Quiz, Release
 from quizbank.quizzes.releasing import release
-from tests.homework.doing import Working, make_homework, question
+from tests.homework.doing import Working, goal, make_homework, question, send
 from tests.quizzes.sitting import make_quiz, sit
 from tests.regrading.repairing import WRONG_CHAIN, answer, repair, take_back, true_answers
 from tests.support.bank import CHAIN
@@ -168,6 +169,30 @@ def test_a_homeworks_column_is_found_though_nobody_opened_its_link(lms, linked, 
     Working(get_user(lms.launch(lms.opening(ASHA)).client), homework).solve()
     assert (later(), later()) == ([], [("id-asha", 1, 2)])
     assert (lms.scores[0][0], lms.scores[0][1]["activityProgress"]) == ("5", "InProgress")
+
+
+def test_a_goal_that_is_already_reached_sends_nothing_until_its_homework_is_published(
+    lms, linked, small_bank, later
+):
+    now = timezone.now()
+    draft = make_homework(linked, goal("gini"), published=False, closes_at=now + timedelta(days=9))
+    asha = get_user(lms.launch(lms.opening(ASHA, f"homework-{draft.pk}")).client)
+    topic = small_bank["product"].topic
+    Milestone.objects.create(student=asha, topic=topic, goal="solid", reached_at=now)
+    assert later() == []
+    linked.homework.update(published=True)
+    assert later() == [("id-asha", 1, 1)]
+
+
+def test_a_score_that_is_released_just_before_the_course_is_archived_still_goes(
+    lms, linked, quiz, later, instructor
+):
+    sit(quiz, arrive(lms, ASHA, quiz), right=[0])
+    send(instructor, "courses:archive", linked.pk)
+    assert later() == [("id-asha", 2, 4)]
+    due_at = CourseLink.objects.get().scores_due_at
+    later()
+    assert CourseLink.objects.get().scores_due_at == due_at
 
 
 @pytest.mark.parametrize(("status", "said"), [(503, "is busy"), (409, "yet"), (400, "refused it")])
