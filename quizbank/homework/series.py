@@ -13,7 +13,9 @@ from quizbank.answers.models import ServedVariant
 from quizbank.answers.rulings import rekeys
 from quizbank.answers.serving import choose_template
 from quizbank.bank.catalogue import catalogue_of_course
+from quizbank.bank.freshness import repeats_its_key
 from quizbank.bank.models import Topic
+from quizbank.bank.versions import published
 from quizbank.courses.models import Course
 from quizbank.homework.listing import Assigned, assigned_to, homework_of
 from quizbank.homework.models import SERIES, Homework, Task
@@ -96,7 +98,9 @@ class HomeworkSeries(Series):
         met = list(self.variants.order_by("pk").values_list("place", "version__template"))
         here = [template for at, template in met if at == place]
         if not task.goal and len(here) % MISSES_BEFORE_A_CHANGE and here[-1] in catalogue.entries:
-            return catalogue.entries[here[-1]].version_id
+            missed = catalogue.entries[here[-1]].version_id
+            if not repeats_its_key(published(missed).template):  # which its solution has shown
+                return missed
         avoid = [str(each) for each in (here[-1:] if task.goal else dict(met).values())]
         choice = choose_template(
             learner_of(self.student.pk),

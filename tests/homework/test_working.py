@@ -174,6 +174,16 @@ def test_a_pool_repeats_a_miss_once_and_then_varies(course, student, small_bank)
     assert met[0] == met[1] != met[2] != met[3]
 
 
+def test_a_pool_does_not_repeat_a_question_whose_key_it_has_just_shown(course, student, topics):
+    fixed = PRODUCT.replace("integer(101, 199)", "150").replace("integer(11, 49)", "12")
+    for name in ("one", "other"):
+        publish(fixed.replace("id: product", f"id: {name}"), owner=None)
+    homework = make_homework(course, pool("gini", 1))
+    shown = Working(student, homework)
+    shown.send(solution="show")
+    assert Working(student, homework).served.version_id != shown.served.version_id
+
+
 def test_a_pool_keeps_to_what_the_course_may_practise(
     course, student, instructor, colleague, topics
 ):
