@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run demo test lint setup
+.PHONY: run demo test lint screenshots setup
 
 run: .venv/.runtime
 	$(BIN)/python manage.py serve --port $(PORT)
@@ -20,6 +20,9 @@ lint: setup
 	$(BIN)/djlint --check --quiet templates
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+screenshots: .venv/.development
+	$(BIN)/python -m screenshots
 
 setup: .venv/.development .venv/oidc-provider/.installed
 

@@ -171,7 +171,7 @@ CONTENT_SECURITY_POLICY = {
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
-STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STATICFILES_DIRS = [ASSETS_DIR / "static", ("manual", ASSETS_DIR / "docs/pictures")]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "quizbank.site.storage.HashedStaticFiles"},

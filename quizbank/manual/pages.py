@@ -11,6 +11,8 @@ from django.utils.html import strip_tags
 from django.utils.text import slugify
 from markdown_it import MarkdownIt
 
+from quizbank.manual.pictures import with_pictures
+
 _LINK_TO_A_PAGE = re.compile(r'(?<=<a href=")([\w-]+)\.md')
 _HEADING = re.compile(r"<(h[2-4])>(.*?)</\1>")
 _SECTION = re.compile(r'<h2 id="([^"]*)">(.*?)</h2>')
@@ -33,7 +35,7 @@ def files() -> dict[str, Path]:
 @cache
 def page_named(name: str) -> Page:
     heading, _, body = files()[name].read_text("utf-8").partition("\n")
-    html = _HEADING.sub(_anchored, _markdown.render(body))
+    html = _HEADING.sub(_anchored, with_pictures(_markdown.render(body)))
     html = _LINK_TO_A_PAGE.sub(lambda link: reverse("manual:page", args=[link[1]]), html)
     # What scrolls sideways must be within the keyboard's reach.
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
