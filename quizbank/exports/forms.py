@@ -31,6 +31,11 @@ class LmsGradesForm(forms.Form):
         required=False,
         help_text="A grade item that Moodle makes from a file is out of 100.",
     )
+    unreleased = forms.BooleanField(
+        label="Also give scores that are not released",
+        required=False,
+        help_text="Students will see them in the LMS, unless you hide its column.",
+    )
     unconfirmed = forms.BooleanField(
         label="Also use addresses that are not confirmed",
         required=False,
@@ -63,6 +68,7 @@ class LmsGradesForm(forms.Form):
             section=chosen.get("section", ""),
             in_percent=chosen["in_percent"],
             unconfirmed=chosen.get("unconfirmed", False),
+            unreleased=chosen["unreleased"],
         )
         if chosen["target"] == "canvas":
             return lms_grades.canvas(grades)

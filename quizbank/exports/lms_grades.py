@@ -44,8 +44,12 @@ class Grades:
         section: str,
         in_percent: bool,
         unconfirmed: bool,
+        unreleased: bool,
     ) -> "Grades":
-        """Anyone can sign up with any address, so an `unconfirmed` one is used only if asked."""
+        """Anyone can sign up with any address, so an `unconfirmed` one is used only if asked.
+
+        The same goes for an `unreleased` score, which the LMS would show to its student.
+        """
         settle_course(course.pk, now, seconds=None)
         scorer = Scorer(course, assignments, now)
         out_of = [100.0 if in_percent else float(each) for each in scorer.out_of]
@@ -54,7 +58,10 @@ class Grades:
             Listed(
                 students[pk],
                 students[pk].known_email or (_claimed(students[pk]) if unconfirmed else ""),
-                list(map(_mark, scores, out_of)),
+                [
+                    _mark(score, most) if score.released or unreleased else None
+                    for score, most in zip(scores, out_of, strict=True)
+                ],
             )
             for pk, scores in scorer.scores(students).items()
         ]

@@ -65,6 +65,13 @@ def test_moodle_gets_no_row_without_an_id_and_a_dash_for_no_grade(download):
     ]
 
 
+def test_a_held_score_goes_to_the_lms_only_when_asked_for(course, student, small_bank, download):
+    exam = make_quiz(course, small_bank.values(), title="Exam", show_scores="held")
+    sit(exam, student, right=[0])
+    assert download("moodle", assignments=key_of(exam))[1] == [student.email, "-"]
+    assert download("moodle", assignments=key_of(exam), unreleased="on")[1] == [student.email, "2"]
+
+
 def test_a_file_holds_only_the_chosen_work_and_section(course, download):
     only = key_of(course.homework.get())
     assert download("moodle", assignments=only, section="A", unconfirmed="on") == [
