@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 ROOT = Path(__file__).resolve().parents[1]
 PICTURES = ROOT / "docs/pictures"
 PHONE = ViewportSize(width=360, height=740)
-DESK = ViewportSize(width=880, height=1000)  # narrow, so that its text can be read in a column
+DESK = ViewportSize(width=930, height=1000)  # narrow, so that its text can be read in a column
 WIDE = ViewportSize(width=1180, height=1000)
 MARGIN = 12
 COVER = ("today", "marked-question", "question-form")
@@ -123,5 +123,5 @@ def make_cover() -> None:
     for panel in panels:
         cover.paste(panel, (left, gap))
         left += panel.width + gap
-    palette = cover.quantize(256, Image.Quantize.FASTOCTREE)
+    palette = cover.quantize(256, Image.Quantize.MEDIANCUT)
     palette.save(ROOT / "docs/screenshot.png", optimize=True)

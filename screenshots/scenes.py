@@ -86,8 +86,8 @@ def roster(camera: Camera) -> None:
 def homework(camera: Camera) -> None:
     camera.sign_in(instructor)
     camera.open("homework:tasks", last_homework.pk)
-    camera.crop("homework", height=680)
-    camera.open("homework:progress", last_homework.pk)
+    camera.crop("homework", height=720)
+    camera.open("homework:progress", course.homework.get(title="Homework 12").pk)
     camera.crop("homework-progress", height=440)
 
 
@@ -161,7 +161,7 @@ def question_form(camera: Camera) -> None:
     camera.crop("question-form", height=940)
     camera.press("Check and publish")
     page.locator("#report", has_text="It passes").wait_for()
-    camera.crop("publish-check", within=page.locator("#report"), height=760)
+    camera.crop("publish-check", within=page.locator("#report"), height=920)
 
 
 SCENES = {

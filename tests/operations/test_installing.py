@@ -61,5 +61,7 @@ def test_an_installed_quizbank_serves_a_styled_question(source, tmp_path, monkey
         assert client.send("GET", address, headers={"Range": "bytes=0-9"}).status == 206
         assert "default-src 'self'" in page.headers["Content-Security-Policy"]
         assert "Fractions" in client.get("/help/typing-answers/").text
+        picture = re.search(r'<img src="(.*?)"', client.get("/help/students/").text)[1]
+        assert client.get(picture).body == (ROOT / "docs/pictures/today.webp").read_bytes()
         assert "Traceback" not in client.get("/no-such-page").text
     assert (tmp_path / "data/secret-key").stat().st_mode & 0o077 == 0
