@@ -58,6 +58,7 @@ def test_the_report_has_keys_redraws_and_the_best_guess(author, draft, full_chec
     shares = [float(share) for share in re.findall(r"([\d.]+)%", report)]
     assert shares == pytest.approx([20, 40, 10], abs=4)
     assert re.search(r"Line 9.*a &lt;= 6.*Line 17.*added", report)
+    assert re.search(r"Line 9 Condition 1 .*Line 17 Mistake 1", report)  # for those in the form
 
 
 def test_each_failing_seed_fails_in_the_preview(author, draft):

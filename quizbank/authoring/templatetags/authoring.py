@@ -8,6 +8,7 @@ from quizbank.authoring.form.naming import is_starter_id
 from quizbank.authoring.form.page import opening_notes
 from quizbank.authoring.form.placing import PlacedFault, placed
 from quizbank.authoring.form.words import DIFFICULTIES
+from quizbank.engine import Fault
 from quizbank.engine.check.report import Bar
 from quizbank.engine.kinds import KINDS
 
@@ -20,6 +21,12 @@ register.filter(opening_notes)
 @register.filter
 def placed_faults(findings: Findings) -> list[PlacedFault]:
     return placed(findings.source, findings.faults)
+
+
+@register.filter
+def placed_at(findings: Findings, line: int) -> list[PlacedFault]:
+    """The form's field for this line of the source, if it has one."""
+    return placed(findings.source, [Fault(line, "")])
 
 
 @register.filter
