@@ -6,7 +6,7 @@ from random import Random, SystemRandom
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.backends.utils import csrf_input
 from django.utils import timezone
@@ -20,6 +20,7 @@ from quizbank.answers.serving import choose_template, draw_variant
 from quizbank.answers.struggles import learner_to_advise, note_struggle
 from quizbank.bank.catalogue import Entry, catalogue_for
 from quizbank.bank.versions import published
+from quizbank.practice.bookmarks import bookmark_form
 from quizbank.practice.page import question_context
 from quizbank.practice.question import OvertakenError, Question
 from quizbank.practice.series import Ask, Series, find_series, series_or_404
@@ -112,7 +113,7 @@ def _serve(request: SignedInRequest, ask: Ask, now: datetime, rng: Random, **mor
 
 
 def _go_to_question(
-    request: HttpRequest, question: Question, now: datetime, series: Series | None = None
+    request: SignedInRequest, question: Question, now: datetime, series: Series | None = None
 ) -> HttpResponse:
     url = path_to("practice:question", question.served.pk)
     if not from_htmx(request):
@@ -169,9 +170,10 @@ def _is_struggle(question: Question) -> bool:
     return question.served.finished and not all(each.tries for each in question.progress)
 
 
-def _render(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+def _render(request: SignedInRequest, context: dict[str, Any]) -> HttpResponse:
     body = partial(fragment, "practice/question_body.jinja", **context)
     if from_htmx(request):
         return HttpResponse(body(whole_page=False))
-    whole = body(whole_page=True, csrf_input=csrf_input(request))
+    bookmark = bookmark_form(request, context["template_id"])
+    whole = body(whole_page=True, csrf_input=csrf_input(request), bookmark=bookmark)
     return render(request, "practice/question.html", {"variant": context["variant"], "body": whole})

@@ -24,6 +24,13 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// The bookmark outlives a check, but what it had to say is no longer news.
+document.addEventListener("htmx:beforeSwap", () => {
+  for (const name of ["data-reveal", "data-focus", "data-announce"]) {
+    for (const node of document.querySelectorAll(`.keep [${name}]`)) node.removeAttribute(name);
+  }
+});
+
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   // What the student asked for: a hint, a step or the solution.
   const asked = [...target.querySelectorAll("[data-reveal]")].pop();
