@@ -18,7 +18,7 @@ from quizbank.bank.catalogue import Catalogue, Entry, catalogue_for
 from quizbank.bank.models import Section, Topic, by_section
 from quizbank.practice.models import Bookmark
 from quizbank.practice.notes import formulas_in, typeset
-from quizbank.practice.search import LONGEST_QUERY, find
+from quizbank.practice.search import LONGEST_QUERY, find, respelt
 from quizbank.site.http import page_of
 from quizbank.site.throttle import throttle
 
@@ -143,7 +143,7 @@ def formulas(request: HttpRequest) -> HttpResponse:
     offered = list(Topic.objects.filter(slug__in=_catalogue(request).topics))
     topics = [topic for topic in offered if formulas_in(topic.note)]
     names = dict.fromkeys(topic.section for topic in topics)
-    chosen = asked if (asked := request.GET.get("section")) in names else ""
+    chosen = Section(asked) if (asked := request.GET.get("section")) in names else ""
     shown = by_section(topic for topic in topics if chosen in ("", topic.section))
     context = {
         "choices": [Section(name) for name in names],
@@ -164,6 +164,7 @@ def search(request: HttpRequest) -> HttpResponse:
     questions = [ListedQuestion(entry, catalogue.topics[entry.topic].title) for entry in entries]
     context = {
         "query": query,
+        "respelt": "" if topics or entries else respelt(query, catalogue),
         "longest": LONGEST_QUERY,
         "topics": topics,
         "page": page_of(request, questions, RESULTS_A_PAGE),

@@ -7,6 +7,7 @@ only by those who may practise them. The bank is small enough to scan, so there 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import TypeVar
 
@@ -18,6 +19,7 @@ from quizbank.bank.models import Template, Topic
 
 LONGEST_QUERY = 200
 MOST_TOPICS = 5
+MOST_WORDS_RESPELT = 4
 SHORTEST_PREFIX = 4  # a shorter term matches only a whole word
 WEIGHTS = (9, 3, 1)  # for a match in the title, in the tags, and in the text
 
@@ -127,3 +129,16 @@ def find(query: str, catalogue: Catalogue) -> tuple[list[Topic], list[Entry]]:
         for topic in Topic.objects.filter(slug__in=catalogue.topics)
     ]
     return _ranked(topics, terms)[:MOST_TOPICS], _ranked(questions, terms)
+
+
+def respelt(query: str, catalogue: Catalogue) -> str:
+    """The query in the nearest words of the titles, if that finds something."""
+    words = query.casefold().split()
+    if len(words) > MOST_WORDS_RESPELT:
+        return ""
+    titles = [each.title for each in catalogue.topics.values()]
+    titles += [each.title for each in catalogue.entries.values()]
+    known = set(re.findall(r"\w+", " ".join(titles).casefold()))
+    nearest = [(get_close_matches(word, known, 1, 0.8) or [word])[0] for word in words]
+    guess = " ".join(nearest)
+    return guess if nearest != words and any(find(guess, catalogue)) else ""

@@ -53,6 +53,19 @@ def test_a_title_ranks_above_wording_and_every_word_must_match(client):
     assert found(client, "Multiplying") == []  # a solution is not searched
 
 
+def test_a_letter_stays_with_the_name_that_it_begins(client):
+    like_product("wanted", "The one", "The p-value is")
+    like_product("other", "Another", "If p has this value")
+    assert found(client, "p-value") == found(client, "p value") == ["The one"]
+
+
+def test_a_mistyped_search_offers_the_nearest_word_that_the_reader_may_see(client, instructor):
+    like_product("wanted", "Missing eigenvalues")
+    like_product("private", "Secret kernels", owner=instructor)
+    assert 'href="?q=eigenvalues"' in client.get("/search/?q=eigenvlaues").text
+    assert "Did you mean" not in client.get("/search/?q=kernles").text
+
+
 def test_search_finds_a_topic_by_its_note(client):
     assert "entropy" in [t.slug for t in client.get("/search/?q=uncertain+bits").context["topics"]]
 
@@ -103,7 +116,7 @@ def test_a_bookmark_keeps_a_note_that_is_the_students_alone(student, classmate, 
     assert "Carry" not in signed_in(classmate).get("/practice/bookmarks/").text
     data = json.loads(client.post("/account/data/").getvalue())
     assert [each["note"] for each in data["bookmarks"]] == ["Carry the <b>one"]
-    client.post(url, {"remove": "1"})
+    client.post(url, {"forget": "1"})
     assert not Bookmark.objects.exists()
 
 
