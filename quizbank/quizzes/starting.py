@@ -106,12 +106,15 @@ def _check_code(quiz: Quiz, student: User, typed: str) -> None:
             raise Refused("That is not the start code. Ask whoever is running the quiz.")
 
 
+def running_practice(student: User, now: datetime) -> Attempt | None:
+    return _still_running(list(student.attempts.self_made().filter(ended_at=None)), now)
+
+
 def start_practice(
     student: User, title: str, plan: Plan, minutes: int | None, now: datetime, rng: Random
 ) -> Attempt:
     """The student's running practice quiz, or else a new one: they have one at a time."""
-    own = Attempt.objects.self_made().filter(student=student)
-    if running := _still_running(list(own.filter(ended_at=None)), now):
+    if running := running_practice(student, now):
         return running
     attempt = Attempt(
         student=student,
@@ -125,7 +128,7 @@ def start_practice(
     try:
         return _store(attempt, prepare(plan, attempt.scheme, rng))
     except IntegrityError:
-        return own.latest("pk")
+        return student.attempts.self_made().latest("pk")
 
 
 def start_preview(quiz: Quiz, instructor: User, now: datetime, rng: Random) -> Attempt:

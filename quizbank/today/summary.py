@@ -76,6 +76,7 @@ class Due:
     url: str
     state: str
     due_at: datetime | None
+    is_running: bool = False
 
 
 def work_due(student: User, now: datetime) -> list[Due]:
@@ -96,13 +97,14 @@ def _homework_due(student: User, now: datetime) -> Iterator[Due]:
 
 def _quizzes_due(student: User, now: datetime) -> Iterator[Due]:
     for row in statuses(student, quizzes_of(student)[:QUIZZES_LOOKED_AT], now):
-        if row.running or not (row.why_not or row.attempts):
-            state = "Under way" if row.running else f"Quiz in {row.quiz.course.name}"
-            url = reverse("quizzes:quiz", args=[row.quiz.pk])
-            yield Due(row.quiz.title, url, state, row.dates.closes_at)
+        url = reverse("quizzes:quiz", args=[row.quiz.pk])
+        if row.running:
+            yield Due(row.quiz.title, url, "Under way", row.running.deadline, is_running=True)
+        elif not (row.why_not or row.attempts):
+            yield Due(row.quiz.title, url, f"Quiz in {row.quiz.course.name}", row.dates.closes_at)
     for attempt in student.attempts.self_made().filter(ended_at=None).defer("sheet"):
         url = reverse("quizzes:attempt", args=[attempt.pk])
-        yield Due(attempt.title, url, "Under way", attempt.deadline)
+        yield Due(attempt.title, url, "Under way", attempt.deadline, is_running=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,11 +23,14 @@ async function list(into) {
   const names = await caches.keys();
   for (const name of [...names.filter((name) => name.startsWith("quiz-paper:")), CACHE]) {
     const cache = await caches.open(name);
+    const listed = new Set(); // a note is on its own page and on its topic's
     for (const request of await cache.keys()) {
       const { pathname } = new URL(request.url);
       if (pathname.startsWith("/static/") || pathname === LIST) continue;
       const html = await (await cache.match(request, { ignoreVary: true })).text();
       const { title } = new DOMParser().parseFromString(html.match(/<title>.*?<\/title>/s)[0], "text/html");
+      if (listed.has(title)) continue;
+      listed.add(title);
       const link = Object.assign(document.createElement("a"), { href: request.url, textContent: title.replace(/ · Quizbank$/, "") });
       into.appendChild(document.createElement("li")).append(link);
       into.hidden = false;

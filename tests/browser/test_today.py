@@ -57,6 +57,8 @@ def test_from_the_first_visit_through_placement_to_a_finished_day_and_its_review
     for button in ("Start the placement test", "Next round", "Next round"):
         press(page, button)
         fill_the_paper(page, lambda topic: topic != "ridge")
+    expect(page.locator("[data-score]").first).to_be_visible()
+    expect(page.get_by_role("link", name="More quizzes")).to_have_count(0)
     page.get_by_role("link", name="See where to start").click()
     expect(page.locator("ol.lines a").first).to_contain_text("Ridge")
     press(page, "Start with these")
@@ -96,6 +98,23 @@ def test_from_the_first_visit_through_placement_to_a_finished_day_and_its_review
     expect(reviews).to_have_text([re.compile("Support vector"), "Gini impurity"])
 
 
+def test_a_bookmark_stays_on_its_question_and_its_removal_can_be_undone(visit, student):
+    question = Practising(signed_in(student), Template.objects.first())
+    page = visit(f"/practice/{question.id}/", student)
+    note = page.get_by_label("Your private note")
+    press(page, "Bookmark")
+    note.fill("Carry\nthe one")
+    press(page, "Show solution")
+    expect(page.get_by_role("button", name="Next question")).to_be_focused()
+    press(page, "Save note")
+    expect(page.locator(".bookmark")).to_contain_text("Saved.")
+    page.reload()
+    press(page, "Remove bookmark")
+    press(page, "Undo")
+    expect(note).to_have_value("Carry\nthe one")
+    assert student.bookmarks.get().note == "Carry\nthe one"
+
+
 @pytest.fixture
 def signal(page):
     """`signal(False)` cuts the workers off as well, which Playwright's own switch does not."""
@@ -109,6 +128,8 @@ def signal(page):
 
 def test_notes_and_a_set_work_offline_and_sign_out_clears_them(visit, student, signal):
     page = visit("/topics/gini/", student)
+    wait_until_kept(page)
+    visit("/practice/notes/gini/")  # the same note, to be listed once
     wait_until_kept(page)
     visit("/today/offline-set/")
     press(page, "Take a set")

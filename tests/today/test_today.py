@@ -143,6 +143,35 @@ def test_an_open_quiz_is_listed_until_it_is_done(client, course, student, small_
     assert today(client)["due"] == []
 
 
+def test_a_quiz_under_way_is_listed_by_its_own_clock(client, course, small_bank, clock):
+    closes_at = clock.at + timedelta(days=3)
+    quiz = make_quiz(course, [small_bank["product"]], open_book=True, closes_at=closes_at)
+    client.post(f"/quizzes/{quiz.pk}/start/")
+    [due] = today(client)["due"]
+    assert due.due_at == Attempt.objects.get().deadline < closes_at
+
+
+def test_an_untouched_offline_set_is_named_before_and_after_another_start(client):
+    client.post("/today/offline-set/")
+    link = f'href="/quizzes/attempts/{Attempt.objects.get().pk}/">Offline set<'
+    for path in ("/quizzes/ready-made/?kind=quick", "/quizzes/own/", "/today/offline-set/"):
+        assert link in client.get(path).text
+    Attempt.objects.update(started_at=Attempt.objects.get().started_at - timedelta(minutes=1))
+    page = client.post("/quizzes/ready-made/", {"kind": "quick"}, follow=True)
+    assert "“Offline set” was under way" in page.text
+
+
+def test_a_finished_day_lists_only_its_greatest_gains(client, student):
+    aim(client, minutes=10)
+    while served := go_on(client):
+        solve(client, served)
+    for topic in Topic.objects.all()[:7]:
+        source = PRODUCT.replace("id: product", f"id: on-{topic.slug}")
+        template = publish(source.replace("topic: gini", f"topic: {topic.slug}"), owner=None)
+        Practising(client, template.template).answer(product=1)
+    assert (len(today(client)["gains"]), today(client)["more_gains"]) == (5, 2)
+
+
 def test_a_short_plan_takes_the_heaviest_topics_and_says_what_it_leaves_out(client):
     for slug, weight in {"gini": 0.1, "entropy": 9, "f1": 3}.items():
         Topic.objects.filter(slug=slug).update(weight=weight)

@@ -61,7 +61,8 @@ def ready_made(request: SignedInRequest) -> HttpResponse:
         messages.error(request, "Choose a topic first.")
         return redirect("quizzes:home")
     if request.method != "POST":
-        context = {"offer": offer, "kind": kind, "topic": slug}
+        running = starting.running_practice(request.user, timezone.now())
+        context = {"offer": offer, "kind": kind, "topic": slug, "running": running}
         return render(request, "quizzes/ready_made.html", context)
 
     def recipe() -> self_made.Recipe:
@@ -79,7 +80,8 @@ def own_quiz(request: SignedInRequest) -> HttpResponse:
     catalogue = catalogue_for(request.user)
     form = OwnQuizForm(catalogue, request.POST or None)
     if not form.is_valid():
-        return render(request, "quizzes/own.html", {"form": form})
+        running = starting.running_practice(request.user, timezone.now())
+        return render(request, "quizzes/own.html", {"form": form, "running": running})
     chosen = form.cleaned_data
     return start_practice(
         request, lambda: self_made.on_topics("My own quiz", catalogue, rng=SystemRandom(), **chosen)
@@ -96,6 +98,7 @@ def start_practice(request: SignedInRequest, make: Callable[[], self_made.Recipe
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("quizzes:home")
-    if attempt.started_at != now and attempt.revision:  # rather than a double click
-        messages.info(request, "This practice quiz was under way. Submit it to start another.")
+    is_a_double_click = attempt.title == recipe.title and not attempt.revision
+    if attempt.started_at != now and not is_a_double_click:
+        messages.info(request, f"“{attempt.title}” was under way. Submit it to start another.")
     return redirect("quizzes:attempt", attempt.pk)

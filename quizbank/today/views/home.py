@@ -23,6 +23,7 @@ from quizbank.today.session import Session
 from quizbank.today.summary import gains_since, lines_of, week_of, work_due
 
 CHEAPEST_SHOWN = 3
+GAINS_SHOWN = 5
 
 
 def goal_of(student: User) -> Goal:
@@ -64,8 +65,10 @@ def home(request: SignedInRequest) -> HttpResponse:
     }
     if session.is_finished and session.before:
         earlier = forecast_of(session.before, plan)
+        gains = gains_since(session.before, plan)
         context |= {
-            "gains": gains_since(session.before, plan),
+            "gains": gains[:GAINS_SHOWN],
+            "more_gains": len(gains[GAINS_SHOWN:]),
             "marks_gained": round(forecast.marks - earlier.marks, 1) if forecast and earlier else 0,
             "tomorrow": lines_of(plan.tasks_on(plan.today + timedelta(days=1)), plan.catalogue),
         }

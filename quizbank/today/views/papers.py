@@ -67,7 +67,9 @@ def _go_on(request: SignedInRequest, test: PlacementTest) -> HttpResponse:
 @cost(Cost.PAGE, post=Cost.SLOW)
 def offline_set(request: SignedInRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "today/offline_set.html", {"length": OFFLINE_LENGTH})
+        running = starting.running_practice(request.user, timezone.now())
+        context = {"length": OFFLINE_LENGTH, "running": running}
+        return render(request, "today/offline_set.html", context)
     plan, rng = Plan.of(request.user, goal_of(request.user), timezone.now()), SystemRandom()
 
     def recipe() -> Recipe:
