@@ -69,7 +69,7 @@ def cautions(quiz: Quiz, lines: Sequence[QuizLine], now: datetime) -> Iterator[F
     if quiz.minutes is None and quiz.closes_at is None:
         yield Finding(
             "With no time limit and no closing time, an attempt that is never submitted is never "
-            "graded.",
+            "marked.",
             "minutes",
         )
     if quiz.gate_mode and any(line.item.marks not in GATE_MARKS for line in lines):
