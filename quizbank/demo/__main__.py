@@ -10,7 +10,8 @@ from random import Random
 
 import django
 from django.conf import settings
-from django.core.management import call_command, execute_from_command_line
+from django.core.management import call_command
+from django.db import connection
 from django.utils import timezone
 
 from grading.mastery import standing
@@ -30,7 +31,9 @@ def main() -> None:
     django.setup()
     print("Simulating a term's work…", flush=True)
     _populate()
-    execute_from_command_line(["quizbank", "serve", "--port", port])
+    connection.close()
+    # A new process: the server forks, and SQLite's locks, which ours has used, do not cross a fork.
+    os.execv(sys.executable, [sys.executable, "-m", "django", "serve", "--port", port])
 
 
 def _claim(folder: Path) -> None:

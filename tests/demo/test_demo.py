@@ -1,12 +1,16 @@
 import io
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from random import Random
 
+import pytest
 from django.conf import settings
 from django.core.management import call_command
 from django.utils import timezone
 
+from benchmarks.harness import Server
 from grading.mastery import Learner
 from quizbank.answers.mastery import history_of, replay
 from quizbank.answers.models import Answer, Mastery
@@ -29,6 +33,24 @@ def test_the_demo_ignores_the_real_sites_settings(tmp_path):
     said = subprocess.check_output([sys.executable, "-c", show], env=real, cwd=tmp_path, text=True)
     assert said == f"{tmp_path}/demo-data/quizbank.sqlite3 False\n"
     assert [each.name for each in tmp_path.iterdir()] == ["demo-data"]
+
+
+@pytest.mark.own_site
+def test_the_demos_server_holds_its_database(tmp_path):
+    """Whoever closes a database that nobody has locked deletes its log."""
+    start = f"""
+import os, sys
+from django.db import connection
+from quizbank.demo import __main__ as demo
+os.chdir({str(tmp_path)!r})
+sys.argv.remove("serve")
+demo._populate = lambda: connection.cursor().execute("CREATE TABLE simulated (x)")
+demo.main()
+"""
+    with Server([sys.executable, "-c", start], env={"PYTHONPATH": str(settings.ASSETS_DIR)}):
+        with closing(sqlite3.connect(tmp_path / "demo-data/quizbank.sqlite3")) as command:
+            command.execute("SELECT * FROM simulated")
+        assert (tmp_path / "demo-data/quizbank.sqlite3-wal").exists()
 
 
 def test_the_simulated_log_is_one_that_the_product_could_have_written(instructor, small_bank):

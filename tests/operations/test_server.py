@@ -6,7 +6,6 @@ import os
 import select
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
 import time
@@ -171,19 +170,3 @@ def test_a_download_that_nobody_reads_gives_up_its_thread(impatient):
     with sending(impatient, "GET /endless HTTP/1.1\nHost: a\n\n") as unread:
         assert unread.recv(12) == b"HTTP/1.1 200"
         assert ask(impatient, "GET", "/held")["thread"].startswith("password lane")
-
-
-def test_a_server_started_with_the_database_open_keeps_its_log(data):
-    """The demo starts so. Whoever closes a database that nobody has locked deletes its log."""
-    start = """
-import sys, django
-django.setup()
-from django.core.management import execute_from_command_line
-from django.db import connection
-connection.cursor().execute("CREATE TABLE opened (x)")
-execute_from_command_line(sys.argv)
-"""
-    with Server([sys.executable, "-c", start], env={"PYTHONPATH": str(ROOT)}):
-        with closing(sqlite3.connect(data / "quizbank.sqlite3")) as command:
-            command.execute("SELECT * FROM opened")
-        assert (data / "quizbank.sqlite3-wal").exists()

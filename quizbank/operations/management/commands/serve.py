@@ -39,9 +39,6 @@ class Command(BaseCommand):
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
         host = "127.0.0.1" if host == "localhost" else host
-        # SQLite's locks do not cross a fork. A worker that inherited a caller's connection would
-        # hold none, and the next command to close the database would delete the log under it.
-        connection.close()
         if not is_replacement():
             self.prepare(host, port, new_key)
         serve(_load_site, host, port, workers)
