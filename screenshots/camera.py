@@ -123,5 +123,5 @@ def make_cover() -> None:
     for panel in panels:
         cover.paste(panel, (left, gap))
         left += panel.width + gap
-    palette = cover.quantize(256, Image.Quantize.MEDIANCUT)
+    palette = cover.quantize(256, Image.Quantize.FASTOCTREE)
     palette.save(ROOT / "docs/screenshot.png", optimize=True)
