@@ -14,7 +14,7 @@ from quizbank.answers.rulings import rekeys
 from quizbank.answers.serving import choose_template
 from quizbank.bank.catalogue import catalogue_of_course
 from quizbank.bank.freshness import repeats_its_key
-from quizbank.bank.models import Topic
+from quizbank.bank.models import Template, Topic
 from quizbank.bank.versions import published
 from quizbank.courses.models import Course
 from quizbank.homework.listing import Assigned, assigned_to, homework_of
@@ -62,7 +62,7 @@ class HomeworkSeries(Series):
         if not self.is_trial and not self.assigned.dates.has_opened(now):
             raise Refused("This homework has not opened yet.")
         task = self.assigned.sheet.task_at[place]
-        topic = task.topic_to_pick_from()
+        topic = task.topic_to_pick_from() or self._topic_once_seen(task)
         version_id = self._pick(task, topic, place, now, rng) if topic else self._named(task)
         fixes = self.homework.course.rulings.filter(holds_in_homework=True)
         version_id = corrections(rekeys(fixes)).get(version_id, version_id)
@@ -77,13 +77,30 @@ class HomeworkSeries(Series):
         if assigned.has_ended:
             return "This homework has closed, so this is practice and earns no marks."
         note = f"{task.title}. Only first tries without hints count." if task.goal else ""
-        if task.version and task.version.template.quiz_only:
+        if task.version and not self._is_named_in(task, served):
             note = f"This stands in for “{task.title}”."
         if served.finished and not task.goal:
             note = "Not earned yet. Press New numbers to try again: a miss costs you nothing."
         if assigned.is_overdue:
             note += f" It is late, so it earns {self.homework.late_percent}% of its marks."
         return note.strip()
+
+    def _topic_once_seen(self, task: Task) -> Topic | None:
+        """New numbers would not change this question's key, which its solution has given away."""
+        assert task.version is not None
+        template = task.version.template
+        if not repeats_its_key(published(task.version.pk).template):
+            return None
+        seen = self.variants.filter(version__template=template, finished=True).exists()
+        has_others = template.topic.slug in catalogue_of_course(self.homework.course_id).topics
+        return template.topic if seen and has_others else None
+
+    def _is_named_in(self, task: Task, served: ServedVariant) -> bool:
+        assert task.version is not None
+        named = task.version.template_id
+        if served.published.template_id == named:
+            return True
+        return Template.objects.filter(pk=served.published.template_id, copy_of=named).exists()
 
     def _named(self, task: Task) -> int:
         assert task.version is not None

@@ -40,11 +40,14 @@ def successors(paper_set: PaperSet, papers: Sequence[Paper]) -> dict[int, Succes
     holding = list(paper_set.quiz.rulings.all())
     known = versions_seen_by(paper_set.quiz.course_id).values_list("template", "pk")
     latest, found = dict(known), {}
+    chosen = {ruling.version_id for ruling in holding if ruling.kind == Kind.REKEY}
+    taken_back = chosen - {rekey.version_id for rekey in rekeys(holding)}
     for printed, question in {q.version_id: q for paper in papers for q in paper.questions}.items():
         served = Served(published(printed), question.variant, paper_set.drawn_at)
         rulings = reaching(served, [], holding)
         ruled = [printed, *(rekey.version_id or printed for rekey in rekeys(rulings))][-1]
         newest = max(ruled, latest.get(published(ruled).template_id, ruled))
+        newest = ruled if newest in taken_back else newest
         if newest != ruled:  # paper has no marks to protect, so it needs no ruling for this
             rulings.append(Ruling(kind=Kind.REKEY, version_id=newest))
         if any(ruling.kind != Kind.TAKE_BACK for ruling in in_force(rulings)):

@@ -4,6 +4,7 @@ The code is loaded before they are forked, so loading may not open the database 
 """
 
 import asyncio
+import atexit
 import ctypes
 import gc
 import logging
@@ -89,4 +90,6 @@ def _work(application: Any, host: str, port: int, stops: set[signal.Signals]) ->
         await server.serve()
 
     asyncio.run(run())
+    # Once the lanes' threads have finished. A thread of granian can panic in the teardown.
+    atexit.register(os._exit, 0)
     sys.exit()

@@ -23,7 +23,8 @@ def supervise(workers: set[int], command: list[str]) -> int:
     replaced_at: dict[int, float] = {}
     while True:
         received = signal.sigwait(SIGNALS)
-        if received in STOPS and signal.getsignal(received) != signal.SIG_IGN:  # as under nohup
+        under_nohup = received == signal.SIGHUP and signal.getsignal(received) == signal.SIG_IGN
+        if received in STOPS and not under_nohup:
             return stop(workers)
         for worker in ended(workers):
             if time.monotonic() - replaced_at.pop(worker, float("-inf")) < SHORTEST_LIFE:

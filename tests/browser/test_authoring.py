@@ -23,6 +23,8 @@ def expect_state(page, words):
 
 
 def as_yaml(page):
+    page.get_by_role("button", name="YAML", exact=True).wait_for()
+    page.wait_for_load_state()  # the button needs the editor's script
     press(page, "YAML")
     expect(page.get_by_label("Question source")).to_be_visible()
     return page

@@ -22,7 +22,7 @@ def test_from_a_phone_a_cell_leads_to_its_variant_and_a_task_to_a_question(
     page.get_by_role("link", name="Heat map").click()
     page.get_by_label("Name or address").fill("02")
     page.get_by_role("button", name="Apply").click()
-    expect(page.get_by_role("rowheader")).to_have_text(["Student 02"])
+    expect(page.get_by_role("rowheader")).to_have_text(["Student 02 ML0002"])
     page.locator("td a[title]").first.click()
     page.get_by_role("link", name="A product").first.click()
     expect(page.get_by_label("What is their product?")).not_to_be_editable()

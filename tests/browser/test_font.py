@@ -1,6 +1,7 @@
 import re
 
 from quizbank import engine
+from quizbank.engine.text.maths import mathml
 
 TOKEN = re.compile(r"<m(?:[inos]|text)\b[^>]*>[^<]*</m\w+>")
 
@@ -38,3 +39,16 @@ def test_the_maths_subset_covers_the_bank_and_sets_roots_and_primes_well(setting
     )
     assert 0.75 < root_sign < 0.9
     assert 0.3 < prime < 0.4
+
+
+def test_an_overline_spans_all_that_it_negates(db, visit):
+    line, terms, drawn = visit("/help/").evaluate(
+        """(html) => {
+          document.querySelector("main").innerHTML = html;
+          const over = document.querySelector("mover");
+          const widths = [over, over.firstChild].map((each) => each.getBoundingClientRect().width);
+          return [...widths, getComputedStyle(over).borderTopWidth];
+        }""",
+        mathml(r"\overline{A + B + C}"),
+    )
+    assert (line >= terms > 40, drawn) == (True, "1px")

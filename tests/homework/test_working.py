@@ -184,6 +184,19 @@ def test_a_pool_does_not_repeat_a_question_whose_key_it_has_just_shown(course, s
     assert Working(student, homework).served.version_id != shown.served.version_id
 
 
+def test_a_named_question_is_not_earned_by_copying_its_solution(course, student, topics):
+    fixed = PRODUCT.replace("integer(101, 199)", "150").replace("integer(11, 49)", "12")
+    named = publish(fixed, owner=None)
+    other = publish(PRODUCT.replace("id: product", "id: other"), owner=None)
+    homework = make_homework(course, question(named.template))
+    first = Working(student, homework)
+    first.send(solution="show")
+    second = Working(student, homework)
+    assert (first.served.version_id, second.served.version_id) == (named.pk, other.pk)
+    second.solve()
+    assert marks_of(student, homework) == 1
+
+
 def test_a_pool_keeps_to_what_the_course_may_practise(
     course, student, instructor, colleague, topics
 ):

@@ -106,3 +106,12 @@ def test_a_copy_that_regraded_the_quiz_corrects_its_papers(printed, instructor, 
     copy = publish_copy(CHAIN, papers.template, instructor)
     repair(instructor, course, papers.template, version=copy.pk)
     assert all(f"1 (a) {a + b} " in papers.page("key") for a, b in papers.numbers())
+
+
+def test_a_version_whose_fix_was_taken_back_corrects_nothing(printed, instructor, course, student):
+    papers = printed(CHAIN)
+    answer(papers.quiz, student, true_answers)
+    repair(instructor, course, papers.template, version=publish(WRONG_CHAIN, owner=instructor).pk)
+    assert "Corrected" in papers.page("key")
+    take_back(instructor).apply()
+    assert "Corrected" not in papers.page("key")

@@ -28,7 +28,7 @@ def continuous_claims(a, b, k):
     def at_a(x):
         return x.cdf(a + 1e-9) - x.cdf(a - 1e-9)
 
-    grid = np.linspace(-10, 10, 201)
+    grid, of_t = np.linspace(-10, 10, 201), f"A t-variable with {k} degrees of freedom"
     return verdicts(
         {
             rf"F({a}) \le F({b})": always(lambda x: x.cdf(a) <= x.cdf(b)),
@@ -39,10 +39,10 @@ def continuous_claims(a, b, k):
             r"f(x) \le 1 for every x.": always(lambda x: x.pdf(grid).max() <= 1),
             f"P(X > {b}) = 1 - F({b})": always(lambda x: x.sf(b) == near(1 - x.cdf(b), 1e-9)),
             f"F(-{b}) = 1 - F({b})": always(lambda x: x.cdf(-b) == near(1 - x.cdf(b), 1e-9)),
-            "Z^2 has variance 2.": square == near(2, 1e-9),
-            "Z^2 has variance 1.": square == near(1, 1e-9),
-            "P(T > 3) > P(Z > 3)": t.sf(3) > stats.norm.sf(3),
-            "T has variance 1.": t.var() == near(1, 1e-9),
+            "The square of a standard normal Z has variance 2.": square == near(2, 1e-9),
+            "The square of a standard normal Z has variance 1.": square == near(1, 1e-9),
+            f"{of_t} exceeds 3 more often than a standard normal does.": t.sf(3) > stats.norm.sf(3),
+            f"{of_t} has the same variance as a standard normal does.": t.var() == near(1, 1e-9),
         }
     )
 

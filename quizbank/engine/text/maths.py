@@ -49,6 +49,8 @@ def _respaced(markup: str) -> str:
     # A placeholder's braces cost `\ln` its gap, and MathML takes text beside a sign for padding.
     markup = _APPLIED_TO_BARE.sub('<mo lspace="0.1667em">\u2061</mo>', markup)
     markup = _BEFORE_NUMBER.sub('rspace="0.1667em"', markup)  # as it is written inside a table
+    # The font cannot stretch the line of `\overline`, so a border draws it.
+    markup = markup.replace('<mo stretchy="true">\u0332</mo>', '<mo class="rule">_</mo>')
     return _ONE_WORD.sub(r"<mi>\1</mi>", markup) if "<mtext>" in markup else markup
 
 
