@@ -39,7 +39,11 @@ def wrong_answer(part: Any) -> str:
         case "match":
             letters = re.findall("[A-Z]", key)
             return "".join(f"{n}{side}" for n, side in enumerate(letters[1:] + letters[:1], 1))
-    # In a vector the two ends move differently, since some keys hold for any scale or order.
+        case "vector" if part.template.up_to_scale:
+            first, second, *rest = map(float, part.key_numbers)
+            at_right_angles = [-second, first] if first or second else [1, 0]
+            return str([round(each, 6) for each in at_right_angles] + [0] * len(rest))
+    # In a vector the two ends move differently, since some keys hold in any order.
     shifts = iter(range(17, 10_000, 29))
     return _NUMBER.sub(lambda found: _moved(found[0], next(shifts)), key)
 
