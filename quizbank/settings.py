@@ -4,7 +4,6 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from csp.constants import NONE, SELF, UNSAFE_INLINE
 from django.http.request import split_domain_port
 
 from quizbank.accounts.environment import provider, sign_up_domains
@@ -78,7 +77,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "quizbank.site.privacy.LeaveNothingBehind",
     "quizbank.site.compression.ZipLargePages",
-    "csp.middleware.CSPMiddleware",
+    "quizbank.site.content_policy.ContentPolicy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -157,17 +156,6 @@ AXES_LOCKOUT_CALLABLE = "quizbank.accounts.views.signing_in.locked_out"
 _email = environment.email()
 EMAIL_ENABLED = bool(_email)
 vars().update(_email)
-
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "base-uri": [NONE],
-        "form-action": [SELF],
-        "frame-ancestors": [NONE],
-        "object-src": [NONE],
-        "style-src-attr": [UNSAFE_INLINE],  # MathML tables and meters carry style attributes
-    }
-}
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"

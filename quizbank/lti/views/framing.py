@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from csp.decorators import csp_replace
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -15,6 +14,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from quizbank.accounts.views.signing_in import CLASSROOM
 from quizbank.lti import launches
+from quizbank.site import content_policy
 from quizbank.site.addresses import absolute_url
 from quizbank.site.http import set_private_cookie
 from quizbank.site.refusal import Refused
@@ -39,11 +39,11 @@ def opened_by_an_lms(view: View) -> View:
         response["Cross-Origin-Opener-Policy"] = (
             "unsafe-none"  # an LMS waits to hear from its popup
         )
+        response[content_policy.HEADER] = content_policy.FRAMED_BY_ANYONE
         return response
 
-    relaxed = csp_replace({"frame-ancestors": None, "form-action": None})(explained)
     return login_not_required(
-        csrf_exempt(xframe_options_exempt(throttle(per_minute=CLASSROOM)(relaxed)))
+        csrf_exempt(xframe_options_exempt(throttle(per_minute=CLASSROOM)(explained)))
     )
 
 
