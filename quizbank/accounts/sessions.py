@@ -1,5 +1,9 @@
 """Django's database sessions and sign-in, with the two reads of every request made cheap."""
 
+import json
+from functools import lru_cache
+
+from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
@@ -19,10 +23,16 @@ class SessionStore(db.SessionStore):
         if session is None or session.expire_date <= timezone.now():
             self._session_key = None
             return {}
-        return self.decode(session.session_data)
+        return json.loads(_unsigned(session.session_data, settings.SECRET_KEY))
 
     def get_session_cookie_age(self) -> int:
         return super().get_session_cookie_age() if SESSION_KEY in self else SIGNED_OUT_SECONDS
+
+
+@lru_cache(maxsize=512)
+def _unsigned(session_data: str, _secret_key: str) -> str:
+    """As JSON, so that no two requests share a dictionary. The row itself is read every time."""
+    return json.dumps(SessionStore().decode(session_data))
 
 
 class PasswordBackend(ModelBackend):
