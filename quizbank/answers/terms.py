@@ -4,8 +4,8 @@ Requests read a recent copy and never write them. Periodic work folds the logged
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -17,8 +17,10 @@ from quizbank.bank.models import Topic
 from quizbank.bank.versions import Published
 from quizbank.site.batching import batched
 from quizbank.site.memo import fresh_for
+from quizbank.site.sql import bulk
 
 IDS_A_QUERY = 2000
+_OR_UPDATE = 'ON CONFLICT ("key") DO UPDATE SET mean = excluded.mean, variance = excluded.variance'
 
 
 def _item_key(template_id: int, part: str) -> str:
@@ -133,13 +135,13 @@ def _pulls(answers: QuerySet[Answer]) -> Iterator[tuple[str, Belief, Pull]]:
 
 def _store(beliefs: Mapping[str, Belief]) -> None:
     terms = [
-        SharedTerm(key, round(beliefs[key].mean, 6), round(beliefs[key].variance, 6))
+        (key, round(beliefs[key].mean, 6), round(beliefs[key].variance, 6))
         for key in sorted(beliefs)
     ]
-    SharedTerm.objects.bulk_create(
-        terms, update_conflicts=True, update_fields=["mean", "variance"], unique_fields=["key"]
-    )
+    insert = bulk.insert(SharedTerm, ["key", "mean", "variance"], terms)
+    replace(insert, sql=f"{insert.sql} {_OR_UPDATE}").run()
 
 
-def _stored_beliefs(terms: Iterable[SharedTerm]) -> dict[str, Belief]:
-    return {term.key: Belief(term.mean, term.variance) for term in terms}
+def _stored_beliefs(terms: QuerySet[SharedTerm]) -> dict[str, Belief]:
+    rows = terms.values_list("key", "mean", "variance")
+    return {key: Belief(mean, variance) for key, mean, variance in rows}
