@@ -61,6 +61,8 @@ def serve(load: Callable[[], Any], host: str, port: int, workers: int) -> NoRetu
 def _tune_process() -> None:
     # A save gives up the interpreter at each query, and would wait 5 ms each time to get it back.
     sys.setswitchinterval(0.0005)
+    # By default the collector keeps going over the whole bank, to find what requests left behind.
+    gc.set_threshold(10_000)
     # Each student holds a connection open, and the usual allowance is 1,024 files.
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     with suppress(ValueError):  # some systems allow fewer than they report
