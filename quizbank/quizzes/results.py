@@ -6,10 +6,6 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Any
 
-from django.db import transaction
-from django.db.models import F, Q, Value
-from django.db.models.functions import Coalesce
-
 from quizbank.quizzes import releasing
 from quizbank.quizzes.marking_ahead import marks_ahead
 from quizbank.quizzes.models import Attempt
@@ -74,25 +70,15 @@ def _before_grading(attempt: Attempt, now: datetime) -> Results | None:
     marked = marks_ahead(attempt) if scores else []
     if marked is None or attempt.scores_released:
         return None
-    if attempt.ended_at is None or (scores and attempt.released_at is None):
-        _note_ends(attempt.quiz.pk, now, released=scores)
-        revision = attempt.revision
-        attempt.refresh_from_db(from_queryset=Attempt.objects.select_related("quiz"))
-        if attempt.revision != revision + 1 or attempt.ended_at is None:  # it has been changed
-            return None
+    facts = {
+        "ended_at": attempt.ended_at or attempt.deadline,
+        "released_at": attempt.released_at or (now if scores else None),
+    }
+    is_noted = all(getattr(attempt, name) == value for name, value in facts.items())
+    if not is_noted and not attempt.claim(**facts):  # someone has extended or reopened it
+        attempt.refresh_from_db()
+        return None
     return Results(attempt, _tiles(attempt, marked), solutions)
-
-
-def _note_ends(quiz_id: int, now: datetime, *, released: bool) -> None:
-    """For everyone whose time is up, in one write, or a hall would queue for the write lock."""
-    facts, unnoted = {"ended_at": Coalesce("ended_at", "deadline")}, Q(ended_at=None)
-    if released:
-        facts["released_at"] = Coalesce("released_at", Value(now))
-        unnoted |= Q(released_at=None)
-    with transaction.atomic():
-        ended = Attempt.objects.filter(unnoted, quiz=quiz_id).awaiting_grades(now)
-        held = ended.select_for_update().order_by("pk").values("pk")
-        ended.filter(pk__in=held).update(**facts, revision=F("revision") + 1)
 
 
 def _tiles(attempt: Attempt, marked: Sequence[tuple[Fraction, Any]]) -> list[Tile]:

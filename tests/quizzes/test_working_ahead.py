@@ -8,7 +8,6 @@ import pytest
 from django.utils import timezone
 
 from quizbank.answers.models import Answer
-from quizbank.courses import enrolment
 from quizbank.quizzes import drawing_ahead, marking_ahead
 from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.models import Attempt, MarksAhead, Quiz, ReadyPaper, Release
@@ -163,13 +162,3 @@ def test_reopening_while_the_results_load_gives_no_key(marked, student, monkeypa
 
     monkeypatch.setattr("quizbank.quizzes.results.marks_ahead", overtaken)
     assert signed_in(student).get(f"/quizzes/results/{marked.pk}/?all").status_code == 302
-
-
-def test_the_first_to_ask_notes_the_end_of_all_whose_time_is_up(marked, classmate, outsider):
-    over = sit(marked.quiz, classmate, now=marked.started_at, submit=False)
-    enrolment.join(marked.quiz.course, outsider)
-    working = sit(marked.quiz, outsider, now=timezone.now(), submit=False)
-    score_shown(marked)
-    ends = {pk: rest for pk, *rest in Attempt.objects.values_list("pk", "ended_at", "released_at")}
-    assert ends[over.pk] == [over.deadline, ends[marked.pk][1]] != [over.deadline, None]
-    assert ends[working.pk] == [None, None]
