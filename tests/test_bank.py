@@ -156,3 +156,31 @@ def test_the_bare_prior_is_never_a_right_posterior(bank):
         for drawn in (engine.draw(template, seed) for seed in range(100)):
             marks = engine.mark(drawn, {"p": str(drawn.values["prior"])})
             assert all(mark.status != "correct" for mark in marks), template.id
+
+
+@pytest.mark.parametrize(
+    ("template_id", "name", "most"),
+    [
+        ("one-split-before-and-after-a-rotation", "errors", 1 / 3),
+        ("knn-comparing-two-values-of-k", "wrong_three", 1 / 3),
+        ("slack-and-the-soft-margin-objective", "total", 1 / 4),
+    ],
+)
+def test_no_one_key_of_these_parts_comes_up_often(bank, template_id, name, most):
+    template = next(each for each in bank.values() if each.id == template_id)
+    draws = (engine.draw(template, seed) for seed in range(300))
+    keys = Counter(part.key for drawn in draws for part in drawn.parts if part.name == name)
+    assert max(keys.values()) < most * keys.total()
+
+
+def test_no_option_is_a_bare_letter(bank):
+    """Beside its own letter it would read "A Q"."""
+    bare = {
+        template.id
+        for template in bank.values()
+        if any(part.kind in ("choice", "multiple") for part in template.parts)
+        for part in engine.draw(template, 0).parts
+        for option in part.options
+        if re.fullmatch("[A-Z]", option.text)
+    }
+    assert bare == set()
