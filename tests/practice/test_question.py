@@ -196,6 +196,14 @@ def test_the_same_value_is_the_same_try(chain):
     assert logged() == [("total", 1, "incorrect")]
 
 
+def test_a_value_with_its_unit_is_the_same_try(student, topics):
+    counted = PRODUCT.replace("decimals: 0", "decimals: 0\n    unit: parameters")
+    question = Practising(signed_in(student), publish(counted, owner=None).template)
+    for typed in ("90", "90 parameters"):
+        assert "2 tries left" in question.answer(product=typed)
+    assert logged() == [("product", 1, "incorrect")]
+
+
 def test_parts_can_be_answered_one_at_a_time(chain, student):
     assert "The answer is" not in chain.answer(total=chain.total)
     chain.answer(total=chain.total, triple=3 * chain.total)
