@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
+from tests.browser.sitting import wait_until
 from tests.support.bank import PRODUCT, STEPPED, Practising
 from tests.support.cast import PASSWORD, signed_in
 
@@ -222,3 +223,14 @@ def test_on_a_phone_steps_work_by_keyboard_and_the_solution_comes_into_view(
     expect(solution).to_be_in_viewport(ratio=1)
     box, bar = solution.bounding_box(), page.locator(".pinned").bounding_box()
     assert box["y"] + box["height"] <= bar["y"]
+
+
+@pytest.mark.parametrize("signed", [True, False], ids=["practice", "guest"])
+def test_a_long_solution_opens_at_the_top_of_a_phones_screen(topics, student, visit, page, signed):
+    source = STEPPED.replace("\nsolution: ", "\nsolution: " + "It takes a while to explain. " * 60)
+    template = publish(source, owner=None).template
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit(Practising(signed_in(student), template).url, student) if signed else visit("/")
+    page.get_by_role("button", name="Show solution").press("Enter")
+    solution = page.locator(".solution")
+    wait_until(page, lambda: 0 <= round(solution.bounding_box()["y"]) < 100)
