@@ -209,8 +209,10 @@ def test_on_a_phone_steps_work_by_keyboard_and_the_solution_comes_into_view(
     else:
         visit("/")
     _, b = question_numbers(page)
-    for button in ("Hint", "Another hint", "In steps"):
+    for number, button in enumerate(("Hint", "Another hint"), 1):
         page.get_by_role("button", name=button, exact=True).press("Enter")
+        expect(page.locator("#announcer")).to_contain_text(f"Hint {number}")
+    page.get_by_role("button", name="In steps", exact=True).press("Enter")
     expect(page.get_by_label("a hundred times")).to_be_focused()
     page.keyboard.type(f"{100 * b:g}")
     page.keyboard.press("Enter")
