@@ -302,7 +302,8 @@ def test_other_pages_look_for_waiting_answers_even_after_tidying_up(paper):
     saved(page)
     page.context.clear_cookies(name="quiz_leftovers")
     box(page).fill("41")
-    assert "quiz_leftovers" in [cookie["name"] for cookie in page.context.cookies()]
+    # A page hands its cookies to the browser a moment after it has set them.
+    wait_until(page, lambda: "quiz_leftovers" in [each["name"] for each in page.context.cookies()])
 
 
 def test_an_answer_given_after_the_clock_jumped_keeps_its_true_time(page, paper):
