@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
+from inspect import getmembers
 from random import Random
 
 from django.core.management import call_command
@@ -41,12 +42,11 @@ solution: {solution}.
 ANSWERS = [0, 0, 0, 1, 1, 2, 3, 7, BLANK, JUNK]
 RELEASES = [("end", "end"), ("end", "end"), ("end", "close"), ("close", "close"), ("held", "held")]
 SECOND = timedelta(seconds=1)
-STEPS = {}
 
 
 def step(weight):
     def register(method):
-        STEPS[method.__name__] = weight
+        method.weight = weight
         return method
 
     return register
@@ -92,7 +92,9 @@ class Term:
         return Clock.moment
 
     def play(self, length):
-        for name in ["start", *self.rng.choices(list(STEPS), list(STEPS.values()), k=length)]:
+        steps = dict(getmembers(type(self), lambda member: hasattr(member, "weight")))
+        weights = [each.weight for each in steps.values()]
+        for name in ["start", *self.rng.choices(list(steps), weights, k=length)]:
             self.story.append(name)
             getattr(self, name)()
             self.tick()

@@ -1,6 +1,7 @@
 """Random sequences through the pages, against an independent model.
 
-QUIZBANK_SEQUENCES=20000 runs that many, and QUIZBANK_FIRST_SEED chooses where they start.
+QUIZBANK_SEQUENCES sets how many of each kind run, QUIZBANK_STEPS their length, and
+QUIZBANK_FIRST_SEED where their seeds start.
 """
 
 import os
@@ -13,13 +14,13 @@ from django.db import transaction
 from quizbank.bank.versions import published
 from quizbank.site import memo
 from tests.sequences.homework import TermWithHomework
-from tests.sequences.term import Clock
+from tests.sequences.term import Clock, Term
 from tests.support.cast import signed_in
 
 FIRST = int(os.environ.get("QUIZBANK_FIRST_SEED", "0"))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("QUIZBANK_SEQUENCES", "20")))
 SEEDS_A_TEST = 10
-STEPS = 16
+STEPS = int(os.environ.get("QUIZBANK_STEPS", "16"))
 
 
 @pytest.fixture
@@ -38,11 +39,12 @@ def cast(monkeypatch, topics, course, instructor, colleague, student, classmate)
 
 
 @pytest.mark.parametrize("first", SEEDS[::SEEDS_A_TEST])
-def test_the_site_does_what_the_model_does(cast, first):
+@pytest.mark.parametrize("kind", [Term, TermWithHomework], ids=["quiz", "homework"])
+def test_the_site_does_what_the_model_does(cast, kind, first):
     began = Clock.moment
     for seed in range(first, min(first + SEEDS_A_TEST, SEEDS.stop)):
         with transaction.atomic():
-            term = TermWithHomework(cast, seed)
+            term = kind(cast, seed)
             try:
                 term.play(STEPS)
             except Exception as error:
