@@ -21,16 +21,19 @@ from quizbank.site.refusal import Refused
 MAX_MB_AN_OWNER = 500
 UNUSED_FOR = timedelta(days=7)
 
-_OLD_DIGEST = re.compile(r"-[0-9a-f]{20}$")
+
+def stored_stem(file_name: str, data: bytes) -> str:
+    """A stored name without its ending. The digest of `data` replaces any that the name had."""
+    words = slugify(PurePosixPath(file_name).stem.replace("_", " "))
+    words = re.sub(r"-[0-9a-f]{20}$", "", words)[:40].strip("-") or "picture"
+    return f"{words}-{hashlib.sha256(data).hexdigest()[:20]}"
 
 
 def store(owner: User | None, file_name: str, data: bytes) -> Picture:
     """The owner's picture made from these bytes, which is new only the first time."""
-    digest = hashlib.sha256(b"%d:%b" % (owner.pk if owner else 0, data)).hexdigest()[:20]
-    stem = slugify(PurePosixPath(file_name).stem.replace("_", " "))
-    stem = _OLD_DIGEST.sub("", stem)[:40].strip("-") or "picture"
+    stem = stored_stem(file_name, b"%d:%b" % (owner.pk if owner else 0, data))
     owned = Picture.objects.filter(owner=owner)
-    if known := owned.filter(name__startswith=f"{stem}-{digest}.").first():
+    if known := owned.filter(name__startswith=f"{stem}.").first():
         owned.filter(pk=known.pk).update(stored_at=timezone.now())
         return known
     try:
@@ -38,10 +41,10 @@ def store(owner: User | None, file_name: str, data: bytes) -> Picture:
     except UnfitPicture as error:
         raise Refused(str(error)) from None
     used = owned.aggregate(used=Sum(Length("data"), default=0))["used"]
-    if used + len(cleaned.data) > MAX_MB_AN_OWNER * 1_000_000:
+    if used + len(cleaned) > MAX_MB_AN_OWNER * 1_000_000:
         raise Refused(f"One instructor's pictures may take at most {MAX_MB_AN_OWNER} MB.")
-    name = f"{stem}-{digest}.{cleaned.ending}"
-    return Picture.objects.get_or_create({"owner": owner, "data": cleaned.data}, name=name)[0]
+    name = f"{stem}.{cleaned.ending}"
+    return Picture.objects.get_or_create({"owner": owner, "data": cleaned}, name=name)[0]
 
 
 def named(names: Iterable[str]) -> dict[str, Picture]:

@@ -22,13 +22,13 @@ def test_a_photograph_is_turned_upright_and_loses_its_metadata(ending):
     data = file.read() + b"Secret tail"
     cleaned = clean(data)
     assert cleaned.ending == ending
-    assert b"Secret" not in cleaned.data
-    assert Image.open(io.BytesIO(cleaned.data)).size == (4, 8)
+    assert b"Secret" not in cleaned
+    assert Image.open(io.BytesIO(cleaned)).size == (4, 8)
 
 
 def test_a_large_picture_is_scaled_down():
     cleaned = clean(picture_file(size=(3200, 100)).read())
-    assert Image.open(io.BytesIO(cleaned.data)).size == (1600, 50)
+    assert Image.open(io.BytesIO(cleaned)).size == (1600, 50)
 
 
 def svg(inside, root=""):
@@ -75,8 +75,8 @@ def test_an_svg_keeps_only_what_draws():
             'onload="BAD()" viewBox="0 0 9 9"',
         )
     )
-    assert b"BAD" not in cleaned.data
-    root = ElementTree.fromstring(cleaned.data)
+    assert b"BAD" not in cleaned
+    root = ElementTree.fromstring(cleaned)
     drawn = {each.tag.partition("}")[2]: each for each in root.iter()}
     assert root.get("viewBox") == "0 0 9 9"
     assert drawn["rect"].attrib == {"id": "r", "width": "3"}

@@ -29,7 +29,8 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(words).rstrip(". "))
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
+    """Two spellings are the same if these are."""
     return tidy(text).replace(" ", "")
 
 
@@ -67,7 +68,7 @@ class TextTemplate(KeyedTemplate):
     def compute(self, calculation: Calculation, scope: Scope, run: Run) -> list[str]:
         spellings: list[str] = calculation.value(scope, run)
         for spelling in spellings:
-            if not _letters(spelling) or len(spelling) > MAX_LENGTH:
+            if not letters(spelling) or len(spelling) > MAX_LENGTH:
                 raise DrawError(
                     f"Nobody could type `{spelling[:40]}`. Give a word or a short phrase.",
                     calculation.line,
@@ -117,7 +118,7 @@ class TextPart(KeyedPart):
     def parse(self, typed: str) -> str:
         if len(typed) > MAX_LENGTH:
             raise Unreadable(f"That is too long: the limit is {MAX_LENGTH} characters.")
-        if not _letters(typed):
+        if not letters(typed):
             raise Unreadable(self.instruction)
         return typed
 
@@ -128,7 +129,7 @@ class TextPart(KeyedPart):
         return self.matches(reading, self.spellings)
 
     def matches(self, reading: str, computed: list[str]) -> bool:
-        return _letters(reading) in map(_letters, computed)
+        return letters(reading) in map(letters, computed)
 
     def would_accept(self, computed: list[str]) -> bool:
         return any(map(self.accepts, computed))

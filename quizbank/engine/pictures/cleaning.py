@@ -2,7 +2,6 @@
 
 import io
 import warnings
-from dataclasses import dataclass
 
 from quizbank.engine.pictures.svg import UnfitPicture, clean_svg
 
@@ -21,24 +20,32 @@ _ENDINGS = {"PNG": "png", "JPEG": "jpg", "MPO": "jpg", "WEBP": "webp"}
 _TOO_MANY_PIXELS = f"A picture may have at most {MAX_MEGAPIXELS} million pixels. Make it smaller."
 
 
-@dataclass(frozen=True)
-class Cleaned:
-    data: bytes
+class Cleaned(bytes):
+    """What `clean` wrote, which needs no second cleaning."""
+
     ending: str
+
+    @classmethod
+    def of(cls, data: bytes, ending: str) -> "Cleaned":
+        cleaned = cls(data)
+        cleaned.ending = ending
+        return cleaned
 
 
 def clean(data: bytes) -> Cleaned:
     """Goes by what the bytes are, whatever the file is called. Raises `UnfitPicture`."""
+    if isinstance(data, Cleaned):
+        return data
     if len(data) > MAX_BYTES:
         raise UnfitPicture(f"A picture may be at most {MAX_MB} MB. Make it smaller.")
     if data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-        return Cleaned(clean_svg(data, _embedded), "svg")
+        return Cleaned.of(clean_svg(data, _embedded), "svg")
     return _clean_raster(data)
 
 
 def _embedded(data: bytes) -> tuple[str, bytes]:
     cleaned = _clean_raster(data)
-    return MEDIA_TYPES[cleaned.ending], cleaned.data
+    return MEDIA_TYPES[cleaned.ending], cleaned
 
 
 def _clean_raster(data: bytes) -> Cleaned:
@@ -65,4 +72,4 @@ def _clean_raster(data: bytes) -> Cleaned:
     image.info.clear()  # the camera, the place, comments and the like
     written = io.BytesIO()
     image.save(written, MEDIA_TYPES[ending].removeprefix("image/"), quality=88)
-    return Cleaned(written.getvalue(), ending)
+    return Cleaned.of(written.getvalue(), ending)

@@ -1,15 +1,13 @@
 """The pictures that a question carries: in its `file` elements, or written into its HTML."""
 
 import base64
-import hashlib
 import io
 import re
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
-from django.utils.text import slugify
-
+from quizbank.bank.pictures import stored_stem
 from quizbank.engine.pictures.cleaning import MAX_MEGAPIXELS, clean
 from quizbank.engine.pictures.svg import UnfitPicture
 from quizbank.lms_files.cloze import FILES
@@ -49,14 +47,13 @@ class PictureFiles:
     def keep(self, file_name: str, encoded: str) -> str | None:
         try:
             data = _without_gif(base64.b64decode(encoded))
-            ending = clean(data).ending
+            cleaned = clean(data)
         except (UnfitPicture, ValueError, OSError) as error:
             why = error if isinstance(error, UnfitPicture) else "It is damaged."
             self.losses.note(f"The picture {file_name[:60]} cannot be used. {why}")
             return None
-        stem = slugify(PurePosixPath(file_name).stem.replace("_", " "))[:40].strip("-") or "picture"
-        name = f"{stem}-{hashlib.sha256(data).hexdigest()[:20]}.{ending}"
-        self.kept[name] = data
+        name = f"{stored_stem(file_name, data)}.{cleaned.ending}"
+        self.kept[name] = cleaned
         return name
 
     def unused(self) -> list[str]:

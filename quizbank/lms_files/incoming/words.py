@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from quizbank.engine.kinds.keyed import MAX_MISTAKES
 from quizbank.engine.kinds.pools import MAX_SHOWN
-from quizbank.engine.kinds.text import tidy
+from quizbank.engine.kinds.text import letters
 from quizbank.lms_files.incoming.findings import Losses, Unsuitable
 from quizbank.lms_files.incoming.parts import ANYTHING, Answer, Written
 from quizbank.lms_files.incoming.plain_text import visible
@@ -22,7 +22,7 @@ def text_part(answers: Sequence[Answer], losses: Losses, *, minds_case: bool) ->
     earns: dict[str, bool] = {}  # by spelling, as it is compared here
     for answer in answers:
         spelling = _spelling(answer, losses)
-        is_right, compared = answer.percent >= 100, tidy(spelling).replace(" ", "")
+        is_right, compared = answer.percent >= 100, letters(spelling)
         if not compared:
             continue
         if earns.get(compared, is_right) != is_right:
@@ -60,7 +60,7 @@ def _spelling(answer: Answer, losses: Losses) -> str:
         return ""
     pieces = [piece.strip() for piece in _STAR.split(written) if piece.strip()]
     spelling = "".join(pieces).replace(r"\*", "*")
-    if len(pieces) != 1 or "{{" in spelling or not tidy(spelling):
+    if len(pieces) != 1 or "{{" in spelling or not letters(spelling):
         losses.note(f"The answer “{written[:40]}” cannot be matched here, and was left out.")
         return ""
     if _STAR.search(written):
