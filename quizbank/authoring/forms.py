@@ -1,4 +1,4 @@
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.core.validators import RegexValidator
@@ -6,13 +6,13 @@ from django.db.models import Q
 from django.utils.text import slugify
 
 from quizbank.accounts.models import User
-from quizbank.authoring.form.words import DIFFICULTIES
 from quizbank.authoring.publishing import Audience
-from quizbank.bank.models import Template, TemplateQuerySet, Topic, topic_choices
+from quizbank.bank.models import DIFFICULTIES, Template, TemplateQuerySet, Topic, topic_choices
 from quizbank.engine.expressions import ExpressionError, Run
 from quizbank.engine.kinds import KINDS
 from quizbank.engine.pictures.references import references
 from quizbank.engine.text import Text
+from quizbank.site.forms import LongTextField, offer
 from quizbank.site.templatetags.page import with_code
 
 _ANY = [("", "Any")]
@@ -43,11 +43,8 @@ class BankFilter(forms.Form):
         self.instructor = instructor
         self.visible = Template.objects.visible_to(instructor)
         tags = {tag for tags in self.visible.values_list("tags", flat=True) for tag in tags}
-        self._offer("topic", topic_choices(Topic.objects.defer("note")))
-        self._offer("tag", [(tag, tag) for tag in sorted(tags)])
-
-    def _offer(self, name: str, choices: list[tuple[str, Any]]) -> None:
-        cast(forms.ChoiceField, self.fields[name]).choices = _ANY + choices
+        topics = topic_choices(Topic.objects.defer("note"))
+        offer(self, topic=_ANY + topics, tag=_ANY + [(tag, tag) for tag in sorted(tags)])
 
     def templates(self) -> TemplateQuerySet:
         if not self.is_valid():
@@ -90,10 +87,10 @@ class AudienceForm(forms.Form):
 
 
 class TopicEditForm(forms.ModelForm):
-    note = forms.CharField(
+    note = LongTextField(
         label="Revision note",
         required=False,
-        widget=forms.Textarea({"rows": 14}),
+        rows=14,
         help_text=(
             "Students read it from the topic and from its questions. Write ## before a heading and "
             "$…$ around maths. What stands under “## Formulas” joins their formula sheet."
@@ -115,7 +112,7 @@ class TopicEditForm(forms.ModelForm):
         """A form that only renames leaves the note alone."""
         if "note" not in self.data:
             return self.instance.note
-        note = self.cleaned_data["note"].replace("\r\n", "\n")
+        note = self.cleaned_data["note"]
         if references(note):
             raise forms.ValidationError("A note cannot show a picture. Put it in a question.")
         try:

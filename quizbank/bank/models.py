@@ -10,6 +10,7 @@ from quizbank.accounts.models import User
 from quizbank.courses.models import Course, Membership
 from quizbank.engine.pictures.cleaning import MEDIA_TYPES
 
+DIFFICULTIES = {1: "Easy", 2: "Medium", 3: "Hard"}
 _PUBLIC = Q(owner=None) | Q(shared=True)  # the templates that every instructor may use
 
 
@@ -114,8 +115,8 @@ class Template(models.Model):
         ]
 
     @property
-    def is_private(self) -> bool:
-        return self.owner_id is not None and not self.shared
+    def difficulty_name(self) -> str:
+        return DIFFICULTIES[self.difficulty]
 
 
 class Version(models.Model):

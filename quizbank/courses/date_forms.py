@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from quizbank.courses import roster, wall_clock
 from quizbank.courses.dates import Work, dates_for
 from quizbank.courses.models import Course, Dates, OtherDates
+from quizbank.site.forms import offer
 
 WALL_FORMAT = "%Y-%m-%dT%H:%M"
 ABOUT_NOW = timedelta(minutes=10)
@@ -96,7 +97,7 @@ class OtherDatesForm(DatesForm):
             (f"student:{pk}", f"{name} ({email})")
             for pk, name, email in people.values_list("user", "user__name", "user__email")
         ]
-        self.fields["who"].choices = [("", "Choose…"), *sections, *students]  # type: ignore[attr-defined]
+        offer(self, who=[("", "Choose…"), *sections, *students])
 
     def clean(self) -> dict[str, Any]:
         chosen = super().clean()

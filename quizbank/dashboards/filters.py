@@ -9,7 +9,7 @@ from django import forms
 from django.http import QueryDict
 
 from quizbank.dashboards.facts import PRACTICE
-from quizbank.site.forms import DayField
+from quizbank.site.forms import DayField, offer
 
 
 class Filters(forms.Form):
@@ -23,11 +23,7 @@ class Filters(forms.Form):
 
     def __init__(self, query: QueryDict, work: Mapping[int, str], sections: Sequence[str]) -> None:
         super().__init__(query, label_suffix="")
-        self.fields["quiz"].choices = [  # type: ignore[attr-defined]
-            ("", "Everything"),
-            (PRACTICE, "Practice only"),
-            *work.items(),
-        ]
+        offer(self, quiz=[("", "Everything"), (PRACTICE, "Practice only"), *work.items()])
         if sections:
             choices = [("", "All sections"), *((each, each) for each in sections)]
             self.fields["section"] = forms.TypedChoiceField(

@@ -1,5 +1,4 @@
 from datetime import datetime
-from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -8,6 +7,7 @@ from quizbank.courses import roster
 from quizbank.courses.models import Course
 from quizbank.exports import lms_grades
 from quizbank.gradebook.assignments import assignments_of, key_of
+from quizbank.site.forms import offer
 from quizbank.site.spreadsheets.table import Spreadsheet
 
 
@@ -46,17 +46,19 @@ class LmsGradesForm(forms.Form):
         self.course = course
         self.offered = {key_of(each): each for each in assignments_of(course)}
         super().__init__(data, initial={"section": section})
-        fields: Any = self.fields
-        fields["assignments"].choices = [(key, each.title) for key, each in self.offered.items()]
         sections = roster.sections(course)
-        fields["section"].choices = [("", "All sections"), *((each, each) for each in sections)]
+        offer(
+            self,
+            assignments=[(key, each.title) for key, each in self.offered.items()],
+            section=[("", "All sections"), *((each, each) for each in sections)],
+        )
         if not sections:
-            del fields["section"]
+            del self.fields["section"]
         self.students = [each for each in roster.class_list(course)[0] if each.enrolled]
         self.unproved = [each for each in self.students if not each.known_email]
         self.unnumbered = [each for each in self.students if not each.roll_number]
         if not self.unproved:
-            del fields["unconfirmed"]
+            del self.fields["unconfirmed"]
 
     def table(self, now: datetime) -> Spreadsheet:
         chosen = self.cleaned_data

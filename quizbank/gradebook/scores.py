@@ -10,9 +10,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
-from django.utils import timezone
 
-from quizbank.accounts.models import User
 from quizbank.courses.dates import class_dates
 from quizbank.courses.models import Course, Dates
 from quizbank.gradebook.assignments import given_homework
@@ -62,13 +60,8 @@ class _Sitting(NamedTuple):
         return None if self.score is None else self.score / self.out_of
 
 
-def score(student: User, assignment: Assignment, now: datetime | None = None) -> Score:
-    scorer = Scorer(assignment.course, [assignment], now or timezone.now())
-    return scorer.scores([student.pk])[student.pk][0]
-
-
 class Scorer:
-    """The same for many at once, in a fixed number of queries. Settle the quizzes beforehand."""
+    """Any number of scores in a fixed number of queries. Settle the quizzes beforehand."""
 
     def __init__(self, course: Course, assignments: Sequence[Assignment], now: datetime) -> None:
         self.course, self.assignments, self.now = course, assignments, now

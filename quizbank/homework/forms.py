@@ -16,6 +16,7 @@ from quizbank.courses.models import Course, Dates
 from quizbank.homework.models import MOST_PLACES, Goal, Homework, Task
 from quizbank.schedule.forms import TopicsField
 from quizbank.schedule.taught import schedule_of, this_week
+from quizbank.site.forms import LongTextField, offer
 
 USUAL_DAYS = timedelta(days=7)
 USUAL_HOUR = time(23, 59)
@@ -37,9 +38,7 @@ class MarksField(forms.DecimalField):
 
 class SettingsForm(DatesForm):
     title = NameField(max_length=120)
-    instructions = forms.CharField(
-        required=False, max_length=5000, help_text="Optional.", widget=forms.Textarea({"rows": 3})
-    )
+    instructions = LongTextField(required=False, max_length=5000, help_text="Optional.", rows=3)
     closes_at = WallTimeField(
         label="Due",
         help_text="Work until then earns full marks.",
@@ -117,7 +116,7 @@ class AddForm(forms.Form):
     def __init__(self, catalogue: Catalogue, data: QueryDict | None = None) -> None:
         super().__init__(data, prefix=self.kind)
         self.catalogue = catalogue
-        self.fields["what"].choices = [("", "Choose…"), *self.choices()]  # type: ignore[attr-defined]
+        offer(self, what=[("", "Choose…"), *self.choices()])
 
     def choices(self) -> Sequence[Any]:
         return topic_choices(self.catalogue.topics.values())

@@ -15,7 +15,7 @@ from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.models import Answer, Status
 from quizbank.answers.struggles import learner_to_advise
 from quizbank.bank.catalogue import Catalogue, Entry, catalogue_for
-from quizbank.bank.models import Section, Topic, by_section
+from quizbank.bank.models import DIFFICULTIES, Section, Topic, by_section
 from quizbank.practice.models import Bookmark
 from quizbank.practice.notes import formulas_in, typeset
 from quizbank.practice.search import LONGEST_QUERY, find, respelt
@@ -23,7 +23,6 @@ from quizbank.site.http import page_of
 from quizbank.site.throttle import throttle
 
 RESULTS_A_PAGE = 20
-DIFFICULTIES = {1: "Easy", 2: "Medium", 3: "Hard"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,17 +23,15 @@ from quizbank.site.sql import bulk
 MOST_TRIES = 4  # students go on answering while a regrade is being worked out
 
 
-class ChangedError(Exception):
-    """The regrade would no longer do what its preview showed. Nothing was written."""
+def apply(ruling: Ruling, reach: Reach, shown: str, now: datetime) -> Ruling | None:
+    """None, with nothing written, if it would no longer do what the preview's fingerprint shows.
 
-
-def apply(ruling: Ruling, reach: Reach, shown: str, now: datetime) -> Ruling:
-    """`shown` is the preview's fingerprint. The same token again gives the ruling that it made."""
-    done = Ruling.objects.filter(token=ruling.token, author=ruling.author)
+    The same token again gives the ruling that it made.
+    """
+    made = Ruling.objects.filter(token=ruling.token, author=ruling.author)
     for _ in range(MOST_TRIES):
-        if made := done.first():
-            return made
-        ruling.pk = None
+        if made.exists():
+            break
         plan = make_plan(ruling, reach, now)
         if not plan.does_anything or fingerprint(plan) != shown:
             break
@@ -41,10 +39,8 @@ def apply(ruling: Ruling, reach: Reach, shown: str, now: datetime) -> Ruling:
             store(plan, replay_all(plan.rewrites, now, whole=True))
             relearn_replaced()
             return ruling
-    ruling.pk = None
-    if made := done.first():
-        return made
-    raise ChangedError
+        ruling.pk = None
+    return made.first()
 
 
 def store(plan: Plan, replayed: Sequence[Replayed]) -> None:

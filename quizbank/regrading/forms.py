@@ -18,6 +18,7 @@ from quizbank.regrading.carried import carried_marks
 from quizbank.regrading.reach import Reach, is_written_for
 from quizbank.regrading.reports import LONGEST_MESSAGE
 from quizbank.regrading.spellings import spellings_typed
+from quizbank.site.forms import LongTextField, offer
 from quizbank.site.templatetags.page import marks
 
 WIDEST = 10**9
@@ -53,18 +54,6 @@ def proposed(reach: Reach, kind: str, description: str, **details: Any) -> tuple
     return ruling, reach
 
 
-class Message(forms.CharField):
-    def __init__(
-        self, label: str, *, longest: int = LONGEST_MESSAGE, rows: int = 4, **more: Any
-    ) -> None:
-        widget = forms.Textarea({"rows": rows})
-        super().__init__(label=label, max_length=longest, widget=widget, **more)
-
-    def to_python(self, value: Any) -> Any:
-        """A browser counts a line's end as one character, but sends two."""
-        return super().to_python(value and value.replace("\r\n", "\n"))
-
-
 class ExactNumber(forms.CharField):
     def __init__(self, label: str, help_text: str) -> None:
         super().__init__(label=label, help_text=help_text, required=False, max_length=30)
@@ -78,13 +67,15 @@ class ExactNumber(forms.CharField):
 
 
 class ReportForm(forms.Form):
-    message = Message(
-        "What is wrong?", help_text="If you think that the marking is wrong, show your working."
+    message = LongTextField(
+        label="What is wrong?",
+        max_length=LONGEST_MESSAGE,
+        help_text="If you think that the marking is wrong, show your working.",
     )
 
 
 class ReplyForm(forms.Form):
-    reply = Message("Your reply")
+    reply = LongTextField(label="Your reply", max_length=LONGEST_MESSAGE)
     early = forms.BooleanField(
         label="Show it before the quiz's solutions are released",
         help_text="Otherwise it waits for them, since a reply can give the answer away.",
@@ -95,9 +86,8 @@ class ReplyForm(forms.Form):
     def __init__(self, *args: Any, others: int, may_wait: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         reports = "report" if others == 1 else f"{others} reports"
-        self.fields[
-            "to_all"
-        ].label = f"Also send it to the other {reports} waiting on this question"
+        to_all = self.fields["to_all"]
+        to_all.label = f"Also send it to the other {reports} waiting on this question"
         if not others:
             del self.fields["to_all"]
         if not may_wait:
@@ -105,9 +95,9 @@ class ReplyForm(forms.Form):
 
 
 class ApprovalForm(forms.Form):
-    reason = Message(
-        "Reason",
-        longest=500,
+    reason = LongTextField(
+        label="Reason",
+        max_length=500,
         rows=2,
         help_text="It is logged, and students read it once they may see the solution.",
     )
@@ -156,7 +146,8 @@ class FixForm(forms.Form):
         quizzes = (
             course.quizzes.order_by("-created_at").values_list("pk", "title") if course else []
         )
-        self._offer(
+        offer(
+            self,
             remedy=self._fixes(has_ranges=bool(ranged)),
             version=versions,
             ranged_part=ranged,
@@ -180,10 +171,6 @@ class FixForm(forms.Form):
             Kind.UNKEEP: any(ruling.never_lower for ruling in self.in_force),
         }
         return [(fix, label) for fix, label in FIXES.items() if offered.get(fix, True)]
-
-    def _offer(self, **choices: list[Any]) -> None:
-        for name, offered in choices.items():
-            cast(forms.ChoiceField, self.fields[name]).choices = offered
 
     def clean(self) -> None:
         data = self.cleaned_data

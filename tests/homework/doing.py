@@ -4,10 +4,11 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 from django.urls import reverse
+from django.utils import timezone
 
 from quizbank.answers.models import ServedVariant
 from quizbank.bank.models import Topic
-from quizbank.gradebook.scores import score
+from quizbank.gradebook.scores import Scorer
 from quizbank.homework.models import Homework, Task
 from tests.quizzes.sitting import NOON, right_answers, wrong_answers
 from tests.support.cast import signed_in
@@ -41,7 +42,8 @@ def make_homework(course, *tasks, **settings):
 
 
 def marks_of(student, homework):
-    return score(student, Homework.objects.get(pk=homework.pk)).marks
+    scorer = Scorer(homework.course, [Homework.objects.get(pk=homework.pk)], timezone.now())
+    return scorer.scores([student.pk])[student.pk][0].marks
 
 
 def send(user, name, /, *args, **form):

@@ -6,8 +6,7 @@ from fractions import Fraction
 
 from django.urls import reverse
 
-from quizbank.gradebook.scores import score
-from quizbank.homework.models import Homework
+from tests.homework.doing import marks_of
 from tests.sequences.model import BLANK, PARTS, Sitting, Work
 from tests.sequences.term import Term, step, typed
 
@@ -62,8 +61,7 @@ class TermWithHomework(Term):
 
     def check(self):
         super().check()
-        homework = Homework.objects.get()
-        assert {each: score(each, homework).marks for each in self.students} == {
+        assert {each: marks_of(each, self.homework) for each in self.students} == {
             each: marks_for(self.goes_of(each), self.own_due.get(each, self.due), self.quiz.fixes)
             for each in self.students
         }

@@ -5,6 +5,7 @@ The keys themselves come from `engine.schema`. One that has no words here still 
 
 from dataclasses import dataclass
 
+from quizbank.bank.models import DIFFICULTIES
 from quizbank.engine.template import DEFAULT_DIFFICULTY
 
 
@@ -21,8 +22,6 @@ class Words:
 def _more(label: str, help: str = "", example: str = "", one: str = "") -> Words:
     return Words(label, help, example, one, folded=True)
 
-
-DIFFICULTIES = {1: "Easy", 2: "Medium", 3: "Hard"}
 
 # By key. The list that it stands in, or the kind of its part, may come first.
 WORDS = {

@@ -7,7 +7,6 @@ from quizbank.authoring.drafting import title_in
 from quizbank.authoring.form.naming import is_starter_id
 from quizbank.authoring.form.page import opening_notes
 from quizbank.authoring.form.placing import PlacedFault, placed
-from quizbank.authoring.form.words import DIFFICULTIES
 from quizbank.engine import Fault
 from quizbank.engine.check.report import Bar
 from quizbank.engine.kinds import KINDS
@@ -38,11 +37,6 @@ def unwrapped(docstring: str) -> str:
 @register.filter
 def kind_names(kinds: list[str]) -> str:
     return ", ".join(KINDS[kind].label for kind in dict.fromkeys(kinds)).capitalize()
-
-
-@register.filter
-def difficulty_name(difficulty: int) -> str:
-    return DIFFICULTIES[difficulty]
 
 
 @register.filter

@@ -45,6 +45,9 @@ class Course(models.Model):
 
     may: frozenset[Can] = frozenset()  # what the person who asked may do: see `access`
 
+    def __str__(self) -> str:
+        return self.name
+
     @property
     def shown_code(self) -> str:
         return f"{self.join_code[:5]}-{self.join_code[5:]}"

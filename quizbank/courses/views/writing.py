@@ -12,6 +12,7 @@ from quizbank.accounts.forms import NameField
 from quizbank.courses import writing
 from quizbank.courses.access import taught_course
 from quizbank.courses.roles import Can
+from quizbank.site.forms import LongTextField
 from quizbank.site.http import whole_number
 from quizbank.site.throttle import RateLimit
 
@@ -23,7 +24,7 @@ _sendings = RateLimit(per_minute=5)
 
 class ClassMailForm(forms.Form):
     subject = NameField(max_length=150)
-    body = forms.CharField(label="Message", max_length=5000, widget=forms.Textarea({"rows": 8}))
+    body = LongTextField(label="Message", max_length=5000, rows=8)
 
 
 @require_POST

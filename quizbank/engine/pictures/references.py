@@ -29,10 +29,6 @@ class Reference:
     name: str
     alt: str
 
-    @property
-    def is_stored(self) -> bool:
-        return re.fullmatch(STORED_NAME, self.name) is not None
-
     def missing(self, advice: str) -> Fault:
         return Fault(self.line, f"There is no picture `{self.name}`. {advice}", stops_loading=False)
 

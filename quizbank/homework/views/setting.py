@@ -17,8 +17,8 @@ from quizbank.homework.models import Homework
 from quizbank.homework.scoring import worksheet_of
 from quizbank.homework.summaries import newest_first, stage_of, summarise
 from quizbank.homework.views.access import taught_homework
+from quizbank.site.forms import refusal_on
 from quizbank.site.http import page_of, reporting_refusal, whole_number
-from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 25
 PUBLISHED = "The homework is published."
@@ -37,15 +37,12 @@ def new(request: SignedInRequest, course_id: int) -> HttpResponse:
     course, now = taught_course(request.user, course_id), timezone.now()
     form = NewHomeworkForm(request, course, now)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             with transaction.atomic():
                 homework = editing.create(course, **form.cleaned_data)
                 if "publish" in request.POST:
                     editing.publish(homework, now)
                     messages.success(request, PUBLISHED)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             return redirect("homework:tasks", homework.pk)
     return render(request, "homework/new.html", {"course": course, "tab": "homework", "form": form})
 
@@ -83,11 +80,8 @@ def settings(request: SignedInRequest, homework_id: int) -> HttpResponse:
     homework = taught_homework(request.user, homework_id)
     form = SettingsForm.of(request, homework, timezone.now())
     if form.is_valid():
-        try:
+        with refusal_on(form):
             editing.configure(homework, form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, "The settings are saved.")
             return redirect("homework:tasks", homework.pk)
     context = {"homework": homework, "tab": "settings", "form": form}

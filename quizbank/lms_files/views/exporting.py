@@ -19,7 +19,7 @@ from quizbank.lms_files.outgoing.targets import TARGETS, left_out
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.site.costs import Cost, cost
-from quizbank.site.refusal import Refused
+from quizbank.site.forms import refusal_on
 
 RECENT_QUIZZES = 20
 
@@ -69,11 +69,8 @@ def _export(
     form = ExportForm(request.POST or None, most=selection.most_variants)
     if form.is_valid():
         target = TARGETS[form.cleaned_data["target"]]
-        try:
+        with refusal_on(form):
             data = target.export(selection, form.cleaned_data["variants"], SystemRandom())
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             name = f"{slugify(selection.title) or 'questions'}-{target.ending}"
             disposition = content_disposition_header(as_attachment=True, filename=name)
             headers = {"Content-Disposition": disposition}

@@ -8,7 +8,7 @@ from quizbank.lms_files.forms import ImportForm
 from quizbank.lms_files.incoming.files import MAX_BYTES, read_moodle
 from quizbank.lms_files.incoming.storing import ids_in_use, store
 from quizbank.site.costs import Cost, cost
-from quizbank.site.refusal import Refused
+from quizbank.site.forms import refusal_on
 from quizbank.site.throttle import RateLimit, too_many
 
 _imports = RateLimit(per_minute=20)
@@ -23,12 +23,9 @@ def from_moodle(request: SignedInRequest) -> HttpResponse:
             return too_many(request, "You have imported many files.")
         taken = ids_in_use(request.user)
         data = form.cleaned_data["file"].read(MAX_BYTES + 1)
-        try:
+        with refusal_on(form, "file"):
             reading = read_moodle(data, form.cleaned_data["topic"].slug, taken)
             new, earlier = store(reading, request.user)
-        except Refused as refusal:
-            form.add_error("file", str(refusal))
-        else:
             context = {"new": new, "earlier": earlier, "skipped": reading.skipped}
             return render(request, "lms_files/imported.html", context)
     return render(request, "lms_files/import.html", {"form": form})

@@ -14,10 +14,10 @@ from quizbank.lms_files.forms import PapersForm
 from quizbank.lms_files.models import PaperSet
 from quizbank.lms_files.printing import draw_set, open_papers
 from quizbank.quizzes.teaching.access import taught_quiz
-from quizbank.quizzes.teaching.lines import lines_of
+from quizbank.quizzes.teaching.lines import outline
 from quizbank.site.costs import Cost, cost
+from quizbank.site.forms import refusal_on
 from quizbank.site.http import page_of
-from quizbank.site.refusal import Refused
 
 SETS_A_PAGE = 20
 
@@ -27,15 +27,11 @@ def paper_sets(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id, on_post(request, Can.EDIT, otherwise=Can.SEE_KEYS))
     form = PapersForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             paper_set = draw_set(quiz, form.cleaned_data["count"], SystemRandom())
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             return redirect("lms_files:papers", paper_set.pk)
     page = page_of(request, quiz.paper_sets.defer("papers"), SETS_A_PAGE)
-    behind = [line for line in lines_of(quiz) if line.update]
-    context = {"quiz": quiz, "tab": "print", "form": form, "page": page, "behind": behind}
+    context = outline(quiz) | {"tab": "print", "form": form, "page": page}
     return render(request, "lms_files/paper_sets.html", context)
 
 

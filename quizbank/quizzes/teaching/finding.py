@@ -1,23 +1,14 @@
 """Finding templates for a quiz. The same filters, less the search, describe a pool."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-
 from django import forms
 from django.db.models import Q
 from django.http import QueryDict
 
-from quizbank.bank.models import Template, Topic, topic_choices
+from quizbank.bank.models import DIFFICULTIES, Topic, topic_choices
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import Item, Quiz
-from quizbank.quizzes.teaching.lines import DIFFICULTIES, pool_name, servable
-
-
-@dataclass(frozen=True, slots=True)
-class Found:
-    template_ids: list[int]  # in syllabus order
-    left_out: int  # they match, but GATE mode cannot serve them
+from quizbank.quizzes.teaching.lines import pool_name, servable
+from quizbank.site.forms import offer
 
 
 class Finder(forms.Form):
@@ -29,7 +20,7 @@ class Finder(forms.Form):
     )
     topic = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
     difficulty = forms.TypedChoiceField(
-        choices=[("", "Any"), *((level, word.title()) for level, word in DIFFICULTIES.items())],
+        choices=[("", "Any"), *DIFFICULTIES.items()],
         required=False,
         coerce=int,
         empty_value=None,
@@ -44,16 +35,17 @@ class Finder(forms.Form):
         topics = Topic.objects.filter(pk__in=self.offered.values("topic")).defer("note")
         self.topics = {topic.pk: topic for topic in topics}
         tags = sorted({tag for tags in self.offered.values_list("tags", flat=True) for tag in tags})
-        self._offer("topic", topic_choices(self.topics.values(), "pk"))
-        self._offer("tag", [(tag, tag) for tag in tags])
+        offer(
+            self,
+            topic=[("", "Any"), *topic_choices(self.topics.values(), "pk")],
+            tag=[("", "Any"), *((tag, tag) for tag in tags)],
+        )
+        matching = self._matching() if self.is_valid() else {}
+        self.found = [matching[version] for version in servable(quiz, list(matching))]
+        self.left_out = len(matching) - len(self.found)  # GATE mode cannot serve them
 
-    def _offer(self, name: str, choices: Sequence[tuple[object, object]]) -> None:
-        self.fields[name].choices = [("", "Any"), *choices]  # type: ignore[attr-defined]
-
-    @cached_property
-    def found(self) -> Found:
-        if not self.is_valid():
-            return Found([], 0)
+    def _matching(self) -> dict[int, int]:
+        """The ids of templates by those of their current versions, in syllabus order."""
         chosen = self.cleaned_data
         templates = self.offered.filter(
             **{name: chosen[name] for name in ("topic", "difficulty") if chosen[name]}
@@ -65,18 +57,16 @@ class Finder(forms.Form):
             anywhere = [(f"{place}__icontains", word) for place in places]
             templates = templates.filter(Q(*anywhere, _connector=Q.OR))
         rows = templates.order_by("topic__position", "topic__title", "difficulty", "title", "pk")
-        by_version = {
+        return {
             version: pk
             for pk, version, tags in rows.values_list("pk", "current", "tags")
             if not chosen["tag"] or chosen["tag"] in tags
         }
-        usable = servable(self.quiz, list(by_version))
-        return Found([by_version[version] for version in usable], len(by_version) - len(usable))
 
     @property
     def pool(self) -> Item | None:
         """The unsaved pool of all that was found, if a pool can say the same."""
-        if not self.found.template_ids or self.cleaned_data["q"] or self.cleaned_data["written"]:
+        if not self.found or self.cleaned_data["q"] or self.cleaned_data["written"]:
             return None
         chosen = self.cleaned_data
         topic = self.topics.get(chosen["topic"])
@@ -86,8 +76,3 @@ class Finder(forms.Form):
     def pool_name(self) -> str:
         pool = self.pool
         return pool_name(pool.topic, pool.difficulty, pool.tag) if pool else ""
-
-
-def templates_in_order(ids: list[int]) -> list[Template]:
-    templates = Template.objects.select_related("topic", "owner").in_bulk(ids)
-    return [templates[pk] for pk in ids]

@@ -15,6 +15,8 @@ from quizbank.courses.models import Course
 from quizbank.quizzes.models import MOST_QUESTIONS, Counting, Quiz, Release, Scheme
 from quizbank.quizzes.teaching.building import MOST_MARKS
 from quizbank.quizzes.teaching.readiness import contradictions
+from quizbank.site.forms import LongTextField
+from quizbank.site.refusal import Refused
 
 MOST_MINUTES = 7 * 24 * 60
 MOST_ATTEMPTS = 100
@@ -45,11 +47,11 @@ class ItemForm(forms.Form):
 
 class SettingsForm(DatesForm):
     title = NameField(max_length=120)
-    instructions = forms.CharField(
+    instructions = LongTextField(
         required=False,
         max_length=5000,
         help_text="Optional. Students read this before they start.",
-        widget=forms.Textarea({"rows": 3}),
+        rows=3,
     )
     minutes = forms.IntegerField(
         label="Time limit in minutes",
@@ -119,15 +121,10 @@ class SettingsForm(DatesForm):
         return settings
 
 
-class CourseChoice(forms.ModelChoiceField):
-    def label_from_instance(self, obj: Any) -> str:
-        return obj.name
-
-
 class DuplicateForm(forms.Form):
     def __init__(self, courses: QuerySet[Course], data: QueryDict | None, **options: Any) -> None:
         super().__init__(data, **options)
-        self.fields["course"] = CourseChoice(
+        self.fields["course"] = forms.ModelChoiceField(
             courses.order_by("name", "pk"), label="Copy into", empty_label=None
         )
 
@@ -149,7 +146,8 @@ class MinutesForm(forms.Form):
     minutes = forms.IntegerField(min_value=1, max_value=MOST_MINUTES, initial=10)
 
 
-def first_error(form: forms.Form) -> str:
-    """For a form too small to show its errors beside its fields."""
-    field = next(field for field in form if field.errors)
-    return f"{field.label}: {field.errors[0]}"
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """For a form too small to show its errors beside its fields: the first one is a refusal."""
+    if field := next((field for field in form if field.errors), None):
+        raise Refused(f"{field.label}: {field.errors[0]}")
+    return form.cleaned_data

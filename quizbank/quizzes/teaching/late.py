@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from itertools import groupby
 
 from quizbank import engine
 from quizbank.answers.display import Verdict
-from quizbank.answers.keys import Keys
 from quizbank.answers.models import Status
 from quizbank.answers.rows import logged_rows
 from quizbank.quizzes.interventions import as_change
@@ -41,34 +39,26 @@ def comparisons(attempt: Attempt) -> list[Comparison]:
     holding = list(attempt.quiz.rulings.all()) if attempt.quiz else []
     undecided = [late for late in saves if not (late.accepted_at or late.dismissed)]
     if_accepted = merged(attempt.sheet, map(as_change, undecided))  # for follow-through
-    rows = []
-    for position, of_question in groupby(saves, key=lambda late: late.position):
-        question, together = questions[position], typed_in(if_accepted[position])
-        keys = outcome_of(attempt, question, holding, ended=False)[1].keys
+    keys_at = {
+        at: outcome_of(attempt, questions[at], holding, ended=False)[1].keys
+        for at in {late.position for late in saves}
+    }
+    rows, released = [], attempt.released_at
+    for late in saves:
+        question, keys = questions[late.position], keys_at[late.position]
         statuses = {row.part: row.status for row in logged[question.variant_id]}
-        rows += [_compare(attempt, late, keys, statuses, together) for late in of_question]
+        boxes = typed_in(if_accepted[late.position]) | {late.part: late.typed.strip()}
+        mark = next(mark for mark in engine.mark(keys.variant, boxes) if mark.part == late.part)
+        rows.append(
+            Comparison(
+                late,
+                next(part for part in keys.variant.parts if part.name == late.part),
+                typed_in(attempt.sheet[late.position])[late.part],
+                Verdict(Status(statuses[late.part])) if late.part in statuses else None,
+                Verdict.of(mark, keys.status_of(mark)),
+                late.made_at - attempt.ended_at if attempt.ended_at else None,
+                after_results=released is not None and late.received_at > released,
+                overtaken=is_overtaken(late, attempt.sheet),
+            )
+        )
     return rows
-
-
-def _compare(
-    attempt: Attempt,
-    late: LateSave,
-    keys: Keys,
-    statuses: dict[str, str],
-    together: dict[str, str],
-) -> Comparison:
-    variant, entry = keys.variant, attempt.sheet[late.position]
-    held = typed_in(entry)
-    marks = engine.mark(variant, together | {late.part: late.typed.strip()})
-    mark = next(mark for mark in marks if mark.part == late.part)
-    released = attempt.released_at
-    return Comparison(
-        late,
-        next(part for part in variant.parts if part.name == late.part),
-        held[late.part],
-        Verdict(Status(statuses[late.part])) if late.part in statuses else None,
-        Verdict.of(mark, keys.status_of(mark)),
-        late.made_at - attempt.ended_at if attempt.ended_at else None,
-        after_results=released is not None and late.received_at > released,
-        overtaken=is_overtaken(late, attempt.sheet),
-    )

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
-from quizbank.bank.models import Topic, Version
+from quizbank.bank.models import DIFFICULTIES, Topic, Version
 from quizbank.bank.versions import published
 from quizbank.quizzes.course_bank import versions_seen_by
 from quizbank.quizzes.models import Item, Quiz
 from quizbank.quizzes.papers import Plan, Slot, gate_parts
 from quizbank.quizzes.pins import versions_of
-
-DIFFICULTIES = {1: "easy", 2: "medium", 3: "hard"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +64,7 @@ class Totals:
 
 
 def pool_name(topic: Topic | None, difficulty: int | None, tag: str) -> str:
-    words = [topic.title if topic else "any topic", DIFFICULTIES.get(difficulty or 0)]
+    words = [topic.title if topic else "any topic", DIFFICULTIES.get(difficulty or 0, "").lower()]
     return ", ".join(filter(None, [*words, tag and f"tagged {tag}"]))
 
 
@@ -93,6 +92,14 @@ def lines_of(quiz: Quiz) -> list[QuizLine]:
         lines.append(QuizLine(item, name, first, versions, parts, not held, update))
         first += item.count
     return lines
+
+
+def outline(quiz: Quiz) -> dict[str, Any]:
+    """For a page: the lines, their totals, and those that are `behind` the bank."""
+    lines = lines_of(quiz)
+    totals = Totals.of([line.item for line in lines])
+    behind = [line for line in lines if line.update]
+    return {"quiz": quiz, "lines": lines, "totals": totals, "behind": behind}
 
 
 def _name(quiz: Quiz, item: Item, held: Sequence[int]) -> str:

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django import template
 
 register = template.Library()
@@ -9,6 +11,13 @@ def duration(seconds: int) -> str:
     if minutes >= 60:
         return f"{minutes // 60} h {minutes % 60} min"
     return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+
+
+@register.filter
+def span(length: timedelta) -> str:
+    """A length of time, whatever its sign."""
+    length = abs(length)
+    return f"{length.days} days" if length.days > 1 else duration(int(length.total_seconds()))
 
 
 @register.filter

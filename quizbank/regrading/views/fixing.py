@@ -18,7 +18,7 @@ from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
 from quizbank.courses.roles import Can
 from quizbank.quizzes.models import Question
-from quizbank.regrading.applying import ChangedError, apply
+from quizbank.regrading.applying import apply
 from quizbank.regrading.exhibit import exhibit_of
 from quizbank.regrading.forms import ApprovalForm, FixForm, SetMarkForm, proposed
 from quizbank.regrading.planning import make_plan
@@ -98,15 +98,11 @@ def _already_made(request: SignedInRequest) -> Ruling | None:
 
 
 def _decide(request: SignedInRequest, ruling: Ruling, reach: Reach) -> HttpResponse:
-    now, approval, changed = timezone.now(), ApprovalForm(request.POST), False
+    now, approval = timezone.now(), ApprovalForm(request.POST)
     if approval.is_valid():
         data = approval.cleaned_data
         ruling.author, ruling.reason, ruling.token = request.user, data["reason"], data["token"]
-        try:
-            made = apply(ruling, reach, data["fingerprint"], now)
-        except ChangedError:
-            changed = True
-        else:
+        if made := apply(ruling, reach, data["fingerprint"], now):
             done = "taken back" if reach.same_as else "applied"
             messages.success(request, f"The fix is {done}.")
             return redirect("regrading:logged", made.pk)
@@ -116,6 +112,7 @@ def _decide(request: SignedInRequest, ruling: Ruling, reach: Reach) -> HttpRespo
     form = ApprovalForm(initial=fresh)
     if request.method == "POST":
         form = ApprovalForm(fresh | {"reason": request.POST.get("reason", "")})
+    changed = approval.is_valid()
     context = {
         "ruling": ruling,
         "reach": reach,

@@ -1,9 +1,8 @@
 """A handler's side: the reports that wait, and one report with all that is needed to judge it."""
 
-from typing import Any
-
 from django.contrib import messages
-from django.db.models import F, Q, QuerySet
+from django.core.paginator import Page
+from django.db.models import F, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -18,7 +17,7 @@ from quizbank.courses.roster import in_section
 from quizbank.regrading import reports
 from quizbank.regrading.exhibit import exhibit_of
 from quizbank.regrading.forms import ReplyForm
-from quizbank.regrading.models import Report
+from quizbank.regrading.models import Report, ReportQuerySet
 from quizbank.regrading.near_misses import answers_beside, near_misses, tallies
 from quizbank.regrading.reach import known_versions
 from quizbank.site.http import page_of
@@ -26,17 +25,17 @@ from quizbank.site.http import page_of
 PAGE_SIZE = 30
 
 
-def _listing(request: SignedInRequest, handled: QuerySet[Report]) -> dict[str, Any]:
-    waiting_first = handled.order_by(F("replied_at").desc(nulls_first=True), "pk")
-    return {"page": page_of(request, waiting_first, PAGE_SIZE)}
+def _page(request: SignedInRequest, handled: ReportQuerySet) -> Page:
+    waiting_first = handled.for_lists().order_by(F("replied_at").desc(nulls_first=True), "pk")
+    return page_of(request, waiting_first, PAGE_SIZE)
 
 
 @require_GET
 def inbox(request: SignedInRequest) -> HttpResponse:
     if not request.user.memberships.staff().filter(role=CourseRole.ASSISTANT).exists():
         require_instructor(request.user)
-    context = _listing(request, Report.objects.handled_by(request.user).for_lists())
-    return render(request, "regrading/inbox.html", context)
+    page = _page(request, Report.objects.handled_by(request.user))
+    return render(request, "regrading/inbox.html", {"page": page})
 
 
 @require_GET
@@ -45,8 +44,13 @@ def course_reports(request: SignedInRequest, course_id: int) -> HttpResponse:
     sent, sections = Report.objects.filter(course=course), SectionForm(course, request.GET)
     if section := sections.chosen("section"):
         sent = sent.filter(student__in=in_section(course.memberships.all(), section).values("user"))
-    context = {"course": course, "tab": "reports", "sections": sections}
-    return render(request, "regrading/course.html", context | _listing(request, sent.for_lists()))
+    context = {
+        "course": course,
+        "tab": "reports",
+        "sections": sections,
+        "page": _page(request, sent),
+    }
+    return render(request, "regrading/course.html", context)
 
 
 @require_http_methods(["GET", "POST"])

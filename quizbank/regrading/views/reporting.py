@@ -14,8 +14,8 @@ from quizbank.regrading import reports
 from quizbank.regrading.exhibit import unmarked_views
 from quizbank.regrading.forms import ReportForm
 from quizbank.regrading.notes import notes_on
+from quizbank.site.forms import refusal_on
 from quizbank.site.http import page_of
-from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 20
 REGRADES_SHOWN = 10
@@ -32,11 +32,8 @@ def report(request: SignedInRequest, variant_id: int) -> HttpResponse:
         return paused
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             reports.send(served, form.cleaned_data["message"], now)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, "Your report is sent. Thank you.")
             return redirect("regrading:report", served.pk)
     variant = served.as_served()

@@ -27,6 +27,11 @@ def save(teacher, quiz, **changes):
     return response.text
 
 
+def test_the_end_of_a_line_counts_once_towards_the_limit_as_it_does_in_the_browser(teacher, draft):
+    save(teacher, draft, instructions="a\r\n" * 2499 + "bc")
+    assert draft.instructions == "a\n" * 2499 + "bc"
+
+
 def test_every_setting_is_stored(teacher, draft):
     chosen = {
         "title": "Finals",

@@ -17,10 +17,9 @@ from quizbank.quizzes.models import GRACE, Attempt
 from quizbank.quizzes.settling import settle, settle_quiz
 from quizbank.quizzes.teaching import monitoring
 from quizbank.quizzes.teaching.access import taught_attempt, taught_quiz
-from quizbank.quizzes.teaching.forms import MinutesForm, MonitorForm, first_error
+from quizbank.quizzes.teaching.forms import MinutesForm, MonitorForm, cleaned
 from quizbank.quizzes.teaching.late import comparisons
 from quizbank.site.http import from_htmx, page_of, reporting_refusal, whole_number
-from quizbank.site.refusal import Refused
 
 PAGE_SIZE = 50
 GRADING_SECONDS = 0.25  # the monitor asks again soon, so it need not wait for every grade
@@ -85,7 +84,7 @@ def detail(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 def extend(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     attempt = taught_attempt(request.user, attempt_id, Can.ASSIST)
     with reporting_refusal(request):
-        minutes = _minutes(request)
+        minutes = cleaned(MinutesForm(request.POST))["minutes"]
         deadlines.extend(attempt, minutes, timezone.now())
         messages.success(request, f"{attempt.student.name} has {minutes} min more.")
     return redirect("teaching:attempt", attempt.pk)
@@ -117,7 +116,8 @@ def _tell_ended(request: SignedInRequest, count: int) -> None:
 def reopen(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     attempt = taught_attempt(request.user, attempt_id, Can.ASSIST)
     with reporting_refusal(request):
-        minutes, knowingly = _minutes(request), "despite_results" in request.POST
+        minutes = cleaned(MinutesForm(request.POST))["minutes"]
+        knowingly = "despite_results" in request.POST
         interventions.reopen(attempt, minutes, timezone.now(), despite_results=knowingly)
         messages.success(request, f"{attempt.student.name} has {minutes} min from now.")
     return redirect("teaching:attempt", attempt.pk)
@@ -146,10 +146,3 @@ def dismiss(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 
 def _ticked(request: SignedInRequest) -> list[int]:
     return [whole_number(each) for each in request.POST.getlist("late")]
-
-
-def _minutes(request: SignedInRequest) -> int:
-    form = MinutesForm(request.POST)
-    if not form.is_valid():
-        raise Refused(first_error(form))
-    return form.cleaned_data["minutes"]

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.display import PartView
+from quizbank.bank.models import Template
 from quizbank.courses.roles import Can
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import Item, Quiz
@@ -19,9 +20,9 @@ from quizbank.quizzes.papers import Plan, Slot
 from quizbank.quizzes.pins import versions_of
 from quizbank.quizzes.teaching import building, exposure
 from quizbank.quizzes.teaching.access import taught_quiz
-from quizbank.quizzes.teaching.finding import Finder, templates_in_order
-from quizbank.quizzes.teaching.forms import ItemForm, first_error
-from quizbank.quizzes.teaching.lines import Totals, lines_of
+from quizbank.quizzes.teaching.finding import Finder
+from quizbank.quizzes.teaching.forms import ItemForm, cleaned
+from quizbank.quizzes.teaching.lines import outline
 from quizbank.site.http import from_htmx, page_of, whole_number
 from quizbank.site.refusal import Refused
 
@@ -32,18 +33,19 @@ PAGE_SIZE = 12
 def questions(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
     finder = Finder(quiz, request.GET)
-    page = page_of(request, finder.found.template_ids, PAGE_SIZE)
+    page = page_of(request, finder.found, PAGE_SIZE)
+    templates = Template.objects.select_related("topic", "owner").in_bulk(list(page))
     context = {
         "quiz": quiz,
         "tab": "questions",
         "finder": finder,
         "page": page,
-        "templates": templates_in_order(list(page)),
+        "templates": [templates[pk] for pk in page],
         "named": set(quiz.items.values_list("template", flat=True)),
     }
     if from_htmx(request):
         return render(request, "quizzes/teaching/found.html", context)
-    context |= _paper(quiz) | {"sat": quiz.attempts.exists()}
+    context |= outline(quiz) | {"sat": quiz.attempts.exists()}
     return render(request, "quizzes/teaching/questions.html", context)
 
 
@@ -84,7 +86,7 @@ def add_pool(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id)
 
     def add() -> None:
-        chosen, pool = _item_values(request), Finder(quiz, request.POST).pool
+        chosen, pool = cleaned(ItemForm(request.POST)), Finder(quiz, request.POST).pool
         if pool is None:
             raise Refused("No question matches that pool.")
         pool.count, pool.marks = chosen["count"], chosen["marks"]
@@ -98,7 +100,7 @@ def change(request: SignedInRequest, quiz_id: int, item_id: int) -> HttpResponse
     quiz = taught_quiz(request.user, quiz_id)
 
     def save() -> None:
-        building.change(quiz, item_id, _item_values(request), timezone.now())
+        building.change(quiz, item_id, cleaned(ItemForm(request.POST)), timezone.now())
 
     return _edit(request, quiz, save, "Saved.", typing_in=item_id)
 
@@ -122,22 +124,6 @@ def restore(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     return _edit(request, quiz, lambda: building.restore(quiz, kept, timezone.now()), "Put back.")
 
 
-def _item_values(request: SignedInRequest) -> dict[str, Any]:
-    form = ItemForm(request.POST)
-    if not form.is_valid():
-        raise Refused(first_error(form))
-    return form.cleaned_data
-
-
-def _paper(quiz: Quiz) -> dict[str, Any]:
-    lines = lines_of(quiz)
-    totals, behind = (
-        Totals.of([line.item for line in lines]),
-        [line for line in lines if line.update],
-    )
-    return {"quiz": quiz, "lines": lines, "totals": totals, "behind": behind}
-
-
 def _edit(
     request: SignedInRequest,
     quiz: Quiz,
@@ -154,7 +140,7 @@ def _edit(
         removed = action()
     except Refused as refusal:
         refused, news = True, str(refusal)
-    paper = _paper(quiz)
+    paper = outline(quiz)
     # Only what is newly asked: the instructor may have put the rest back into practice.
     new = [line for line in paper["lines"] if (line.item.template_id, line.item.part) not in asked]
     if quiz.published and new:

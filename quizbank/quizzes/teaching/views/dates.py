@@ -1,4 +1,4 @@
-"""Other dates for a section or one student."""
+"""Other dates for a section or one student, and asking before a change cuts attempts short."""
 
 from collections.abc import Callable
 
@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest
+from quizbank.accounts.models import User
 from quizbank.courses.access import on_post
 from quizbank.courses.date_forms import OtherDatesForm
 from quizbank.courses.roles import Can
@@ -16,8 +17,9 @@ from quizbank.quizzes.deadlines import CutsShort, changing_dates
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.quizzes.teaching.readiness import cautions_on_other_dates
-from quizbank.quizzes.teaching.views.outcome import ask_before_cutting, may_cut
 from quizbank.site.http import whole_number
+
+MOST_NAMED = 100
 
 
 def other_dates(request: SignedInRequest, quiz_id: int) -> HttpResponse:
@@ -47,3 +49,25 @@ def _change(
         return ask_before_cutting(request, quiz.pk, cut, "dates")
     messages.success(request, news)
     return redirect("teaching:dates", quiz.pk)
+
+
+def may_cut(request: SignedInRequest) -> bool:
+    return "cut_short" in request.POST
+
+
+def ask_before_cutting(
+    request: SignedInRequest, quiz_id: int, cut: CutsShort, tab: str
+) -> HttpResponse:
+    """Name those who would lose time, and offer to send the same form again, knowingly."""
+    moved = cut.moved[:MOST_NAMED]
+    students = User.objects.in_bulk([each.attempt.student_id for each in moved])
+    context = {
+        "quiz": taught_quiz(request.user, quiz_id, Can.ASSIST),  # without the change
+        "tab": tab,
+        "back": f"teaching:{tab}",
+        "count": len(cut.moved),
+        "moved": [(students[each.attempt.student_id], each) for each in moved],
+        "unnamed": len(cut.moved) - len(moved),
+        "sent": [pair for pair in request.POST.items() if pair[0] != "csrfmiddlewaretoken"],
+    }
+    return render(request, "quizzes/teaching/cut_short.html", context)

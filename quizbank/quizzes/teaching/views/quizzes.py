@@ -20,11 +20,11 @@ from quizbank.quizzes.settling import settle_quiz
 from quizbank.quizzes.starting import start_preview
 from quizbank.quizzes.teaching import building, exposure, readiness
 from quizbank.quizzes.teaching.access import taught_quiz
-from quizbank.quizzes.teaching.forms import DuplicateForm, SettingsForm, TitleForm, first_error
-from quizbank.quizzes.teaching.lines import Totals, lines_of
+from quizbank.quizzes.teaching.forms import DuplicateForm, SettingsForm, TitleForm, cleaned
+from quizbank.quizzes.teaching.lines import lines_of, outline
 from quizbank.quizzes.teaching.monitoring import head_counts
 from quizbank.quizzes.teaching.summaries import newest_first, stage_of, summarise
-from quizbank.quizzes.teaching.views.outcome import ask_before_cutting, may_cut
+from quizbank.quizzes.teaching.views.dates import ask_before_cutting, may_cut
 from quizbank.site.costs import Cost, cost
 from quizbank.site.http import page_of, reporting_refusal
 from quizbank.site.refusal import Refused
@@ -55,16 +55,14 @@ def course_quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
 def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz, now = taught_quiz(request.user, quiz_id, Can.VIEW), timezone.now()
     settle_quiz(quiz, now)
-    lines = lines_of(quiz)
+    context = outline(quiz)
+    lines = context["lines"]
     courses = Course.objects.allowing(request.user, Can.EDIT)
-    context = {
-        "quiz": quiz,
+    context |= {
         "tab": "overview",
         "may": quiz.course.may,
         "closed_book": is_closed_book(quiz, quiz.minutes, quiz.closes_at),
         "stage": stage_of(quiz, now),
-        "totals": Totals.of([line.item for line in lines]),
-        "behind": [line for line in lines if line.update],
         "faults": readiness.faults(quiz, lines, now),
         "cautions": list(readiness.cautions(quiz, lines, now)),
         "other_dates": list(quiz.other_dates.select_related("student").order_by("-section", "pk")),
@@ -168,9 +166,7 @@ def duplicate(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz = taught_quiz(request.user, quiz_id, Can.SEE_KEYS)
     form = DuplicateForm(Course.objects.allowing(request.user, Can.EDIT), request.POST)
     with reporting_refusal(request):
-        if not form.is_valid():
-            raise Refused(first_error(form))
-        copy = building.duplicate(quiz, form.cleaned_data["course"], timezone.now())
+        copy = building.duplicate(quiz, cleaned(form)["course"], timezone.now())
         messages.success(request, "This is the copy: a draft with no dates.")
         return redirect("teaching:settings", copy.pk)
     return redirect("teaching:quiz", quiz.pk)
