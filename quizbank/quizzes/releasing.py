@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 from quizbank.accounts.models import User
 from quizbank.answers.models import Answer
 from quizbank.quizzes.deadlines import all_closed
-from quizbank.quizzes.models import Attempt, Quiz, Release
+from quizbank.quizzes.models import GRACE, Attempt, Quiz, Release
 
 
 def due(quiz: Quiz | None, now: datetime) -> tuple[bool, bool]:
@@ -24,8 +24,20 @@ def due(quiz: Quiz | None, now: datetime) -> tuple[bool, bool]:
 
 
 def _is_over(quiz: Quiz, now: datetime) -> bool:
-    """Someone with extra time may still be working after the quiz has closed."""
-    return all_closed(quiz, now) and not quiz.attempts.filter(score=None).running(now).exists()
+    """After the close, a start may still be in our queue, and extra time may still be running."""
+    working = quiz.attempts.filter(score=None).running(now)
+    return all_closed(quiz, now - GRACE) and not working.exists()
+
+
+def closing_has_released(quiz: Quiz, now: datetime) -> bool:
+    """Whether results that waited for the close are out, so that nobody may start any more."""
+    if quiz.solutions_appear == Release.AT_CLOSE:
+        shown = quiz.attempts.filter(solutions_released=True)
+    elif quiz.scores_appear == Release.AT_CLOSE:
+        shown = quiz.attempts.filter(scores_released=True)
+    else:
+        return False
+    return _is_over(quiz, now) and shown.exists()
 
 
 def release_due(quiz: Quiz, now: datetime) -> None:

@@ -18,12 +18,18 @@ from quizbank.quizzes.drawing_ahead import digest_of, give, prepare, take
 from quizbank.quizzes.models import GRACE, Attempt, Question, Quiz, ReadyPaper, Scheme
 from quizbank.quizzes.papers import Plan, ToStore, plan_of
 from quizbank.quizzes.pausing import note_sitting
+from quizbank.quizzes.releasing import closing_has_released
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
 from quizbank.site.refusal import Refused
 from quizbank.site.sql import rows
 from quizbank.site.sql.queries import by_ids
 from quizbank.site.throttle import RateLimit
+
+OVERTAKEN = (
+    "The site was too busy to start your attempt before this quiz's results came out. "
+    "Ask your instructor for other dates."
+)
 
 code_tries = RateLimit(per_minute=10)
 
@@ -80,6 +86,8 @@ def start(
     attempt = attempt_like(quiz, student, now, factor, dates.closes_at, queued)
     if reason := why_not_start(quiz, dates, len(earlier), asked.at):
         raise Refused(reason)
+    if queued and closing_has_released(quiz, now):
+        raise Refused(OVERTAKEN)
     _check_code(quiz, student, asked.code)
     attempt.quiz, attempt.number = quiz, len(earlier) + 1
     attempt.browsers = [asked.browser] if asked.browser else []

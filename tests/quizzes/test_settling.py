@@ -1,4 +1,7 @@
 from fractions import Fraction
+from random import Random
+
+import pytest
 
 from quizbank.answers.mastery import history_of, learner_of, replay
 from quizbank.answers.models import Answer, Mastery
@@ -7,6 +10,8 @@ from quizbank.quizzes.listing import statuses
 from quizbank.quizzes.models import Attempt, Release
 from quizbank.quizzes.releasing import answers_open_to, release
 from quizbank.quizzes.settling import settle, settle_quiz, settle_some
+from quizbank.quizzes.starting import Request, start
+from quizbank.site.refusal import Refused
 from tests.quizzes.sitting import at, make_quiz, sit
 
 
@@ -102,3 +107,28 @@ def test_no_attempt_is_named_as_counting_while_another_is_withheld(course, small
     quiz.save()
     sit(quiz, student, right=[0, 1], now=at(2))
     assert statuses(student, [quiz], at(3))[0].counted is None
+
+
+@pytest.fixture
+def closing(course, small_bank, student):
+    """A quiz that closes at 12:30 and then shows its solutions. Only `student` has sat it."""
+    quiz = make_quiz(course, small_bank.values(), closes_at=at(30), show_solutions=Release.AT_CLOSE)
+    sit(quiz, student)
+    return quiz
+
+
+def test_release_at_closing_waits_for_a_start_that_is_in_the_queue(closing, student, classmate):
+    Membership.objects.filter(user=classmate).update(time_factor=Fraction(4, 3))
+    settle_some(at(30, 2))
+    assert start(closing, classmate, at(30, 4), Random(1), Request(at(29, 58))).deadline == at(40)
+    settle_some(at(39))
+    assert released(student) == (True, False)
+    settle_some(at(41))
+    assert released(student) == (True, True)
+
+
+def test_nobody_starts_once_closing_has_released_the_solutions(closing, student, classmate):
+    settle_some(at(31))
+    assert released(student) == (True, True)
+    with pytest.raises(Refused, match="other dates"):
+        start(closing, classmate, at(31, 1), Random(1), Request(at(29, 58)))

@@ -228,7 +228,8 @@ class Quiz:
         for each in self.running:
             if each.deadline and now > each.deadline + GRACE:
                 each.ended = each.deadline
-        reached = {"end", "close"} if self.has_closed(now) and not self.running else {"end"}
+        is_over = self.has_closed(now - GRACE) and not self.running
+        reached = {"end", "close"} if is_over else {"end"}
         scores = "scores" in self.by_hand or self.show_scores in reached
         solutions = scores and ("solutions" in self.by_hand or self.show_solutions in reached)
         for each in self.sittings:
