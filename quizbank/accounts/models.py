@@ -38,6 +38,7 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=100)
     role = models.CharField(max_length=13, choices=Role, default=Role.STUDENT)
     promoted_by_a_course = models.BooleanField(default=False)  # so no administrator knows them
+    demoted = models.BooleanField(default=False)  # so only an administrator can promote them
     joined_at = models.DateTimeField(default=timezone.now)
     reset_mailed_at = models.DateTimeField(null=True)  # when any of `links` was last mailed
     is_stand_in = models.BooleanField(default=False)  # it holds a deleted account's templates

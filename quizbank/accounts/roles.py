@@ -27,12 +27,18 @@ def set_role(user: User, role: Role) -> None:
         SetupLink.objects.all().delete()
     else:
         keep_an_administrator(without=user)
+    user.demoted = role == Role.STUDENT and (user.can_teach or user.demoted)
     user.role, user.promoted_by_a_course = role, False
-    user.save(update_fields=["role", "promoted_by_a_course"])
+    user.save(update_fields=["role", "promoted_by_a_course", "demoted"])
 
 
 def let_teach(user: User) -> None:
     """For someone whom a colleague or an LMS has made an instructor of a course."""
+    if User.objects.filter(pk=user.pk, demoted=True).exists():
+        raise Refused(
+            f"The site's administrator made {user.name} a student, "
+            "so only an administrator can make them an instructor again."
+        )
     promoted = {"role": Role.INSTRUCTOR, "promoted_by_a_course": True}
-    if User.objects.filter(pk=user.pk, role=Role.STUDENT).update(**promoted):
+    if User.objects.filter(pk=user.pk, role=Role.STUDENT, demoted=False).update(**promoted):
         vars(user).update(promoted)

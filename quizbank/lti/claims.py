@@ -31,6 +31,10 @@ _ROLES = {
 }
 
 
+def as_an_assistant(claims: dict[str, Any]) -> dict[str, Any]:
+    return claims | {LTI + "roles": [f"{_IN_A_COURSE}/Instructor#TeachingAssistant"]}
+
+
 def part(claims: object, name: str) -> dict[str, Any]:
     found = claims.get(name) if isinstance(claims, dict) else None
     return found if isinstance(found, dict) else {}

@@ -16,7 +16,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from quizbank.lti.claims import Message, exact
+from quizbank.lti.claims import Message, as_an_assistant, exact
+from quizbank.lti.linking import only_assists
 from quizbank.lti.models import Launch, Platform
 from quizbank.site.refusal import Refused
 
@@ -68,7 +69,8 @@ def accept(state: str, token: str, now: datetime, *, framed: bool) -> Launch:
     launch = Launch(
         platform=platform, nonce=nonce, claims=json.dumps(claims), framed=framed, made_at=now
     )
-    Message.of(launch)  # refuses one that names nobody
+    if only_assists(platform, Message.of(launch)):  # which also refuses one that names nobody
+        launch.claims = json.dumps(as_an_assistant(claims))
     try:
         with transaction.atomic():
             launch.save()

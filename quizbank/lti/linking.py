@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from quizbank.accounts.models import User
 from quizbank.accounts.roles import let_teach
@@ -13,6 +13,7 @@ from quizbank.courses.roles import Can, CourseRole
 from quizbank.lti import members, targets
 from quizbank.lti.claims import Message
 from quizbank.lti.models import CourseLink, Platform
+from quizbank.outbox.kinds import Delayed, Rejected, Unavailable
 from quizbank.site.refusal import Refused
 
 ROSTER_LASTS = timedelta(hours=1)  # after which the next launch asks for it again
@@ -21,6 +22,25 @@ ROSTER_LASTS = timedelta(hours=1)  # after which the next launch asks for it aga
 def link_of(platform: Platform, message: Message) -> CourseLink | None:
     found = platform.links.filter(deployment=message.deployment, context_id=message.context_id)
     return found.select_related("course").first()
+
+
+def only_assists(platform: Platform, message: Message) -> bool:
+    """Moodle launches a non-editing teacher as an instructor, but lists them as a learner.
+
+    It lets only an editing teacher choose content, so that needs no check.
+    """
+    is_in_doubt = message.from_moodle and message.members_url and not message.is_choosing
+    if message.role != CourseRole.INSTRUCTOR or not is_in_doubt:
+        return False
+    subject, link = message.arrival.subject, link_of(platform, message)
+    theirs = Q(user__identities__issuer=platform.issuer, user__identities__subject=subject)
+    if link and link.course.memberships.instructors().filter(theirs).exists():
+        return False
+    try:
+        learners = members.students_at(platform, message.members_url)
+        return any(each.lms_id == subject for each in learners)
+    except (Delayed, Rejected, Unavailable):
+        return True  # a later launch can raise their role, and none can lower it
 
 
 def linkable(user: User) -> QuerySet[Course]:

@@ -16,7 +16,7 @@ from quizbank.courses.models.roster import Proof
 from quizbank.courses.roles import CourseRole
 from quizbank.lti import claims, targets
 from quizbank.lti.claims import Member
-from quizbank.lti.models import CourseLink
+from quizbank.lti.models import CourseLink, Platform
 from quizbank.outbox.kinds import Kind, Rejected, Unwanted
 from quizbank.outbox.models import Message
 from quizbank.rosters.importing import MOST_LINES
@@ -88,7 +88,10 @@ def _link_of(message: Message) -> CourseLink:
 
 def _fetch_roster(message: Message, now: datetime) -> None:
     link = _link_of(message)
-    course, students = link.course, {each.lms_id: each for each in _students(link)}
+    course, students = (
+        link.course,
+        {each.lms_id: each for each in students_at(link.platform, link.members_url)},
+    )
     with transaction.atomic():
         matching.lock(course)
         if not CourseLink.objects.filter(pk=link.pk).exists():
@@ -109,11 +112,11 @@ def _fetch_roster(message: Message, now: datetime) -> None:
         matching.match_proved(course, now)
 
 
-def _students(link: CourseLink) -> Iterator[Member]:
+def students_at(platform: Platform, url: str) -> Iterator[Member]:
     from quizbank.lti import services
 
     count = 0
-    for page in services.pages(link.platform, link.members_url, claims.MEMBERS_SCOPE, _MEMBERS):
+    for page in services.pages(platform, url, claims.MEMBERS_SCOPE, _MEMBERS):
         if not isinstance(page, dict) or not isinstance(page.get("members"), list):
             raise Rejected("The LMS's answer is not a roster.")
         if (count := count + len(page["members"])) > MOST_LINES:

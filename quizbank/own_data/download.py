@@ -34,6 +34,7 @@ def own_data(user: User, now: datetime) -> Iterator[bytes]:
         "email_proved": user.email_proved,
         "role": user.role,
         "promoted_by_a_course": user.promoted_by_a_course,
+        "demoted": user.demoted,
         "joined_at": user.joined_at,
         "last_signed_in_at": user.last_login,
     }

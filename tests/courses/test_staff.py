@@ -6,7 +6,8 @@ from django.test import Client
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
-from quizbank.accounts.models import User
+from quizbank.accounts.models import Role, User
+from quizbank.accounts.roles import set_role
 from quizbank.courses import enrolment, staff
 from quizbank.courses.models import StaffInvitation
 from quizbank.outbox.sending import send_due
@@ -179,3 +180,20 @@ def test_each_student_gets_a_mail_of_their_own(
     assert "Due <soon> & all" in note.get_content()
     assert link in invitation.get_content()
     assert signed_in(assistant).get(page.request["PATH_INFO"]).context["states"] == {"sent": 1}
+
+
+def test_only_an_administrator_can_undo_a_demotion(course, instructor, colleague):
+    def add(role):
+        return send(
+            instructor, "courses:add-instructor", course.pk, email=colleague.email, role=role
+        )
+
+    User.objects.update(email_proved=True)
+    set_role(colleague, Role.STUDENT)
+    assertContains(add("instructor"), "only an administrator")
+    assert (User.objects.get(pk=colleague.pk).role, len(roles(course))) == ("student", 1)
+    add("assistant")
+    assert roles(course)["Colleague"] == "assistant"
+    set_role(colleague, Role.INSTRUCTOR)
+    add("instructor")
+    assert roles(course)["Colleague"] == "instructor"

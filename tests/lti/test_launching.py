@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from quizbank.accounts import outbound
 from quizbank.accounts.models import Role, User
+from quizbank.accounts.roles import set_role
 from quizbank.courses import enrolment, staff
 from quizbank.courses.models import Course
 from quizbank.courses.roster import class_list
@@ -13,7 +14,17 @@ from tests.homework.doing import make_homework
 from tests.quizzes.sitting import make_quiz
 from tests.support.cast import PASSWORD, signed_in
 from tests.support.issuer import BAD_TOKENS, key
-from tests.support.lms import ASHA, CLAIM, IN_A_FRAME, INSTRUCTOR, ROLE, TERESA, person
+from tests.support.lms import (
+    ASHA,
+    CLAIM,
+    IN_A_FRAME,
+    INSTRUCTOR,
+    LEARNER,
+    ROLE,
+    TERESA,
+    member,
+    person,
+)
 from tests.support.rosters import put_on_roster
 
 FAULTS = BAD_TOKENS | {
@@ -188,3 +199,29 @@ def test_only_the_pages_that_an_lms_opens_can_be_framed(lms, client):
         policy = page["Content-Security-Policy"]
         assert ("frame-ancestors" in policy, "X-Frame-Options" in page) == (not is_free,) * 2
         assert "default-src 'self'" in policy
+
+
+@pytest.mark.parametrize("context", ["c1", "a course that is not linked"])
+def test_a_launch_does_not_promote_someone_who_was_demoted(lms, linked, colleague, context):
+    who = person("Colleague", INSTRUCTOR)
+    colleague.identities.create(issuer=lms.url, subject=who["sub"], joined_at=timezone.now())
+    set_role(colleague, Role.STUDENT)
+    page = lms.launch(lms.opening(who) | {CLAIM + "context": {"id": context}})
+    assert "only an administrator" in page.text
+    colleague.refresh_from_db()
+    assert (colleague.role, colleague.memberships.count()) == (Role.STUDENT, 0)
+
+
+def test_moodles_roster_tells_a_teacher_who_cannot_edit_from_one_who_can(lms, linked):
+    def roles_after_a_launch():
+        moodle = {CLAIM + "tool_platform": {"product_family_code": "moodle"}}
+        user = get_user(lms.launch(lms.opening(nina) | moodle).client)
+        return user.role, user.memberships.get().role
+
+    nina = person("Nina", INSTRUCTOR)
+    lms.members = [member(TERESA), member(ASHA), member(nina, roles=[LEARNER])]
+    assert roles_after_a_launch() == ("student", "assistant")
+    lms.on_members = lambda _: (503, {}, "")
+    assert roles_after_a_launch() == ("student", "assistant")
+    lms.on_members = lambda _: {"members": [member(nina)]}
+    assert roles_after_a_launch() == ("instructor", "instructor")
