@@ -58,12 +58,16 @@ def admit(course: Course, user: User) -> Membership:
 
 @transaction.atomic
 def leave(course: Course, user: User, now: datetime) -> None:
-    course.memberships.students().filter(user=user).update(removed_at=now, left=True)
+    course.memberships.students().filter(user=user).update(
+        removed_at=now, left=True, struck_off=False
+    )
     places_changed.send(course, now=now)
 
 
 @transaction.atomic
 def remove_student(course: Course, user: User, now: datetime) -> None:
+    """One who has left only goes from the gradebook: restoring them stays their own choice."""
+    course.memberships.filter(user=user, left=True).update(struck_off=True)
     course.memberships.students().filter(user=user).update(removed_at=now, left=False)
     places_changed.send(course, now=now)
 

@@ -34,6 +34,7 @@ class Student:
     status: str
     listing: Listing
     known_email: str  # by which another system may be told their marks; empty if none is sure
+    known_roll_number: str  # the same
 
     @property
     def enrolled(self) -> bool:
@@ -98,18 +99,19 @@ def class_list(course: Course, section: str = "") -> tuple[list[Student], list[S
     joined = []
     for row in in_section(places, section).values_list(*person, *standing, *line):
         place, user, name, email, proved, role, removed_at, left, *listed = row
-        listing = Listing()
+        listing, is_sure = Listing(), listed[-1] != Proof.ADDRESS_ONLY
         if listed[-1] is not None and place not in given_up:
             listed[-1] = _PROOFS.get(listed[-1], "")
             listing = Listing(*listed)
         present = "Enrolled" if role == CourseRole.STUDENT else CourseRole(role).label
         status = "Left" if left else "Removed" if removed_at else present
-        known_email = listing.email or (email if proved else "")
-        joined.append(Student(user, name, email, status, listing, known_email))
+        sure = listing if is_sure else Listing()
+        known_email = sure.email or (email if proved else "")
+        joined.append(Student(user, name, email, status, listing, known_email, sure.roll_number))
     return joined, [_absent(line) for line in waiting]
 
 
 def _absent(line: RosterLine) -> Student:
     status = "Invitation revoked" if line.invitation == Link.REVOKED else "Not joined"
     listing = Listing(line.name, line.email, line.roll_number, line.section)
-    return Student(None, line.name, line.email, status, listing, line.email)
+    return Student(None, line.name, line.email, status, listing, line.email, line.roll_number)

@@ -7,6 +7,7 @@ from quizbank.courses import roster
 from quizbank.courses.models import Course
 from quizbank.exports import lms_grades
 from quizbank.gradebook.assignments import assignments_of, key_of
+from quizbank.gradebook.record import listed_on_record
 from quizbank.site.forms import offer
 from quizbank.site.spreadsheets.table import Spreadsheet
 
@@ -54,7 +55,7 @@ class LmsGradesForm(forms.Form):
         )
         if not sections:
             del self.fields["section"]
-        self.students = [each for each in roster.class_list(course)[0] if each.enrolled]
+        self.students = listed_on_record(course)
         self.unproved = [each for each in self.students if not each.known_email]
         self.unnumbered = [each for each in self.students if not each.roll_number]
         if not self.unproved:

@@ -7,10 +7,11 @@ from datetime import datetime
 
 from quizbank.accounts.models import NO_ADDRESS
 from quizbank.courses.models import Course
-from quizbank.courses.roster import Student, class_list
+from quizbank.courses.roster import Student
 from quizbank.exports.cells import number
 from quizbank.exports.gradebook import distinct
 from quizbank.gradebook.models import Assignment
+from quizbank.gradebook.record import listed_on_record
 from quizbank.gradebook.scores import Score, Scorer
 from quizbank.quizzes.settling import settle_course
 from quizbank.site.spreadsheets.table import Cell, Spreadsheet
@@ -25,6 +26,7 @@ _CANVAS_ID = re.compile(r"\((\d+)\)$")  # it takes this for the id of one of its
 class Listed:
     student: Student
     email: str
+    roll_number: str
     marks: list[Cell]  # None where there is no score yet
 
 
@@ -53,11 +55,12 @@ class Grades:
         settle_course(course.pk, now, seconds=None)
         scorer = Scorer(course, assignments, now)
         out_of = [100.0 if in_percent else float(each) for each in scorer.out_of]
-        students = {each.id or 0: each for each in class_list(course, section)[0] if each.enrolled}
+        students = {each.id or 0: each for each in listed_on_record(course, section)}
         listed = [
             Listed(
                 students[pk],
                 students[pk].known_email or (_claimed(students[pk]) if unconfirmed else ""),
+                students[pk].roll_number if unconfirmed else students[pk].known_roll_number,
                 [
                     _mark(score, most) if score.released or unreleased else None
                     for score, most in zip(scores, out_of, strict=True)
@@ -84,11 +87,11 @@ def canvas(grades: Grades) -> Spreadsheet:
     rows: list[list[Cell]] = [[CANVAS_MAXIMA, None, None, None, None, *grades.out_of]]
     for each in grades.listed:
         student = each.student
-        if student.roll_number or each.email:
+        if each.roll_number or each.email:
             name = (student.listing.name or student.name).replace(
                 CANVAS_MAXIMA, CANVAS_MAXIMA.lower()
             )
-            rows.append([name, None, student.roll_number, each.email, student.section, *each.marks])
+            rows.append([name, None, each.roll_number, each.email, student.section, *each.marks])
     return Spreadsheet("Canvas grades", headings, rows, for_a_program=True)
 
 
@@ -97,7 +100,7 @@ def moodle(grades: Grades, *, by_roll_number: bool) -> Spreadsheet:
     rows = [
         [known_as, *("-" if mark is None else mark for mark in each.marks)]
         for each in grades.listed
-        if (known_as := each.student.roll_number if by_roll_number else each.email)
+        if (known_as := each.roll_number if by_roll_number else each.email)
     ]
     headings = distinct(["ID number" if by_roll_number else "Email address", *grades.titles])
     return Spreadsheet("Moodle grades", headings, rows, for_a_program=True)

@@ -17,6 +17,10 @@ from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
+from quizbank.courses.models import Course, RosterLine
+from quizbank.courses.models.roster import Proof
+from quizbank.courses.roster import not_joined
+from quizbank.gradebook.record import on_record
 from quizbank.gradebook.scores import Score, Scorer
 from quizbank.lti.claims import SCORE_SCOPE
 from quizbank.lti.models import Column, CourseLink, SentScore
@@ -73,14 +77,20 @@ class LmsScorer(Scorer):
         }
 
 
+def lines_to_send(course: Course) -> QuerySet[RosterLine]:
+    """Those that the LMS lists, each held by an account that is known to be its student's."""
+    held = course.roster_lines.filter(place__in=on_record(course.memberships.all()))
+    sure = held.exclude(proof=Proof.ADDRESS_ONLY).exclude(pk__in=not_joined(course))
+    return sure.exclude(lms_id="")
+
+
 def queue_changes(link: CourseLink, now: datetime) -> None:
     columns = list(link.columns.select_related("quiz", "homework"))
     if not columns:
         return
     work = list(dict.fromkeys(column.assignment for column in columns))
     scorer, places = LmsScorer(link.course, work, now), [work.index(c.assignment) for c in columns]
-    lines = link.course.roster_lines.exclude(lms_id="")
-    holders = lines.filter(place__isnull=False, place__removed_at=None)
+    holders = lines_to_send(link.course)
     for batch in batched(list(holders.values_list("pk", "place__user")), STUDENTS_A_QUERY):
         scores = scorer.scores([student for _, student in batch])
         queued = _queued(SentScore.objects.filter(column__link=link, line__in=dict(batch)))

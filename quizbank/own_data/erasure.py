@@ -20,14 +20,16 @@ from quizbank.courses.models import Course, Membership, StaffInvitation
 from quizbank.courses.models.roster import Link, RosterLine
 from quizbank.courses.roles import CourseRole
 from quizbank.courses.staff import find_an_owner
+from quizbank.gradebook.record import marks_needed
 from quizbank.quizzes.deadlines import changing_dates
 from quizbank.quizzes.models import Attempt, Item
 from quizbank.site import memo
+from quizbank.site.refusal import Refused
 
 STAND_IN = "Former instructor"
 
 
-class CoursesNeedClosing(Exception):
+class CoursesNeedClosing(Refused):
     def __init__(self) -> None:
         super().__init__(
             "A course would be left with no instructor. Add one, or agree to close it."
@@ -64,7 +66,7 @@ def courses_of(user: User) -> TaughtCourses:
 
 
 def erase(user: User, now: datetime, *, close_courses: bool = False) -> None:
-    """Raises LastAdministrator or CoursesNeedClosing, and then changes nothing."""
+    """Raises `Refused`, and then changes nothing."""
     sessions = _sessions_of(user)
     with transaction.atomic():
         keep_an_administrator(without=user)
@@ -77,6 +79,8 @@ def erase(user: User, now: datetime, *, close_courses: bool = False) -> None:
         # On PostgreSQL another tab could add a row that points at one of these as they go.
         for rows in (user.attempts, user.variants, User.objects.filter(pk=user.pk)):
             list(rows.select_for_update().values_list("pk"))
+        if marks_needed(user, now):
+            raise Refused("A course that is still running needs your marks.")
         user.attempts.all().delete()
         user.variants.all().delete()
         for course in courses.passed_on:

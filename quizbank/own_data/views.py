@@ -9,12 +9,13 @@ from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest, password_tries
 from quizbank.accounts.models import User
-from quizbank.accounts.roles import LastAdministrator
+from quizbank.gradebook.record import marks_needed
 from quizbank.own_data import erasure
 from quizbank.own_data.download import own_data
 from quizbank.own_data.forms import DeleteAccountForm
 from quizbank.site.costs import Cost, cost
 from quizbank.site.downloads import BUSY, download, has_room
+from quizbank.site.refusal import Refused
 from quizbank.site.throttle import RateLimit, too_many
 
 _downloads = RateLimit(per_minute=3)
@@ -41,7 +42,7 @@ def delete_account(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         try:
             erasure.erase(user, timezone.now(), close_courses="close_courses" in form.cleaned_data)
-        except (LastAdministrator, erasure.CoursesNeedClosing) as refusal:
+        except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
             logout(request)
@@ -51,6 +52,7 @@ def delete_account(request: SignedInRequest) -> HttpResponse:
     context = {
         "form": form,
         "courses": courses,
+        "marks_needed": marks_needed(user, timezone.now()).items(),
         "answers": user.answers.current().count(),
         "attempts": user.attempts.count(),
         "last_administrator": user.is_administrator and not others.exists(),

@@ -16,6 +16,7 @@ def test_a_save_whose_account_is_deleted_under_it_is_told_so(
     attempt, claim = sit(quiz, student, now=timezone.now(), submit=False), Attempt.claim
 
     def deleted_first(self, **changes):
+        student.memberships.update(removed_at=timezone.now())
         erase(student, timezone.now())
         return claim(self, **changes)
 

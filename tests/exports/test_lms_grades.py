@@ -96,3 +96,10 @@ def test_every_export_has_the_section_and_filters_by_it(course, instructor, down
         read(instructor, "exports:spreadsheet", course.pk, what, "csv", section="Z").status_code
         == 404
     )
+
+
+def test_a_match_by_an_unproved_address_is_used_only_when_asked(course, student, download):
+    User.objects.filter(pk=student.pk).update(email_proved=False)
+    course.roster_lines.filter(place__user=student).update(proof="address-only")
+    assert (download("canvas")[2:], download("moodle-id")[1:]) == ([], [])
+    assert download("moodle-id", unconfirmed="on")[1:] == [["00042", "1", "-"]]

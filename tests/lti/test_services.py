@@ -9,6 +9,7 @@ from django.contrib.auth import get_user
 from django.utils import timezone
 
 from quizbank.bank.versions import publish
+from quizbank.courses import enrolment
 from quizbank.courses.models.roster import Proof
 from quizbank.courses.roster import class_list
 from quizbank.homework.models import Milestone
@@ -227,6 +228,7 @@ def test_sent_scores_are_in_a_download_and_go_with_the_account(lms, quiz, later)
     later()
     [sent] = json.loads(b"".join(own_data(asha, timezone.now())))["scores_sent"]
     assert (sent["title"], sent["score"]) == ("Week 3", 2)
+    enrolment.remove_student(quiz.course, asha, timezone.now())
     erase(asha, timezone.now())
     assert not SentScore.objects.exists()
 
@@ -240,3 +242,21 @@ def test_looking_for_changes_takes_the_same_queries_for_any_class(
     with django_assert_max_num_queries(12):
         queue_changes(link, timezone.now())
     assert SentScore.objects.count() == 4
+
+
+def test_leaving_the_course_does_not_keep_a_score_from_the_lms(lms, quiz, later):
+    sit(quiz, asha := arrive(lms, ASHA, quiz), wrong=[0])
+    send(asha, "courses:leave", quiz.course_id)
+    assert later() == [("id-asha", 0, 4)]
+
+
+def test_no_score_goes_by_an_unproved_address(lms, linked, quiz, later, student, instructor):
+    lms.launch(lms.opening(TERESA, f"quiz-{quiz.pk}"))
+    later()
+    line = linked.roster_lines.filter(lms_id="id-asha")
+    line.update(place=student.memberships.get(), proof=Proof.ADDRESS_ONLY)
+    sit(quiz, student, right=[0])
+    assert later() == []
+    assert "Cannot be sent" in shown(instructor, linked)
+    line.update(proof=Proof.INSTRUCTOR)
+    assert later() == [("id-asha", 2, 4)]

@@ -18,6 +18,7 @@ from quizbank.courses import enrolment, staff
 from quizbank.courses.models import Course, RosterLine
 from quizbank.quizzes.teaching import building
 from quizbank.rosters import invitations
+from tests.homework.doing import Working, day, make_homework, pool, read, send
 from tests.quizzes.sitting import make_quiz, sit
 from tests.support.bank import CHAIN, PRODUCT, Practising
 from tests.support.cast import PASSWORD, add_instructor, make_user, signed_in
@@ -84,6 +85,7 @@ def test_nothing_of_a_student_is_left_in_any_table(course, classmate, small_bank
     Client().post("/account/sign-in/", {"username": asha.email.upper(), "password": "wrong"})
     assert AccessAttempt.objects.exists()
 
+    enrolment.remove_student(course, asha, now)
     assert delete(asha).url == "/"
     assert not any(trace in everything().lower() for trace in ("asha", "s17@", "'424242'"))
     assert Session.objects.get().pk == neighbour.session.session_key
@@ -203,3 +205,34 @@ def test_a_former_instructor_cannot_be_given_a_role(instructor, administrator, t
     page = signed_in(administrator).post(path, {"role": Role.ADMINISTRATOR}, follow=True)
     assert "cannot be given a role" in page.text
     assert Template.objects.get().owner.role == Role.STUDENT
+
+
+@pytest.mark.parametrize("has_left", [False, True])
+@pytest.mark.parametrize("way_out", ["removal", "archiving", "a year"])
+def test_a_running_course_keeps_a_students_marks(
+    course, instructor, student, small_bank, clock, has_left, way_out
+):
+    sit(make_quiz(course, small_bank.values()), student, wrong=[0])
+    if has_left:
+        send(student, "courses:leave", course.pk)
+    clock.now = day(364)
+    refusal = delete(student).text
+    assert all(words in refusal for words in ("Machine Learning", "remove you", "2 Mar 2027"))
+    assert exists(student)
+    assert student.pk in read(instructor, "gradebook:gradebook", course.pk).context["listed"]
+    if way_out == "removal":
+        send(instructor, "courses:remove-student", course.pk, student.pk)
+    elif way_out == "archiving":
+        send(instructor, "courses:archive", course.pk)
+    else:
+        clock.now = day(365)
+    delete(student)
+    assert not exists(student)
+
+
+def test_homework_is_kept_too_but_practice_holds_nobody(course, student, classmate, small_bank):
+    Working(student, make_homework(course, pool("gini", 1))).miss()
+    Practising(signed_in(classmate), small_bank["product"]).answer(product="1")
+    delete(student)
+    delete(classmate)
+    assert (exists(student), exists(classmate)) == (True, False)

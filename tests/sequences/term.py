@@ -245,6 +245,9 @@ class Term:
             student = self.students.pop()
             form = {"understood": "on", "password": PASSWORD}
             deleting = self.cast.fresh_browser(student)
+            if student.variants.exclude(course=None).exists():
+                assert deleting.post(reverse("own_data:delete-account"), form).status_code == 200
+                self.teach("courses:remove-student", self.cast.course.pk, student.pk)
             assert deleting.post(reverse("own_data:delete-account"), form).status_code == 302
             self.quiz.sittings = [each for each in self.quiz.sittings if each.student != student]
             self.practice = [each for each in self.practice if each.student != student]

@@ -98,6 +98,7 @@ class Membership(models.Model):
     joined_at = models.DateTimeField(default=timezone.now)
     removed_at = models.DateTimeField(null=True)
     left = models.BooleanField(default=False)  # removed at their own wish, so free to rejoin
+    struck_off = models.BooleanField(default=False)  # from the gradebook, after they left
 
     objects = MembershipQuerySet.as_manager()
 

@@ -16,6 +16,7 @@ from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
 from quizbank.courses.roles import Can
 from quizbank.gradebook.forms import GradebookForm, WeightsForm
+from quizbank.gradebook.record import on_record
 from quizbank.gradebook.scores import Score
 from quizbank.gradebook.totals import Column, Gradebook, Total
 from quizbank.quizzes.settling import settle_course, settle_student
@@ -33,7 +34,7 @@ def gradebook(request: SignedInRequest, course_id: int) -> HttpResponse:
     ungraded = settle_course(course.pk, now)
     search, book = GradebookForm(course, request.GET), Gradebook(course, now)
     section = search.chosen("section")
-    places = roster.in_section(roster.places_on_roster(course).students(), section)
+    places = roster.in_section(on_record(roster.places_on_roster(course)), section)
     listed = list(
         roster.matching(places, search.chosen("q")).by_name().values_list("user", flat=True)
     )

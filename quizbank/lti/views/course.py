@@ -14,6 +14,7 @@ from quizbank.courses import roster
 from quizbank.courses.access import on_post, taught_course
 from quizbank.courses.roles import Can
 from quizbank.gradebook.assignments import assignments_of
+from quizbank.gradebook.record import on_record
 from quizbank.lti import linking, members, scores
 from quizbank.lti.forms import ScoreSearchForm
 from quizbank.lti.models import CourseLink
@@ -55,7 +56,7 @@ def column(request: SignedInRequest, course_id: int, column_id: int) -> HttpResp
         messages.success(request, f"{count} score{pluralize(count, ' is,s are')} on the way.")
         return redirect(reverse("lti:column", args=[course_id, column_id], query=request.GET))
     search = ScoreSearchForm(course, request.GET)
-    places = roster.in_section(course.memberships.students(), search.chosen("section"))
+    places = roster.in_section(on_record(course.memberships.all()), search.chosen("section"))
     if search.chosen("show"):
         places = places.filter(line__in=shown.scores.filter(arrived_at=None).values("line"))
     places = roster.matching(places, search.chosen("q")).select_related("line").by_name()
@@ -68,6 +69,7 @@ def column(request: SignedInRequest, course_id: int, column_id: int) -> HttpResp
         each.line_id: each for each in shown.scores.filter(line__in=filter(None, lines.values()))
     }
     queued = scores.SCORES.messages([each.key for each in sent.values()])
+    sendable = set(scores.lines_to_send(course).filter(place__in=list(lines)))
     rows = []
     for place, line in lines.items():
         score, own = earned[place.user_id][0], sent.get(line.pk) if line else None
@@ -75,7 +77,7 @@ def column(request: SignedInRequest, course_id: int, column_id: int) -> HttpResp
             {
                 "place": place,
                 "score": score,
-                "is_listed": line and line.lms_id,
+                "is_listed": line in sendable,
                 "sent": own,
                 "is_stale": own and (own.marks, own.out_of) != (score.marks, score.out_of),
                 "message": own and queued.get(own.key),
