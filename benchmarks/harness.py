@@ -118,7 +118,7 @@ class Server:
             with contextlib.suppress(OSError), contextlib.closing(Client(self.port)) as client:
                 if client.get("/healthz").status == 200:
                     return
-            time.sleep(0.1)
+            time.sleep(0.03)
         self.kill()
         raise RuntimeError("the server did not start")
 
@@ -129,9 +129,9 @@ class Server:
         self.process.wait()
 
     def cpu_ms(self) -> float:
-        """CPU time so far, of all the server's processes."""
+        """CPU time so far, of all the server's processes, those that have ended included."""
         stats = (path.joinpath("stat").read_text() for path in _family(self.process.pid))
-        ticks = sum(int(n) for stat in stats for n in stat.rsplit(")", 1)[1].split()[11:13])
+        ticks = sum(int(n) for stat in stats for n in stat.rsplit(")", 1)[1].split()[11:15])
         return 1000 * ticks / os.sysconf("SC_CLK_TCK")
 
     def pss_mib(self) -> float:

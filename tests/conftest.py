@@ -2,6 +2,7 @@ import gc
 
 import hypothesis
 import pytest
+from django.core.management import call_command
 from django.db import connections
 
 from quizbank.bank.versions import published
@@ -26,6 +27,12 @@ def pytest_collection_finish():
     """Or the collector would go through sympy, scikit-learn and Django again and again."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        call_command("migrate", fake=True, verbosity=0)
 
 
 @pytest.fixture(autouse=True)

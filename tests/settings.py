@@ -17,6 +17,7 @@ WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = True
 WHITENOISE_MAX_AGE = 3600  # as on a real site, a browser fetches each file once
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
+DATABASES["default"]["TEST"] = {"MIGRATE": False}  # from the models, as a new site's is
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, as in production, so that threads have connections and locks of their own.
-    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+    DATABASES["default"]["TEST"]["NAME"] = DATA_DIR / "test.sqlite3"

@@ -9,6 +9,8 @@ import yaml
 from django.conf import settings
 
 from quizbank import engine
+from quizbank.bank.models import Template, Version
+from quizbank.bank.versions import publish
 
 TOPICS = yaml.safe_load((settings.FIXTURES_DIR / "topics.yaml").read_bytes())
 each_topic = pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic["slug"])
@@ -36,6 +38,21 @@ def test_the_bank_is_as_large_as_promised(bank):
         )
     ]
     assert len(single_choices) >= 110
+
+
+def test_a_first_start_stores_each_template_as_publishing_it_would(bank, whole_bank):
+    def stored():
+        summary = ("slug", "title", "topic", "difficulty", "tags", "kinds", "current__number")
+        version = ("title", "topic", "source", "exam_types", "pictures")
+        return list(Template.objects.values(*summary, *(f"current__{name}" for name in version)))
+
+    at_once = stored()
+    Template.objects.update(current=None, title="", difficulty=0, tags=[], kinds=[])
+    Version.objects.all().delete()
+    sources = {row["slug"]: row["current__source"] for row in at_once}
+    for template in bank.values():
+        publish(sources[template.id], owner=None, compiled=template)
+    assert {row["slug"]: row for row in stored()} == {row["slug"]: row for row in at_once}
 
 
 def test_each_file_is_named_after_its_topic_and_id(bank):

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import yaml
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 
-from quizbank.bank.models import Section, Template, Topic
+from quizbank.bank.models import Section, Template, Topic, Version
 from quizbank.bank.pictures import with_pictures_stored
-from quizbank.bank.versions import publish
+from quizbank.bank.versions import attach_pictures, next_version, publish, summary_of
+from quizbank.engine import Outline
 from quizbank.engine.files import picture_beside
 from quizbank.site import memo
 
@@ -16,6 +18,7 @@ from quizbank.site import memo
 def load_topics(fixtures: Path) -> None:
     """An instructor's topic with the slug of one that now ships becomes that one."""
     notes = {path.stem: path.read_text("utf-8") for path in fixtures.glob("notes/*.md")}
+    listed = yaml.load((fixtures / "topics.yaml").read_bytes(), yaml.CSafeLoader)
     topics = [
         Topic(
             slug=topic["slug"],
@@ -26,7 +29,7 @@ def load_topics(fixtures: Path) -> None:
             position=position,
             note=notes.get(topic["slug"], ""),
         )
-        for position, topic in enumerate(yaml.safe_load((fixtures / "topics.yaml").read_bytes()))
+        for position, topic in enumerate(listed)
     ]
     Topic.objects.bulk_create(
         topics,
@@ -48,9 +51,24 @@ def load_built_in_bank(fixtures: Path) -> None:
         )
         for path in sorted(fixtures.glob("questions/*/*.yaml"))
     }
+    _add([source for slug, source in shipped.items() if slug not in stored])
     for slug, source in shipped.items():
-        if stored.get(slug) != source:
+        if stored.get(slug, source) != source:
             publish(source, owner=None)
     built_in.filter(slug__in=shipped).update(retired=False)
     built_in.exclude(slug__in=shipped).update(retired=True)
     memo.forget_all()
+
+
+def _add(sources: list[str]) -> None:
+    """As `publish` would, but all at once, since a first start waits for the whole bank."""
+    topics = Topic.objects.in_bulk(field_name="slug")
+    outlines = [Outline.read(source) for source in sources]
+    templates = Template.objects.bulk_create(
+        Template(slug=each.id, **summary_of(each, topics[each.topic])) for each in outlines
+    )
+    versions = Version.objects.bulk_create(map(next_version, templates, sources, outlines))
+    only_version = Version.objects.filter(template=OuterRef("pk")).values("pk")
+    Template.objects.filter(owner=None, current=None).update(current=Subquery(only_version))
+    for version, outline in zip(versions, outlines, strict=True):
+        attach_pictures(version, outline)

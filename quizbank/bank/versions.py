@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 
 from django.db import transaction
 
@@ -42,10 +43,6 @@ def published(version_id: int) -> Published:
     return Published(version.pk, version.template_id, version.topic, compiled, version.published_at)
 
 
-def exam_types_of(template: engine.Template) -> list[str]:
-    return sorted({p.exam_type for p in template.parts if p.exam_type and p.stands_alone})
-
-
 def lock_bank_of(owner: User) -> None:
     """Make all else that publishes or imports for this owner wait until the transaction ends."""
     User.objects.select_for_update(no_key=True).get(pk=owner.pk)
@@ -62,32 +59,51 @@ def publish(
 
     The caller has run the publish check. An unchanged source makes no new version.
     """
-    compiled = compiled or engine.load_template(source)
-    topic = Topic.objects.called(compiled.topic)
+    outline = engine.Outline.of(compiled or engine.load_template(source))
+    topic = Topic.objects.called(outline.topic)
     if topic is None:
-        raise Topic.DoesNotExist(compiled.topic)
-    summary = {
-        "title": compiled.title,
-        "topic": topic,
-        "difficulty": compiled.difficulty,
-        "tags": list(compiled.tags),
-        "kinds": [part.kind for part in compiled.parts],
-    }
+        raise Topic.DoesNotExist(outline.topic)
     with transaction.atomic():
-        template, _ = Template.objects.update_or_create(summary, owner=owner, slug=compiled.id)
+        template, _ = Template.objects.update_or_create(
+            summary_of(outline, topic), owner=owner, slug=outline.id
+        )
         current = template.current
         if current is None or current.source != source:
-            number = current.number + 1 if current else 1
-            current = template.current = template.versions.create(
-                number=number,
-                title=compiled.title,
-                source=source,
-                topic=topic,
-                exam_types=exam_types_of(compiled),
-                author=author or owner,
-            )
+            current = next_version(template, source, outline, author or owner)
+            current.save()
+            template.current = current
             template.save(update_fields=["current"])
-            if names := [picture.name for picture in compiled.pictures]:
-                current.pictures.set(Picture.objects.filter(name__in=names).only("pk"))
+            attach_pictures(current, outline)
     memo.forget_all()
     return current
+
+
+def summary_of(outline: engine.Outline, topic: Topic) -> dict[str, Any]:
+    """The fields in which a template mirrors its current version."""
+    return {
+        "title": outline.title,
+        "topic": topic,
+        "difficulty": outline.difficulty,
+        "tags": outline.tags,
+        "kinds": outline.kinds,
+    }
+
+
+def next_version(
+    template: Template, source: str, outline: engine.Outline, author: User | None = None
+) -> Version:
+    """Not yet saved."""
+    return Version(
+        template=template,
+        number=template.current.number + 1 if template.current else 1,
+        title=outline.title,
+        source=source,
+        topic_id=template.topic_id,
+        exam_types=outline.exam_types,
+        author=author,
+    )
+
+
+def attach_pictures(version: Version, outline: engine.Outline) -> None:
+    if outline.pictures:
+        version.pictures.set(Picture.objects.filter(name__in=outline.pictures).only("pk"))

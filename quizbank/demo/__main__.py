@@ -10,7 +10,6 @@ from random import Random
 
 import django
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
@@ -54,8 +53,9 @@ def _populate() -> None:
     from quizbank.courses.roles import CourseRole
     from quizbank.courses.staff import appoint
     from quizbank.demo.term import simulate_term
+    from quizbank.operations.schema import migrate
 
-    call_command("migrate", verbosity=0)
+    migrate()
     load_built_in_bank(settings.FIXTURES_DIR)
     instructor = User.objects.create(
         name="Simulated Instructor", email="instructor@example.org", role=Role.ADMINISTRATOR

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.core.management.base import CommandError
 from django.db import connection
 
-from quizbank.operations.preparing import Migration, refuse_newer
+from quizbank.operations.schema import Migration, refuse_newer
 
 COMPANIONS = ("-wal", "-shm", "-journal")
 STAMP = "%Y-%m-%d-%H%M%S"

@@ -15,12 +15,12 @@ from typing import Any
 from uuid import UUID
 
 import psycopg
-from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import connection, transaction
 
 from quizbank.operations.backups import migrations_in
-from quizbank.operations.preparing import agree_on_key, known_migrations, refuse_newer
+from quizbank.operations.preparing import agree_on_key
+from quizbank.operations.schema import known_migrations, migrate, refuse_newer
 from quizbank.site.logs import in_one_line
 
 _exact_json = json.JSONDecoder(parse_float=Decimal).decode
@@ -69,7 +69,7 @@ def move(source: sqlite3.Connection, tell: Callable[[str], object]) -> int:
         raise CommandError("The PostgreSQL database is not empty. Make a new one with createdb.")
     try:
         with transaction.atomic():
-            call_command("migrate", verbosity=0)
+            migrate()
             return _fill(source, connection.connection, tell)
     except (psycopg.Error, sqlite3.Error) as error:
         raise CommandError(f"Nothing was moved: {in_one_line(error)}") from None

@@ -1,5 +1,4 @@
 import hashlib
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from operator import itemgetter
 from pathlib import Path
@@ -9,29 +8,25 @@ from django.contrib.staticfiles.finders import get_finders
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import connection
-from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils.crypto import salted_hmac
 
 from quizbank.bank.built_in import load_built_in_bank
 from quizbank.operations.locks import preparing_alone
 from quizbank.operations.models import KeyFingerprint
+from quizbank.operations.schema import migrate
 
 # django-htmx ships several builds, and compressing those that we do not use slows every start.
 UNUSED_STATIC = ["htmax-*", "htmx-4*", "htmx-2.js", "ext", "*.md"]
-
-Migration = tuple[str, str]  # its app and its name
 
 
 def prepare_site(*, new_key: bool = False) -> None:
     """Bring the database, the built-in bank and the static files up to this release."""
     with preparing_alone():
-        refuse_newer(MigrationRecorder(connection).applied_migrations())
+        migrate()
+        if connection.vendor == "postgresql":
+            agree_on_key(replace=new_key)
         with ThreadPoolExecutor(1) as beside:  # compressing lets go of the interpreter
             collecting = beside.submit(collect_static_files)
-            call_command("migrate", verbosity=0)
-            if connection.vendor == "postgresql":
-                agree_on_key(replace=new_key)
             load_built_in_bank(settings.FIXTURES_DIR)
             collecting.result()
 
@@ -47,15 +42,6 @@ def collect_static_files() -> None:
         note.unlink(missing_ok=True)
         call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC)
         note.write_text(sources.hexdigest())
-
-
-def known_migrations() -> set[Migration]:
-    return set(MigrationLoader(None).disk_migrations)
-
-
-def refuse_newer(applied: Iterable[Migration]) -> None:
-    if set(applied) - known_migrations():
-        raise CommandError("That database is from a newer Quizbank. Upgrade this one first.")
 
 
 def agree_on_key(*, replace: bool) -> None:

@@ -7,14 +7,17 @@ There are also practice questions, a report, a printed set, a draft and an invit
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
 from django.core import serializers
-from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+
+from quizbank.operations.schema import migrate
 
 ROWS = [
     json.loads(line)
@@ -32,27 +35,41 @@ def stored(model):
 
 
 @pytest.fixture
-def upgraded(_upgraded_rows, db):
+def upgraded(upgrade, db):
     """The database holds the upgraded site. Use it in place of the usual cast, not beside it."""
     with transaction.atomic():
-        for row in serializers.deserialize("python", _upgraded_rows):
+        for row in serializers.deserialize("python", upgrade.rows):
             row.save()
     _reset_sequences(apps.get_models())
 
 
 @pytest.fixture(scope="session")
-def _upgraded_rows(django_db_setup, django_db_blocker):
-    """The migrations run once, on the test database, which is left empty and up to date."""
+def upgrade(django_db_setup, django_db_blocker):
+    """What the migrations make. They run once, on the test database, which is then made anew."""
     with django_db_blocker.unblock():
         _drop_every_table()
         executor = MigrationExecutor(connection)
         firsts = [key for key in executor.loader.graph.nodes if key[1] == "0001_initial"]
         _load(executor.migrate([key for key in firsts if key[0] in APPS]).apps)
-        call_command("migrate", verbosity=0)
+        migrate()
         ours = [model for model in apps.get_models() if model.__module__.startswith("quizbank.")]
         rows = [row for m in ours for row in serializers.serialize("python", m._base_manager.all())]
-        call_command("flush", interactive=False, verbosity=0)
-    return rows
+        made = SimpleNamespace(rows=rows, schema=schema())
+        _drop_every_table()
+        migrate()
+    return made
+
+
+def schema():
+    """Each table's columns, constraints and indexes, and the migrations that it records."""
+    found = {"applied": set(MigrationRecorder(connection).applied_migrations())}
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            columns = connection.introspection.get_table_description(cursor, table)
+            rules = connection.introspection.get_constraints(cursor, table).values()
+            found[table] = sorted(map(repr, columns)), sorted(map(repr, rules))
+    del found["auth_group_permissions"]  # unused, and Django's migration gives it a wider id
+    return found
 
 
 def _drop_every_table():

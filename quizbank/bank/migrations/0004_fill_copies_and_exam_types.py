@@ -4,7 +4,6 @@ from typing import Any
 from django.db import migrations
 
 from quizbank import engine
-from quizbank.bank.versions import exam_types_of
 
 COPY_ID = re.compile(r"(.+)-copy(?:-\d+)?")
 
@@ -33,7 +32,7 @@ def note_exam_types(apps: Any, schema_editor: Any) -> None:
     versions = apps.get_model("bank", "Version").objects
     for pk in list(versions.values_list("pk", flat=True)):
         template = engine.load_template(versions.get(pk=pk).source)
-        versions.filter(pk=pk).update(exam_types=exam_types_of(template))
+        versions.filter(pk=pk).update(exam_types=engine.Outline.of(template).exam_types)
 
 
 class Migration(migrations.Migration):
