@@ -200,3 +200,5 @@ def test_a_printed_part_has_its_marks_in_words_and_a_matching_has_both_sides(
     assert not re.search(r"\[[\d.]+\]", papers)
     assert all(side in papers for side in ("Clustering", "PCA", "Bagging"))
     assert "LDA" not in papers
+    numbered = re.findall(r"<b>(\d)</b>", papers)
+    assert re.findall(r'"answer-box"><small>(\d)', papers) == numbered != []
