@@ -8,7 +8,8 @@ from django.urls import reverse
 
 from tests.homework.doing import marks_of
 from tests.sequences.model import BLANK, PARTS, Sitting, Work
-from tests.sequences.term import Term, step, typed
+from tests.sequences.steps import step, typed
+from tests.sequences.term import Term
 
 PLACES, MARKS, LATE_SHARE, LATE_FOR = (1, 2), 2, Fraction(1, 4), timedelta(days=1)
 

@@ -14,7 +14,8 @@ from django.db import transaction
 from quizbank.bank.versions import published
 from quizbank.site import memo
 from tests.sequences.homework import TermWithHomework
-from tests.sequences.term import Clock, Term
+from tests.sequences.steps import Clock
+from tests.sequences.term import Term
 from tests.support.cast import signed_in
 
 FIRST = int(os.environ.get("QUIZBANK_FIRST_SEED", "0"))
