@@ -28,29 +28,21 @@ class Exhibit:
 
 
 def exhibit_of(served: ServedVariant) -> Exhibit:
-    """In an attempt under way, the answers are those saved so far."""
     variant = served.reopen()
-    question, tries = _question_of(served), _tries_at(served)
+    question, tries, typed = _work_on(served)
     logged = {answer.part: answer.status for answer in tries}
-    views = logged_views(served, variant, _latest_typed(question, tries), logged)
-    return Exhibit(served, variant, question, views, tries)
+    return Exhibit(served, variant, question, logged_views(served, variant, typed, logged), tries)
 
 
 def unmarked_views(served: ServedVariant, variant: engine.Variant) -> list[PartView]:
     """For the student: what was asked and what they answered, with no verdict or key."""
-    typed = _latest_typed(_question_of(served), _tries_at(served))
+    *_, typed = _work_on(served)
     return [PartView(part, typed.get(part.name, ""), locked=True) for part in variant.parts]
 
 
-def _question_of(served: ServedVariant) -> Question | None:
-    return Question.objects.filter(variant=served).select_related("attempt").first()
-
-
-def _tries_at(served: ServedVariant) -> list[Answer]:
-    return list(served.answers.current().order_by("try_number", "pk"))
-
-
-def _latest_typed(question: Question | None, tries: list[Answer]) -> dict[str, str]:
-    if question:
-        return typed_in(question.attempt.sheet[question.position])
-    return {answer.part: answer.typed for answer in tries}
+def _work_on(served: ServedVariant) -> tuple[Question | None, list[Answer], dict[str, str]]:
+    """Its place in an attempt, its logged tries, and what was last typed or saved for each part."""
+    tries = list(served.answers.current().order_by("try_number", "pk"))
+    if question := Question.objects.filter(variant=served).select_related("attempt").first():
+        return question, tries, typed_in(question.attempt.sheet[question.position])
+    return None, tries, {answer.part: answer.typed for answer in tries}
