@@ -9,13 +9,13 @@ _MOST_LINES_MATCHED = 1000  # matching is quadratic; past this, all the lines co
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ComparedLine:
     change: Literal["kept", "removed", "added"]
     number: int
     text: str
 
 
-def differences(old: str, new: str) -> list[list[Line]]:
+def differences(old: str, new: str) -> list[list[ComparedLine]]:
     """Each run of changed lines, with a little context."""
     before, after = old.splitlines(), new.splitlines()
     if max(len(before), len(after)) > _MOST_LINES_MATCHED:
@@ -35,5 +35,5 @@ def differences(old: str, new: str) -> list[list[Line]]:
 
 def _lines(
     change: Literal["kept", "removed", "added"], texts: list[str], start: int, end: int
-) -> list[Line]:
-    return [Line(change, index + 1, texts[index]) for index in range(start, end)]
+) -> list[ComparedLine]:
+    return [ComparedLine(change, index + 1, texts[index]) for index in range(start, end)]

@@ -32,15 +32,15 @@ IN_THE_BROWSER = Allowance(changed_files=20, seconds=50)
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CheckedFile:
     name: str
     source: str
     findings: Findings
 
 
 @dataclass(frozen=True)
-class Outcome:
-    faulty: tuple[Candidate, ...] = ()  # if there are any, nothing was imported
+class ImportResult:
+    faulty: tuple[CheckedFile, ...] = ()  # if there are any, nothing was imported
     versions: tuple[Version, ...] = ()
     unchanged: int = 0
 
@@ -54,7 +54,7 @@ def import_files(
     allowance: Allowance | None = None,
     progress: Callable[[str], None] = lambda message: None,
     clock: Callable[[], float] = time.monotonic,
-) -> Outcome:
+) -> ImportResult:
     """Publish each new or changed file for `owner`, if every one of them passes the check."""
     if not files:
         raise Refused("There are no .yaml files to import.")
@@ -84,10 +84,12 @@ def import_files(
                 f"An upload is given {allowance.seconds} seconds of checking, and they ran out at "
                 f"file {place} of {len(changed)}, {file.name}. {_USE_THE_COMMAND}"
             )
-        candidates.append(Candidate(file.name, source, findings))
+        candidates.append(CheckedFile(file.name, source, findings))
     if faulty := tuple(each for each in candidates if each.findings.faults):
-        return Outcome(faulty=faulty)
-    return Outcome(versions=_store_all(candidates, owner, audience, before), unchanged=unchanged)
+        return ImportResult(faulty=faulty)
+    return ImportResult(
+        versions=_store_all(candidates, owner, audience, before), unchanged=unchanged
+    )
 
 
 def _with_pictures_stored(file: SourceFile, owner: User) -> SourceFile:
@@ -139,7 +141,7 @@ def _id_problem(slug: str, names_by_id: Mapping[str, str], protected: Mapping[st
 
 
 def _store_all(
-    candidates: Sequence[Candidate], owner: User, audience: Audience, before: Mapping[str, str]
+    candidates: Sequence[CheckedFile], owner: User, audience: Audience, before: Mapping[str, str]
 ) -> tuple[Version, ...]:
     versions = []
     with transaction.atomic():

@@ -8,7 +8,7 @@ import numpy as np
 from grading.mastery import SOLID_SCORE
 from quizbank.bank.models import Topic
 from quizbank.dashboards import totals
-from quizbank.dashboards.cohort import Cohort, Student
+from quizbank.dashboards.cohort import Cohort, CohortMember
 from quizbank.dashboards.facts import Column
 
 RECENT_DAYS = 14
@@ -18,7 +18,7 @@ STUCK_SHARE = 0.35
 
 @dataclass(frozen=True, slots=True)
 class Stuck:
-    student: Student
+    student: CohortMember
     topic: Topic
     answers: int
     right: int
@@ -26,7 +26,7 @@ class Stuck:
 
 @dataclass(frozen=True, slots=True)
 class Inactive:
-    student: Student
+    student: CohortMember
     last_day: date | None
 
 

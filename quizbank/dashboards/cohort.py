@@ -30,7 +30,7 @@ from quizbank.schedule.syllabus import Syllabus
 LONGEST_UNASKED = timedelta(weeks=48)
 
 
-class Student(NamedTuple):
+class CohortMember(NamedTuple):
     id: int
     name: str
     roll_number: str | None
@@ -85,7 +85,7 @@ def periods_for(facts: Facts, since: date | None, until: date) -> list[totals.Pe
 @dataclass(frozen=True, eq=False)
 class Cohort:
     course: Course
-    students: Sequence[Student]  # by name
+    students: Sequence[CohortMember]  # by name
     syllabus: Syllabus
     visible: Facts
     behind: int  # students whose latest answers are not counted yet
@@ -103,7 +103,8 @@ class Cohort:
         if only is not None:
             places = places.filter(user__pk=only)
         students = [
-            Student(*row) for row in places.values_list("user", "user__name", "line__roll_number")
+            CohortMember(*row)
+            for row in places.values_list("user", "user__name", "line__roll_number")
         ]
         facts, behind = digests.load([student.id for student in students])
         visible = facts.among(Column.QUIZ, [PRACTICE, *work])

@@ -15,7 +15,7 @@ from quizbank.accounts.forms import SearchForm
 from quizbank.bank.models import Topic
 from quizbank.dashboards import totals
 from quizbank.dashboards.charts import known
-from quizbank.dashboards.cohort import Cohort, Student
+from quizbank.dashboards.cohort import Cohort, CohortMember
 from quizbank.dashboards.statistics import FEWEST_FOR_A_MEAN
 
 LEVELS = (Level.NOT_STARTED, Level.LEARNING, Level.SOLID, Level.MASTERED)
@@ -100,7 +100,7 @@ def to_go_over(rows: Sequence[TopicFigures]) -> TopicFigures | None:
 
 @dataclass(frozen=True, slots=True)
 class StudentCells:
-    student: Student
+    student: CohortMember
     overall: float | None
     answers: int
     url: str

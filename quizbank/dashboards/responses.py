@@ -39,7 +39,7 @@ class Response(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class AnswerGroup:
     """Answers that have something in common. `key` names the group in a link."""
 
     key: int
@@ -58,7 +58,7 @@ class Group:
 class PartResponses:
     name: str
     ask: str  # safe HTML, on one student's numbers
-    sections: dict[str, list[Group]]  # by heading
+    sections: dict[str, list[AnswerGroup]]  # by heading
 
 
 def responses_to(quiz: Quiz, template_id: int, section: str = "") -> list[PartResponses]:
@@ -92,12 +92,14 @@ def _part(responses: Sequence[Response]) -> PartResponses:
     return PartResponses(example.name, example.ask, sections)
 
 
-def _group(name: str, label: str, members: Sequence[Response], out_of: int, **more: Any) -> Group:
+def _group(
+    name: str, label: str, members: Sequence[Response], out_of: int, **more: Any
+) -> AnswerGroup:
     key = zlib.crc32(f"{members[0].part}/{name}".encode()) if members else 0
-    return Group(key, label, [member.id for member in members], out_of, **more)
+    return AnswerGroup(key, label, [member.id for member in members], out_of, **more)
 
 
-def _results(responses: Sequence[Response]) -> list[Group]:
+def _results(responses: Sequence[Response]) -> list[AnswerGroup]:
     return [
         _group(f"status/{status}", status.label, members, len(responses))
         for status in Status
@@ -105,7 +107,7 @@ def _results(responses: Sequence[Response]) -> list[Group]:
     ]
 
 
-def _mistakes(responses: Sequence[Response]) -> list[Group]:
+def _mistakes(responses: Sequence[Response]) -> list[AnswerGroup]:
     made = defaultdict(list)
     for each in responses:
         if each.diagnosis and each.status == Status.INCORRECT:
@@ -118,7 +120,7 @@ def _mistakes(responses: Sequence[Response]) -> list[Group]:
     ]
 
 
-def _options(responses: Sequence[Response]) -> list[Group]:
+def _options(responses: Sequence[Response]) -> list[AnswerGroup]:
     """Options are matched by their source text, since each student has their own order."""
     shown: dict[int, list[tuple[Response, int]]] = defaultdict(list)
     for each in responses:
@@ -139,14 +141,14 @@ def _options(responses: Sequence[Response]) -> list[Group]:
     return sorted(groups, key=lambda group: -group.share)
 
 
-def _patterns(responses: Sequence[Response]) -> list[Group]:
+def _patterns(responses: Sequence[Response]) -> list[AnswerGroup]:
     """The largest group of like answers, then the largest among the rest, and so on."""
     alike = defaultdict(list)
     for each in responses:
         if each.status == Status.INCORRECT and not each.diagnosis:
             for label in each.reopen().ways_to_describe(each.value):
                 alike[label].append(each)
-    groups: list[Group] = []
+    groups: list[AnswerGroup] = []
     while len(groups) < MOST_PATTERNS:
         label = max(alike, key=lambda label: len(alike[label]), default="")
         members = alike[label]

@@ -24,14 +24,14 @@ from quizbank.site.sql import bulk
 STUDENTS_A_BATCH = 200
 
 
-class Verdict(NamedTuple):
+class TimedStatus(NamedTuple):
     at: datetime
     number: int
     part: str
     status: str
 
 
-def solved_at(parts: Iterable[str], verdicts: Iterable[Verdict]) -> datetime | None:
+def solved_at(parts: Iterable[str], verdicts: Iterable[TimedStatus]) -> datetime | None:
     """The time of the first check after which every part was right.
 
     Showing the solution ends a question, so no check can come after it.
@@ -90,7 +90,7 @@ def _as_marked(served: QuerySet[ServedVariant]) -> Iterator[tuple[int, int, date
             *("answered_at", "try_number", "part", "status"),
         )
     ):
-        verdicts[row[:4]].append(Verdict(*row[4:]))
+        verdicts[row[:4]].append(TimedStatus(*row[4:]))
     for (_, student, place, version), own in verdicts.items():
         yield (
             student,
@@ -108,7 +108,7 @@ def _as_kept(served: QuerySet[ServedVariant]) -> Iterator[tuple[int, int, dateti
         own = [rulings[pk] for pk in each.ruling_ids or ()]
         if any(ruling.never_lower for ruling in own):
             for keys, tries in outcome(each.facts(), each.past_checks(), own).kept:
-                verdicts = (Verdict(t.at, t.number, t.part.name, t.status) for t in tries)
+                verdicts = (TimedStatus(t.at, t.number, t.part.name, t.status) for t in tries)
                 yield (
                     each.student_id,
                     each.place,

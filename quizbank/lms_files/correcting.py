@@ -25,7 +25,7 @@ class Successor:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class Correction:
     """What one newer version does to a set, in numbers of printed questions."""
 
     version: Version
@@ -62,7 +62,7 @@ def corrected(papers: Sequence[Paper], newer: Mapping[int, Successor], at: datet
     ]
 
 
-def changes(papers: Sequence[Paper], newer: Mapping[int, Successor]) -> list[Change]:
+def changes(papers: Sequence[Paper], newer: Mapping[int, Successor]) -> list[Correction]:
     """`papers` have been corrected."""
     affected = defaultdict(list)
     for paper in papers:
@@ -70,7 +70,7 @@ def changes(papers: Sequence[Paper], newer: Mapping[int, Successor]) -> list[Cha
             if successor := newer.get(question.version_id):
                 affected[successor.version].append(question)
     return [
-        Change(
+        Correction(
             version,
             printed=len(questions),
             rekeyed=sum(each.is_rekeyed for each in questions),

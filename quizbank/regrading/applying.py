@@ -15,7 +15,7 @@ from quizbank.answers.terms import relearn_replaced
 from quizbank.quizzes.models import Attempt, Quiz
 from quizbank.quizzes.scoring import ScoreUpdate
 from quizbank.regrading.models import Regraded
-from quizbank.regrading.planning import Move, Plan, make_plan
+from quizbank.regrading.planning import Move, RegradePlan, make_plan
 from quizbank.regrading.preview import fingerprint
 from quizbank.regrading.reach import Reach
 from quizbank.site.sql import bulk
@@ -43,7 +43,7 @@ def apply(ruling: Ruling, reach: Reach, shown: str, now: datetime) -> Ruling | N
     return made.first()
 
 
-def store(plan: Plan, replayed: Sequence[Replayed]) -> None:
+def store(plan: RegradePlan, replayed: Sequence[Replayed]) -> None:
     """The quizzes are locked before all else, so that nobody starts one meanwhile."""
     ruling, reach = plan.ruling, plan.reach
     scores, log = ScoreUpdate(plan.scored), _log(plan)
@@ -64,7 +64,7 @@ def store(plan: Plan, replayed: Sequence[Replayed]) -> None:
         replace(log, rows=[[ruling.pk, *row[1:]] for row in log.rows]).run()
 
 
-def _answered_unseen(plan: Plan) -> bool:
+def _answered_unseen(plan: RegradePlan) -> bool:
     """Whether anything has been marked without this ruling since the plan was made."""
     variants = plan.reach.variants
     graded = variants.filter(question__attempt__score__isnull=False)
@@ -73,7 +73,7 @@ def _answered_unseen(plan: Plan) -> bool:
     return not seen or homework.exclude(checks=None).exists()
 
 
-def _log(plan: Plan) -> bulk.Statement:
+def _log(plan: RegradePlan) -> bulk.Statement:
     """Each row's first value is to be the ruling's id."""
 
     def row(move: Move) -> tuple[object, ...]:

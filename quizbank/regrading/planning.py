@@ -36,7 +36,7 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class RegradePlan:
     ruling: Ruling  # unsaved
     reach: Reach
     moves: list[Move]
@@ -58,13 +58,15 @@ class Plan:
         return bool(self.moves) or self.ruling.kind == Kind.TAKE_BACK
 
 
-def make_plan(ruling: Ruling, reach: Reach, now: datetime) -> Plan:
+def make_plan(ruling: Ruling, reach: Reach, now: datetime) -> RegradePlan:
     """Revisions are read before the rows that they guard, so applying notices any later write."""
     ruling.made_at, variants = now, reach.variants
     questions = _questions_of(reach, now)
     graded = {q.attempt_id for q in questions.values() if q.attempt.score is not None}
     served_variants = list(variants.order_by("pk"))
-    plan = Plan(ruling, reach, [], [], [], graded, served_variants[-1].pk if served_variants else 0)
+    plan = RegradePlan(
+        ruling, reach, [], [], [], graded, served_variants[-1].pk if served_variants else 0
+    )
     logged, holding = logged_rows(variants), _holding(reach)
     for served in served_variants:
         question = questions.get(served.pk)
@@ -76,7 +78,7 @@ def make_plan(ruling: Ruling, reach: Reach, now: datetime) -> Plan:
 
 
 def _plan_one(
-    plan: Plan,
+    plan: RegradePlan,
     served: ServedVariant,
     question: Question | None,
     holding: Sequence[Ruling],

@@ -14,13 +14,13 @@ from quizbank.answers.rows import Rewrite
 from quizbank.answers.worth import Status
 from quizbank.bank.wording import worded_differently
 from quizbank.quizzes.models import Attempt
-from quizbank.regrading.planning import Move, Plan
+from quizbank.regrading.planning import Move, RegradePlan
 
 NAMES_A_REASON = 30
 EXAMPLES_TRIED = 50
 
 
-def fingerprint(plan: Plan) -> str:
+def fingerprint(plan: RegradePlan) -> str:
     """Two plans with the same fingerprint change the same marks and verdicts in the same way."""
     marks = []
     for move in plan.moves:
@@ -65,7 +65,7 @@ class Obstacle:
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class BeforeAndAfter:
     before: Keys
     after: Keys
 
@@ -80,7 +80,7 @@ class Example:
 
 
 class Preview:
-    def __init__(self, plan: Plan, replayed: Sequence[Replayed]) -> None:
+    def __init__(self, plan: RegradePlan, replayed: Sequence[Replayed]) -> None:
         self.plan = plan
         self.fingerprint = fingerprint(plan)
         gains: dict[Attempt, Fraction] = defaultdict(Fraction)
@@ -137,11 +137,11 @@ class Preview:
             obstacles.append(Obstacle(reason, len(ids), shown, len(names) - len(shown)))
         return obstacles
 
-    def example(self) -> Example | None:
+    def example(self) -> BeforeAndAfter | None:
         """A variant whose keys or wording change, and by preference one whose verdicts do."""
         for move in sorted(self.plan.moves, key=lambda m: not m.marked.rewrites)[:EXAMPLES_TRIED]:
             facts, rulings = move.marked.served.facts(), move.marked.rulings
-            example = Example(keys_of(facts, rulings[:-1]), keys_of(facts, rulings))
+            example = BeforeAndAfter(keys_of(facts, rulings[:-1]), keys_of(facts, rulings))
             before, after = example.before, example.after
             if before.version != after.version or before.variant.record() != after.variant.record():
                 return example

@@ -15,9 +15,9 @@ from quizbank.rosters.roster import (
     MOST_MEGABYTES,
     MOST_ROWS,
     Choices,
-    Outcome,
     Roster,
-    Row,
+    RosterRow,
+    RowState,
 )
 
 PREVIEW_SECONDS = 24 * 3600
@@ -56,14 +56,14 @@ class RosterForm(forms.Form):
 
 def sealed(roster: Roster, course: Course) -> str:
     """The preview carries its own people to the import, so the server keeps nothing meanwhile."""
-    people = [[getattr(row, field) for field in DETAILS] for row in roster.having(Outcome.NEW)]
+    people = [[getattr(row, field) for field in DETAILS] for row in roster.having(RowState.NEW)]
     return signing.dumps(people, salt=f"roster of {course.pk}", compress=True)
 
 
-def unsealed(seal: str, course: Course) -> list[Row]:
+def unsealed(seal: str, course: Course) -> list[RosterRow]:
     """Raises BadSignature."""
     people = signing.loads(seal, salt=f"roster of {course.pk}", max_age=PREVIEW_SECONDS)
-    return [Row(0, Outcome.NEW, **dict(zip(DETAILS, each, strict=True))) for each in people]
+    return [RosterRow(0, RowState.NEW, **dict(zip(DETAILS, each, strict=True))) for each in people]
 
 
 class LineForm(DetailsForm):

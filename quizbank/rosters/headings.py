@@ -8,7 +8,7 @@ from enum import IntEnum
 from itertools import chain
 
 from quizbank.rosters.addresses import is_mistyped_address
-from quizbank.rosters.roster import NO_COLUMN, Ambiguous, Choices, Line, RosterError, shortened
+from quizbank.rosters.roster import NO_COLUMN, Ambiguous, Choices, FileLine, RosterError, shortened
 
 LINES_SEARCHED = 30
 LONGEST_HEADING = 120
@@ -82,7 +82,7 @@ class Columns:
     from_canvas: bool
     notes: Sequence[str]
 
-    def name_in(self, line: Line) -> str:
+    def name_in(self, line: FileLine) -> str:
         name = " ".join(filter(None, map(line.cell, self.names)))
         if not self.last_first:
             return name
@@ -92,7 +92,7 @@ class Columns:
         return " ".join([*first, last, *suffixes]).strip()
 
 
-def known_headings(line: Line) -> int:
+def known_headings(line: FileLine) -> int:
     if line.has_address or any(map(is_mistyped_address, line.cells)):
         return 0
     keys = [_key(cell) for cell in line.filled]
@@ -101,7 +101,7 @@ def known_headings(line: Line) -> int:
     return known or int(len(keys) > 1 and any(map(_ANY_EMAIL.search, keys)))
 
 
-def find_headings(lines: Sequence[Line]) -> Line | None:
+def find_headings(lines: Sequence[FileLine]) -> FileLine | None:
     searched = lines[:LINES_SEARCHED]
     best = max(searched, key=lambda line: (known_headings(line), len(line.filled)), default=None)
     if best is None or not known_headings(best):
@@ -109,7 +109,9 @@ def find_headings(lines: Sequence[Line]) -> Line | None:
     return best if any(line.has_address for line in lines if line.number > best.number) else None
 
 
-def address_column(headings: Line, body: Sequence[Line], chosen: str) -> tuple[int, list[int]]:
+def address_column(
+    headings: FileLine, body: Sequence[FileLine], chosen: str
+) -> tuple[int, list[int]]:
     """The column to use, and all that hold addresses."""
     holding = sorted({n for line in body for n, cell in enumerate(line.cells) if "@" in cell})
     if len(holding) > MOST_ADDRESS_COLUMNS:
@@ -118,7 +120,7 @@ def address_column(headings: Line, body: Sequence[Line], chosen: str) -> tuple[i
     return email, holding
 
 
-def choose_columns(headings: Line, body: Sequence[Line], choices: Choices) -> Columns:
+def choose_columns(headings: FileLine, body: Sequence[FileLine], choices: Choices) -> Columns:
     keys = [_key(_ASIDE.sub("", cell)) or _key(cell) for cell in headings.cells]
     email, holding = address_column(headings, body, choices.column)
     notes = []
@@ -164,7 +166,7 @@ def choose_columns(headings: Line, body: Sequence[Line], choices: Choices) -> Co
     return Columns(email, names, roll_number, section, last_first, from_canvas, notes)
 
 
-def column_labels(headings: Line, body: Sequence[Line]) -> dict[str, str]:
+def column_labels(headings: FileLine, body: Sequence[FileLine]) -> dict[str, str]:
     """The columns to choose from, each with its first value."""
     students = [line for line in body if line.has_address]
     width = min(max(len(line.cells) for line in students), MOST_COLUMNS_OFFERED)
@@ -177,7 +179,7 @@ def column_labels(headings: Line, body: Sequence[Line]) -> dict[str, str]:
 
 
 def _roll_numbers(
-    headings: Line, keys: Sequence[str], students: Sequence[Line], *, from_canvas: bool
+    headings: FileLine, keys: Sequence[str], students: Sequence[FileLine], *, from_canvas: bool
 ) -> list[int]:
     """The columns that may hold them, the likeliest first."""
     roll, *others = (
@@ -204,7 +206,7 @@ def _roll_numbers(
     return found
 
 
-def chosen_column(headings: Line, body: Sequence[Line], chosen: str) -> int | None:
+def chosen_column(headings: FileLine, body: Sequence[FileLine], chosen: str) -> int | None:
     if chosen.lower() in ("", NO_COLUMN):
         return None
     width = max(len(line.cells) for line in [headings, *body])
@@ -214,11 +216,11 @@ def chosen_column(headings: Line, body: Sequence[Line], chosen: str) -> int | No
     return named[0]
 
 
-def _named(headings: Line, columns: Iterable[int], chosen: str) -> list[int]:
+def _named(headings: FileLine, columns: Iterable[int], chosen: str) -> list[int]:
     return [n for n in columns if _key(chosen) in (str(n + 1), _key(headings.cell(n)))]
 
 
-def _evident(headings: Line, holding: list[int], body: Sequence[Line]) -> int:
+def _evident(headings: FileLine, holding: list[int], body: Sequence[FileLine]) -> int:
     claims = {n: _claim(headings.cell(n)) for n in holding}
     strongest = max(claims.values())
     best = [n for n in holding if claims[n] == strongest]
@@ -233,7 +235,7 @@ def _evident(headings: Line, holding: list[int], body: Sequence[Line]) -> int:
     return max(best, key=lambda n: sum("@" in line.cell(n) for line in body))
 
 
-def _chosen(headings: Line, holding: list[int], chosen: str) -> int:
+def _chosen(headings: FileLine, holding: list[int], chosen: str) -> int:
     named = _named(headings, holding, chosen)
     if len(named) != 1:
         cause = f"“{shortened(chosen)}” is not one column of addresses."
@@ -241,12 +243,12 @@ def _chosen(headings: Line, holding: list[int], chosen: str) -> int:
     return named[0]
 
 
-def _which_column(cause: str, headings: Line, holding: list[int]) -> RosterError:
+def _which_column(cause: str, headings: FileLine, holding: list[int]) -> RosterError:
     choices = {str(n + 1): _label(headings, n) for n in holding}
     return Ambiguous(f"{cause} Choose the column to use.", "column", choices)
 
 
-def _label(headings: Line, column: int) -> str:
+def _label(headings: FileLine, column: int) -> str:
     heading = shortened(headings.cell(column))
     return f"column {column + 1}" + (f" ({heading})" if heading else "")
 
@@ -260,7 +262,7 @@ def _claim(heading: str) -> Claim:
     return Claim.QUALIFIED if _ANY_EMAIL.search(key) else Claim.NONE
 
 
-def _contains(body: Sequence[Line], whole: int, part: int) -> bool:
+def _contains(body: Sequence[FileLine], whole: int, part: int) -> bool:
     return 2 * sum(line.cell(part) in line.cell(whole) for line in body) > len(body)
 
 

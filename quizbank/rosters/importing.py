@@ -16,39 +16,41 @@ from quizbank.courses.models import Course, Membership, RosterLine
 from quizbank.courses.roster import sections
 from quizbank.courses.signals import places_changed
 from quizbank.rosters.mailing import mail_links
-from quizbank.rosters.roster import DETAILS, STUDENTS, Outcome, Roster, RosterError, Row
+from quizbank.rosters.roster import DETAILS, STUDENTS, Roster, RosterError, RosterRow, RowState
 
 MOST_LINES = 20_000  # in one course
 
 
 @dataclass(frozen=True, slots=True)
-class Imported:
+class ImportCounts:
     invited: int
     saved: int  # other lines that were added or changed
 
 
 def compare(roster: Roster, course: Course, now: datetime) -> Roster:
     """The roster, with what would happen to each of its students."""
-    rows = roster.having(Outcome.NEW)
+    rows = roster.having(RowState.NEW)
     compared = iter(row for row, _ in _Comparison(course, rows, now).results())
-    every = [next(compared) if row.outcome == Outcome.NEW else row for row in roster.rows]
+    every = [next(compared) if row.outcome == RowState.NEW else row for row in roster.rows]
     return replace(roster, rows=every)
 
 
 @transaction.atomic
-def import_rows(course: Course, rows: Sequence[Row], site_url: str, now: datetime) -> Imported:
+def import_rows(
+    course: Course, rows: Sequence[RosterRow], site_url: str, now: datetime
+) -> ImportCounts:
     """An empty cell leaves what the line had, and a line that the file lacks stays."""
     matching.lock(course)  # so a form that is sent twice counts its invitations once
     new: list[RosterLine] = []
     changed: list[RosterLine] = []
     to_mail = []
     for row, line in _Comparison(course, rows, now).results():
-        if row.outcome not in STUDENTS or row.outcome == Outcome.LISTED:
+        if row.outcome not in STUDENTS or row.outcome == RowState.LISTED:
             continue
         (changed if line.pk else new).append(line)
         for field in DETAILS:
             setattr(line, field, getattr(row, field) or getattr(line, field))
-        if row.outcome == Outcome.NEW:
+        if row.outcome == RowState.NEW:
             line.make_link(site_url, now)
             to_mail.append(line)
     if course.roster_lines.count() + len(new) > MOST_LINES:
@@ -59,11 +61,11 @@ def import_rows(course: Course, rows: Sequence[Row], site_url: str, now: datetim
     matching.match_proved(course, now)
     places_changed.send(course, now=now)
     mail_links(to_mail, now)
-    return Imported(len(to_mail), len(new) + len(changed) - len(to_mail))
+    return ImportCounts(len(to_mail), len(new) + len(changed) - len(to_mail))
 
 
 class _Comparison:
-    def __init__(self, course: Course, rows: Sequence[Row], now: datetime) -> None:
+    def __init__(self, course: Course, rows: Sequence[RosterRow], now: datetime) -> None:
         self.course, self.rows, self.now = course, rows, now
         lines = list(course.roster_lines.listed().select_related("place__user"))
         self.lines = {line.email: line for line in lines}
@@ -75,7 +77,7 @@ class _Comparison:
         self.by_number = {line.roll_number: line for line in self.others.values()}
         self.by_holder = {o.place.user.email: o for o in self.others.values() if o.place}
 
-    def results(self) -> Iterable[tuple[Row, RosterLine]]:
+    def results(self) -> Iterable[tuple[RosterRow, RosterLine]]:
         for row in self.rows:
             row = replace(
                 row, section=self.sections.setdefault(row.section.casefold(), row.section)
@@ -87,7 +89,7 @@ class _Comparison:
                 row = row.remarking(f"An earlier roster gave {holder.email} the same roll number.")
             yield row, line or RosterLine(course=self.course)
 
-    def _under_another_address(self, row: Row) -> RosterLine | None:
+    def _under_another_address(self, row: RosterRow) -> RosterLine | None:
         """A line that the file no longer lists, if two of its facts say that it is this row's.
 
         One is too few: a link may be passed to a friend, and two sections may each count from 1.
@@ -104,25 +106,25 @@ class _Comparison:
                 return self.others.pop(line.pk)
         return None
 
-    def _listed(self, row: Row, line: RosterLine) -> Row:
-        outcome = Outcome.LISTED
+    def _listed(self, row: RosterRow, line: RosterLine) -> RosterRow:
+        outcome = RowState.LISTED
         for field, word in DETAILS.items():
             earlier = getattr(line, field)
             if getattr(row, field) not in ("", earlier):
-                outcome = Outcome.CHANGED
+                outcome = RowState.CHANGED
                 row = row.remarking(f"This {word} replaces {earlier}.") if earlier else row
         if line.place is None and line.email != row.email:
-            return replace(row, outcome=Outcome.NEW)  # the old link went to the wrong address
+            return replace(row, outcome=RowState.NEW)  # the old link went to the wrong address
         if line.place is None and line.invitation:
             row = row.remarking(f"Their link is {line.link_state(self.now)}.")
         return replace(row, outcome=outcome)
 
-    def _new(self, row: Row, place: Membership | None) -> Row:
+    def _new(self, row: RosterRow, place: Membership | None) -> RosterRow:
         if place is None or place.pk in self.holding:
             return row
         if place.is_staff and not place.removed_at:
-            return replace(row, outcome=Outcome.SKIPPED).remarking("They teach this course.")
+            return replace(row, outcome=RowState.SKIPPED).remarking("They teach this course.")
         where = "was in the course, and is now out" if place.removed_at else "is in the course"
         if place.user.email_proved and not place.is_staff:
-            return replace(row, outcome=Outcome.ENROLLED).remarking(f"Their account {where}.")
+            return replace(row, outcome=RowState.ENROLLED).remarking(f"Their account {where}.")
         return row.remarking(f"An account with this address {where}, but has not proved it.")

@@ -31,18 +31,18 @@ from quizbank.rosters.roster import (
     TOO_LONG,
     Ambiguous,
     Choices,
-    Line,
-    Outcome,
+    FileLine,
     Roster,
     RosterError,
-    Row,
+    RosterRow,
+    RowState,
     shortened,
 )
 from quizbank.rosters.text_files import LINES_SAMPLED, lines_of_text
 from quizbank.rosters.workbooks import SAVE_AGAIN, sheets_of
 
 LONGEST_NAME = 100
-NO_HEADINGS = Line(0, [])
+NO_HEADINGS = FileLine(0, [])
 NO_ADDRESSES = "No email address was found. Add a column with each student's address."
 
 _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF"
@@ -76,7 +76,7 @@ def read_text(text: str, **chosen: str) -> Roster:
     return _read(lines_of_text(text), Choices(**chosen))
 
 
-def _read_workbook(sheets: dict[str, list[Line]], choices: Choices) -> Roster:
+def _read_workbook(sheets: dict[str, list[FileLine]], choices: Choices) -> Roster:
     """Other sheets may list staff or last year's class, so they are never merged unasked."""
     names = [name for name, lines in sheets.items() if any(line.has_address for line in lines)]
     if not names:
@@ -92,7 +92,7 @@ def _read_workbook(sheets: dict[str, list[Line]], choices: Choices) -> Roster:
     return replace(roster, notes=[f"Only the sheet “{chosen}” is read.", *roster.notes])
 
 
-def _read(lines: Sequence[Line], choices: Choices) -> Roster:
+def _read(lines: Sequence[FileLine], choices: Choices) -> Roster:
     if not any(line.has_address for line in lines):
         raise RosterError(NO_ADDRESSES)
     notes: Sequence[str] = ()
@@ -111,7 +111,9 @@ def _read(lines: Sequence[Line], choices: Choices) -> Roster:
     return Roster(rows, notes, column_labels(headings, body))
 
 
-def _rows_under(headings: Line, columns: Columns, lines: Sequence[Line]) -> Iterator[Row]:
+def _rows_under(
+    headings: FileLine, columns: Columns, lines: Sequence[FileLine]
+) -> Iterator[RosterRow]:
     guess = None if columns.names else NameGuess(lines, headings)
     for line in lines:
         cell = line.cell(columns.email)
@@ -131,7 +133,7 @@ def _rows_under(headings: Line, columns: Columns, lines: Sequence[Line]) -> Iter
                 yield _with_details(row, line.cell(columns.roll_number), line.cell(columns.section))
 
 
-def _with_details(row: Row, number: str, section: str) -> Row:
+def _with_details(row: RosterRow, number: str, section: str) -> RosterRow:
     """A spoilt roll number or section is left out, but keeps nobody from being invited."""
     if not row.email:
         return row
@@ -157,7 +159,7 @@ def _as_meant(cell: str) -> str:
     return cell if any(map(str.isalnum, cell)) and not _NOTHING.fullmatch(cell) else ""
 
 
-def _above_headings(line: Line, cell: str) -> Row:
+def _above_headings(line: FileLine, cell: str) -> RosterRow:
     boxes, rest = mailboxes(cell)
     labelled = line.filled[0].endswith(":")
     if boxes and not (rest or boxes[0].name or labelled):
@@ -165,11 +167,11 @@ def _above_headings(line: Line, cell: str) -> Row:
     return _skipped(line, "It is above the headings.")
 
 
-def _is_canvas_own(line: Line) -> bool:
+def _is_canvas_own(line: FileLine) -> bool:
     return line.cell(0) in ("", "Points Possible", "Student, Test", "Test Student")
 
 
-def _rows_without_headings(lines: Sequence[Line], choices: Choices) -> Iterator[Row]:
+def _rows_without_headings(lines: Sequence[FileLine], choices: Choices) -> Iterator[RosterRow]:
     addressed = [line for line in lines if line.has_address]
     guess = NameGuess(addressed)
     only = None
@@ -191,7 +193,7 @@ def _rows_without_headings(lines: Sequence[Line], choices: Choices) -> Iterator[
                 yield _with_details(row, line.cell(roll_number), line.cell(section))
 
 
-def _has_two_columns(line: Line, addressed: Sequence[Line]) -> bool:
+def _has_two_columns(line: FileLine, addressed: Sequence[FileLine]) -> bool:
     """Several addresses on a line are a list, unless a name or a column says they are one's."""
     count = sum("@" in cell for cell in line.cells)
     if count < 2:
@@ -206,7 +208,7 @@ def _has_two_columns(line: Line, addressed: Sequence[Line]) -> bool:
     )
 
 
-def _students_in(line: Line, cell: str, name: str) -> Iterator[Row]:
+def _students_in(line: FileLine, cell: str, name: str) -> Iterator[RosterRow]:
     """`name` is from the line's other cells."""
     boxes, rest = mailboxes(cell)
     if "@" in name:
@@ -230,14 +232,14 @@ def _students_in(line: Line, cell: str, name: str) -> Iterator[Row]:
                 raise BadAddress(f"“{shortened(box.name)} {shortened(box.address)}” is mistyped.")
             if len(name or box.name) > LONGEST_NAME:
                 raise BadAddress(f"Its name is longer than {LONGEST_NAME} characters.")
-            yield Row(line.number, Outcome.NEW, checked_address(box), name or box.name)
+            yield RosterRow(line.number, RowState.NEW, checked_address(box), name or box.name)
         except BadAddress as error:
             yield _fault(line, str(error))
     if rest:
         yield _fault(line, f"“{shortened(rest)}” has no email address.")
 
 
-def _without_address(line: Line, cell: str) -> Row:
+def _without_address(line: FileLine, cell: str) -> RosterRow:
     if _REMARK.match(line.filled[0]) or not any(map(str.isalnum, "".join(line.cells))):
         return _skipped(line, "It is a total, a remark or a rule.")
     if cell:
@@ -245,9 +247,9 @@ def _without_address(line: Line, cell: str) -> Row:
     return _fault(line, "It has no email address.")
 
 
-def _skipped(line: Line, reason: str) -> Row:
-    return Row.without_student(line, Outcome.SKIPPED, reason)
+def _skipped(line: FileLine, reason: str) -> RosterRow:
+    return RosterRow.without_student(line, RowState.SKIPPED, reason)
 
 
-def _fault(line: Line, reason: str) -> Row:
-    return Row.without_student(line, Outcome.FAULT, reason)
+def _fault(line: FileLine, reason: str) -> RosterRow:
+    return RosterRow.without_student(line, RowState.FAULT, reason)

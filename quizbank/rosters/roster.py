@@ -39,7 +39,7 @@ class Choices:
 NO_COLUMN = "none"
 
 
-class Outcome(StrEnum):
+class RowState(StrEnum):
     FAULT = "Cannot be used"
     SKIPPED = "Not a student"
     REPEAT = "Repeated"
@@ -51,11 +51,11 @@ class Outcome(StrEnum):
 
 # What a row says of a student, each with its word on a page.
 DETAILS = {"email": "address", "name": "name", "roll_number": "roll number", "section": "section"}
-STUDENTS = (Outcome.NEW, Outcome.LISTED, Outcome.CHANGED, Outcome.ENROLLED)
+STUDENTS = (RowState.NEW, RowState.LISTED, RowState.CHANGED, RowState.ENROLLED)
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class FileLine:
     """A row of cells that is not empty, numbered as a spreadsheet or an editor numbers it."""
 
     number: int
@@ -74,11 +74,11 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class RosterRow:
     """A student, or else the reason why a line gives none."""
 
     number: int
-    outcome: Outcome
+    outcome: RowState
     email: str = ""
     name: str = ""
     reason: str = ""
@@ -87,10 +87,10 @@ class Row:
     section: str = ""
 
     @classmethod
-    def without_student(cls, line: Line, outcome: Outcome, reason: str) -> "Row":
+    def without_student(cls, line: FileLine, outcome: RowState, reason: str) -> "RosterRow":
         return cls(line.number, outcome, reason=reason, text=shortened(", ".join(line.filled)))
 
-    def remarking(self, remark: str) -> "Row":
+    def remarking(self, remark: str) -> "RosterRow":
         return replace(self, reason=f"{self.reason} {remark}".strip())
 
     def __str__(self) -> str:
@@ -101,11 +101,11 @@ class Row:
 class Roster:
     """Every line that is not empty has at least one row here."""
 
-    rows: Sequence[Row]
+    rows: Sequence[RosterRow]
     notes: Sequence[str] = ()  # choices that the reader made
     columns: Mapping[str, str] = field(default_factory=dict)  # each one's label, by its number
 
-    def having(self, *outcomes: Outcome) -> list[Row]:
+    def having(self, *outcomes: RowState) -> list[RosterRow]:
         return [row for row in self.rows if row.outcome in outcomes]
 
 

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 
 from quizbank.rosters.addresses import has_named_address, is_one_address, tidy
 from quizbank.rosters.headings import find_headings, known_headings
-from quizbank.rosters.roster import MOST_ROWS, TOO_LONG, Line, RosterError
+from quizbank.rosters.roster import MOST_ROWS, TOO_LONG, FileLine, RosterError
 
 SEPARATORS = "\t;,|"  # of two that fit equally, the one less likely to be part of a name
 LINES_SAMPLED = 60
@@ -19,7 +19,7 @@ MOST_CELLS = 1_000_000
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 
 
-def lines_of_text(text: str) -> list[Line]:
+def lines_of_text(text: str) -> list[FileLine]:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
     if text.count("\n") > MOST_LINES or text.count("@") > 5 * MOST_ROWS:
         raise RosterError(TOO_LONG)
@@ -37,14 +37,14 @@ def lines_of_text(text: str) -> list[Line]:
     return within_limit(_table_lines(source, separator))
 
 
-def within_limit(lines: Iterable[Line]) -> list[Line]:
+def within_limit(lines: Iterable[FileLine]) -> list[FileLine]:
     kept = list(islice((line for line in lines if any(line.cells)), MOST_ROWS + LINES_SAMPLED + 1))
     if len(kept) > MOST_ROWS + LINES_SAMPLED:  # a title and headings do not count
         raise RosterError(TOO_LONG)
     return kept
 
 
-def _table_lines(source: list[str], separator: str) -> Iterator[Line]:
+def _table_lines(source: list[str], separator: str) -> Iterator[FileLine]:
     number = 1
     try:
         for cells in csv.reader(source, delimiter=separator, skipinitialspace=True):
@@ -53,7 +53,7 @@ def _table_lines(source: list[str], separator: str) -> Iterator[Line]:
             if any(cells):
                 if any(_swallows_rows(cell, separator) for cell in cells if "\n" in cell):
                     raise csv.Error
-                yield Line(number, [cell and tidy(cell) for cell in cells])
+                yield FileLine(number, [cell and tidy(cell) for cell in cells])
             number += 1
     except csv.Error:
         raise RosterError(
@@ -68,7 +68,7 @@ def _swallows_rows(cell: str, separator: str) -> bool:
     return any(is_one_address(piece.strip()) for row in rows for piece in row)
 
 
-def _list_lines(source: list[str]) -> Iterator[Line]:
+def _list_lines(source: list[str]) -> Iterator[FileLine]:
     """A mail client's list, where commas belong to names too, and a line may break in a name."""
     carried = ""
     for number, (text, following) in enumerate(pairwise(map(tidy, [*source, ""])), 1):
@@ -78,11 +78,11 @@ def _list_lines(source: list[str]) -> Iterator[Line]:
         listed, bracket, rest = text.rpartition(">")
         if "@" not in rest and "<" in following and (bracket or following.startswith("<")):
             text, carried = listed + bracket, rest
-        yield Line(number, [text])
+        yield FileLine(number, [text])
 
 
-def _sample(source: list[str], separator: str) -> list[Line]:
-    lines: list[Line] = []
+def _sample(source: list[str], separator: str) -> list[FileLine]:
+    lines: list[FileLine] = []
     start = source[: 20 * LINES_SAMPLED]
     filled = (line for line in _table_lines(start, separator) if any(line.cells))
     with suppress(RosterError):  # the lines before a fault still tell the separators apart
@@ -90,13 +90,13 @@ def _sample(source: list[str], separator: str) -> list[Line]:
     return lines
 
 
-def _fit(lines: list[Line]) -> tuple[int, int]:
+def _fit(lines: list[FileLine]) -> tuple[int, int]:
     """The right separator leaves addresses and headings in cells of their own."""
     addresses = sum(is_one_address(cell) for line in lines for cell in line.cells)
     headings = max((known_headings(line) for line in lines), default=0)
     return addresses + headings, sum(len(line.filled) > 1 for line in lines)
 
 
-def _is_table(sample: list[Line]) -> bool:
+def _is_table(sample: list[FileLine]) -> bool:
     headings = find_headings(sample)
     return headings is not None and len(headings.filled) > 1

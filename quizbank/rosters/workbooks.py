@@ -10,7 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from quizbank.rosters import number_formats
 from quizbank.rosters.addresses import tidy
-from quizbank.rosters.roster import Line, RosterError
+from quizbank.rosters.roster import FileLine, RosterError
 from quizbank.rosters.text_files import MOST_CELLS, within_limit
 from quizbank.site.zips import ZIP_ERRORS, read_member
 
@@ -38,7 +38,7 @@ _REFERENCE = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
 Formats = dict[tuple[int, int], str]  # by row and column, each from 1
 
 
-def sheets_of(data: bytes) -> dict[str, list[Line]]:
+def sheets_of(data: bytes) -> dict[str, list[FileLine]]:
     """The lines of each sheet that is not hidden, by its name."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -53,10 +53,10 @@ def sheets_of(data: bytes) -> dict[str, list[Line]]:
         raise RosterError(DAMAGED) from None
 
 
-def _lines(book: CalamineWorkbook, name: str, formats: Formats) -> list[Line]:
+def _lines(book: CalamineWorkbook, name: str, formats: Formats) -> list[FileLine]:
     rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     return within_limit(
-        Line(row, [_text(cell, formats.get((row, n))) for n, cell in enumerate(cells, 1)])
+        FileLine(row, [_text(cell, formats.get((row, n))) for n, cell in enumerate(cells, 1)])
         for row, cells in enumerate(rows, 1)
     )
 

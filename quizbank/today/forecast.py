@@ -10,7 +10,7 @@ from quizbank.answers.evidence import shared_in
 from quizbank.answers.models import Answer, Status
 from quizbank.site.memo import fresh_for
 from quizbank.today.models import Day
-from quizbank.today.plan import Plan
+from quizbank.today.plan import StudyPlan
 
 TESTED_WITHIN = timedelta(days=30)
 
@@ -29,7 +29,7 @@ class Forecast:
         return {name: marks / self.out_of for name, marks in places.items()}
 
 
-def forecast_of(learner: Learner, plan: Plan) -> Forecast | None:
+def forecast_of(learner: Learner, plan: StudyPlan) -> Forecast | None:
     if not (has_evidence(learner) and round(sum(plan.weights.values()))):
         return None
     expected = outlook(learner, plan.paper, plan.now.timestamp())

@@ -14,14 +14,14 @@ from quizbank.quizzes import papers
 from quizbank.quizzes.models import Attempt
 from quizbank.quizzes.self_made import Recipe
 from quizbank.site.refusal import Refused
-from quizbank.today.plan import Plan
+from quizbank.today.plan import StudyPlan
 
 GUESS_CHANCES = {"MCQ": 1 / 4, "NAT": 0}  # of a question that has both, the later is asked
 
 
 @dataclass(frozen=True)
 class PlacementTest:
-    plan: Plan
+    plan: StudyPlan
 
     @cached_property
     def rounds(self) -> list[Attempt]:

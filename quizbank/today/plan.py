@@ -31,7 +31,7 @@ SHORTEST_SESSION = 3  # questions
 
 
 @dataclass(frozen=True)
-class Plan:
+class StudyPlan:
     goal: Goal
     catalogue: Catalogue
     learner: Learner
@@ -39,7 +39,7 @@ class Plan:
     now: datetime
 
     @classmethod
-    def of(cls, student: User, goal: Goal, now: datetime) -> "Plan":
+    def of(cls, student: User, goal: Goal, now: datetime) -> "StudyPlan":
         catalogue = catalogue_for(student)
         schedule = schedule_for(student) if goal.aim == Aim.COURSE else {}
         offered = {slug: day for slug, day in schedule.items() if slug in catalogue.topics}

@@ -20,7 +20,7 @@ from quizbank.site.paths import path_to
 from quizbank.site.refusal import Refused
 from quizbank.today.forecast import put_to_the_test
 from quizbank.today.models import Day, Goal
-from quizbank.today.plan import Plan
+from quizbank.today.plan import StudyPlan
 
 
 class Session(Series):
@@ -38,7 +38,7 @@ class Session(Series):
         self.url = path_to("today:home")
 
     @classmethod
-    def on(cls, student: User, plan: Plan) -> "Session":
+    def on(cls, student: User, plan: StudyPlan) -> "Session":
         day = student.days.filter(date=plan.today).first()
         return cls(student, day or Day(date=plan.today, tasks=plan.tasks_on(plan.today)))
 
@@ -50,7 +50,7 @@ class Session(Series):
         if day := student.days.defer("before").filter(date=asked).first():
             return cls(student, day)
         if goal := Goal.objects.filter(student=student).first():
-            plan = Plan.of(student, goal, timezone.now())
+            plan = StudyPlan.of(student, goal, timezone.now())
             # A page that was left open overnight starts the new day.
             return cls.on(student, plan) if asked <= plan.today + timedelta(days=1) else None
         return None

@@ -16,7 +16,7 @@ from quizbank.bank.catalogue import Catalogue
 from quizbank.bank.models import Topic
 from quizbank.homework.listing import due_for
 from quizbank.quizzes.listing import quizzes_of, statuses
-from quizbank.today.plan import Plan
+from quizbank.today.plan import StudyPlan
 
 QUIZZES_LOOKED_AT = 50
 WEEK = 7
@@ -55,7 +55,7 @@ def lines_of(
     return list(lines.values())
 
 
-def week_of(plan: Plan) -> list[tuple[date, bool]]:
+def week_of(plan: StudyPlan) -> list[tuple[date, bool]]:
     """The last seven days, and whether the student answered anything on each."""
     days = [plan.today + timedelta(days=at) for at in range(1 - WEEK, 2)]
     starts = [plan.goal.start_of(day) for day in days]
@@ -134,7 +134,7 @@ class Gain:
         return self.after.answers - self.before.answers
 
 
-def gains_since(before: Learner, plan: Plan) -> list[Gain]:
+def gains_since(before: Learner, plan: StudyPlan) -> list[Gain]:
     """In each topic where an answer has counted, the greatest first."""
     at = plan.now.timestamp()
     gains = [

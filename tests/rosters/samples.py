@@ -4,7 +4,7 @@ import io
 
 import openpyxl
 
-from quizbank.rosters.roster import Outcome
+from quizbank.rosters.roster import RowState
 
 CLASS = [
     ("asha.rao@example.org", "Asha Rao"),
@@ -32,8 +32,8 @@ def workbook(hidden=(), **sheets):
 
 
 def people(roster):
-    return [(row.email, row.name) for row in roster.having(Outcome.NEW)]
+    return [(row.email, row.name) for row in roster.having(RowState.NEW)]
 
 
 def faults(roster):
-    return {row.number: row.reason for row in roster.having(Outcome.FAULT)}
+    return {row.number: row.reason for row in roster.having(RowState.FAULT)}

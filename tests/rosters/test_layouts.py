@@ -3,7 +3,7 @@
 import pytest
 
 from quizbank.rosters.reading import read_file, read_text
-from quizbank.rosters.roster import Outcome
+from quizbank.rosters.roster import RowState
 from tests.rosters.samples import CLASS, ROWS, A, S, Z, as_text, faults, people, workbook
 
 APART = [("Asha", "Rao", A), ("Zoë", "Müller", Z), ("Seán", "O'Neill", S)]
@@ -123,12 +123,12 @@ def test_a_comma_in_a_name_stays_in_it(text):
 def test_every_row_is_accounted_for_under_its_own_number():
     roster = read_text(f"sep=,\nTerm 1\n\nName,Email\nAsha Rao,{A}\nBo,\nASHA,{A}\nTotal,2\n")
     assert [(row.number, row.outcome) for row in roster.rows] == [
-        (2, Outcome.SKIPPED),
-        (4, Outcome.SKIPPED),
-        (5, Outcome.NEW),
-        (6, Outcome.FAULT),
-        (7, Outcome.REPEAT),
-        (8, Outcome.SKIPPED),
+        (2, RowState.SKIPPED),
+        (4, RowState.SKIPPED),
+        (5, RowState.NEW),
+        (6, RowState.FAULT),
+        (7, RowState.REPEAT),
+        (8, RowState.SKIPPED),
     ]
 
 

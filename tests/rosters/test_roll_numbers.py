@@ -12,14 +12,14 @@ from quizbank.own_data.download import own_data
 from quizbank.own_data.erasure import erase
 from quizbank.rosters import invitations
 from quizbank.rosters.reading import read_file, read_text
-from quizbank.rosters.roster import Outcome, RosterError
+from quizbank.rosters.roster import RosterError, RowState
 from tests.rosters.samples import A, S, Z, faults, people, workbook
 from tests.support.cast import signed_in
 from tests.support.rosters import import_roster, put_on_roster
 
 
 def details(roster):
-    return [(row.name, row.roll_number, row.section) for row in roster.having(Outcome.NEW)]
+    return [(row.name, row.roll_number, row.section) for row in roster.having(RowState.NEW)]
 
 
 def numbers(roster):

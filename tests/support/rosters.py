@@ -5,13 +5,13 @@ import re
 from django.utils import timezone
 
 from quizbank.rosters import importing
-from quizbank.rosters.roster import Outcome, Row
+from quizbank.rosters.roster import RosterRow, RowState
 
 
 def put_on_roster(course, people, now=None, site_url=""):
     """Each is (address, name), with a roll number and a section if wanted. Gives their lines."""
     rows = [
-        Row(n, Outcome.NEW, **dict(zip(["email", "name", "roll_number", "section"], each)))  # noqa: B905
+        RosterRow(n, RowState.NEW, **dict(zip(["email", "name", "roll_number", "section"], each)))  # noqa: B905
         for n, each in enumerate(people, 1)
     ]
     importing.import_rows(course, rows, site_url, now or timezone.now())

@@ -24,7 +24,7 @@ _NO_FORM = QueryDict()
 
 
 @dataclass(frozen=True)
-class Preview:
+class DraftPreview:
     seed: int
     findings: Findings
     html: str = ""  # empty when no variant can be shown
@@ -33,22 +33,22 @@ class Preview:
 
 def preview_of(
     subject: Draft | Version, findings: Findings, seed: int = FIRST_SEED, form: QueryDict = _NO_FORM
-) -> Preview:
+) -> DraftPreview:
     blanks: tuple[Blank, ...] = ()
     if findings.template is None and (sketched := sketch(findings.source)):
         findings = Findings(findings.source, sketched.template, sketched.faults)
         blanks = sketched.blanks
     if findings.template is None:
-        return Preview(seed, findings)
+        return DraftPreview(seed, findings)
     reading = "authoring:draft-reading" if isinstance(subject, Draft) else "authoring:reading"
     url = reverse(reading, args=[subject.pk, seed])
     try:
         html = preview_html(findings.template, seed, form, reading_url=url, sketched=bool(blanks))
     except engine.DrawError as error:
         if blanks:  # a stand-in may be the cause
-            return Preview(seed, findings, blanks=blanks)
-        return Preview(seed, findings.plus(error.fault(seed)), failure_html(error))
-    return Preview(seed, findings, html, blanks)
+            return DraftPreview(seed, findings, blanks=blanks)
+        return DraftPreview(seed, findings.plus(error.fault(seed)), failure_html(error))
+    return DraftPreview(seed, findings, html, blanks)
 
 
 @require_POST

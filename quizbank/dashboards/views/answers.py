@@ -28,18 +28,22 @@ from quizbank.quizzes.models import Question
 from quizbank.site.http import page_of, whole_number
 
 ANSWERS_A_PAGE = 40
-NARROWERS = {"topic": Column.TOPIC, "template": Column.TEMPLATE, "mistake": Column.OUTCOME}
+NARROWERS = {
+    "topic": Column.TOPIC,
+    "template": Column.TEMPLATE,
+    "mistake": Column.OUTCOME,
+}
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class ListedAnswer:
     answer: Answer
     verdict: Verdict
     mistake: str
     chosen: str  # what its letters stand for, if it has any
 
     @classmethod
-    def of(cls, answer: Answer, wording: Wording) -> "Listed":
+    def of(cls, answer: Answer, wording: Wording) -> "ListedAnswer":
         named = answer.diagnosis and answer.status == Status.INCORRECT
         mistake = (
             describe(answer.variant.marking_version_id, answer.part, answer.diagnosis)
@@ -58,7 +62,10 @@ def listing(request: HttpRequest, course_id: int, ids: Sequence[int] | NDArray) 
     answers = answers.annotate(title=F("variant__version__title"))
     wording = Wording(course_id)
     found = answers.in_bulk(shown)
-    return {"page": page, "listed": [Listed.of(found[pk], wording) for pk in shown if pk in found]}
+    return {
+        "page": page,
+        "listed": [ListedAnswer.of(found[pk], wording) for pk in shown if pk in found],
+    }
 
 
 @require_GET

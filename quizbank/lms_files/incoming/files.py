@@ -48,7 +48,7 @@ class Skipped:
 
 
 @dataclass(frozen=True)
-class Reading:
+class MoodleFile:
     questions: tuple[Converted | Skipped, ...]  # in the file's order
 
     @property
@@ -65,7 +65,7 @@ def read_moodle(
     topic: str,
     taken_ids: Collection[str] = (),
     clock: Callable[[], float] = time.monotonic,
-) -> Reading:
+) -> MoodleFile:
     """Every question as a source that loads, or as the reason why not. A bad file is `Refused`."""
     deadline = clock() + MOST_SECONDS
     taken = set(taken_ids)
@@ -81,7 +81,7 @@ def read_moodle(
             taken.add(slug)
         except Unsuitable as reason:
             questions.append(Skipped(name, str(reason)))
-    return Reading(tuple(questions))
+    return MoodleFile(tuple(questions))
 
 
 def _questions(data: bytes) -> list[Element]:

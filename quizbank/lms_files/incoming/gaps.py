@@ -9,7 +9,7 @@ from quizbank.lms_files.incoming.dataset import read_decimal
 from quizbank.lms_files.incoming.findings import Unsuitable
 from quizbank.lms_files.incoming.parts import (
     ANYTHING,
-    Answer,
+    MoodleAnswer,
     Written,
     number_part,
     option_part,
@@ -84,21 +84,23 @@ def _part(kind: str, alternatives: list[Alternative], wording: Wording) -> Writt
         numbers = [_number(each, wording) for each in alternatives]
         return number_part(numbers, wording.dataset, wording.losses)
     if _WORDS.fullmatch(kind):
-        words = [Answer(a.answer, a.percent, wording.of_text(a.feedback)) for a in alternatives]
+        words = [
+            MoodleAnswer(a.answer, a.percent, wording.of_text(a.feedback)) for a in alternatives
+        ]
         return text_part(words, wording.losses, minds_case=kind.endswith("C"))
     if not _OPTIONS.fullmatch(kind):
         raise Unsuitable(f"It has a gap of the type {kind}, which Moodle does not have.")
     options = [
-        Answer(wording.of_text(each.answer), each.percent, wording.of_text(each.feedback))
+        MoodleAnswer(wording.of_text(each.answer), each.percent, wording.of_text(each.feedback))
         for each in alternatives
     ]
     several = kind.startswith(("MULTIRESPONSE", "MR"))
     return option_part(options, wording.losses, several=several, shuffle=kind.endswith("S"))
 
 
-def _number(alternative: Alternative, wording: Wording) -> Answer:
+def _number(alternative: Alternative, wording: Wording) -> MoodleAnswer:
     value, _, tolerance = alternative.answer.strip().partition(":")
-    return Answer(
+    return MoodleAnswer(
         value if value == ANYTHING else digits(read_decimal(value)),
         alternative.percent,
         wording.of_text(alternative.feedback),

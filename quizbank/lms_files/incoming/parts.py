@@ -23,7 +23,7 @@ Written = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Answer:
+class MoodleAnswer:
     text: str  # an option's Markdown; or an expression, or ANYTHING
     percent: Fraction
     feedback: str
@@ -32,7 +32,7 @@ class Answer:
 
 
 def option_part(
-    answers: Sequence[Answer], losses: Losses, *, several: bool, shuffle: bool
+    answers: Sequence[MoodleAnswer], losses: Losses, *, several: bool, shuffle: bool
 ) -> Written:
     if several:
         losses.note("It is now marked all or nothing: some of the right options earn no marks.")
@@ -56,7 +56,7 @@ def option_part(
     return {"kind": kind, "shuffle": "" if shuffle else "false", "options": options}
 
 
-def number_part(answers: Sequence[Answer], dataset: Dataset, losses: Losses) -> Written:
+def number_part(answers: Sequence[MoodleAnswer], dataset: Dataset, losses: Losses) -> Written:
     """Rows on which the key has no value are taken out of `dataset`."""
     right = next((answer for answer in answers if answer.percent >= 100), None)
     if right is None or right.text == ANYTHING:
@@ -82,7 +82,7 @@ def number_part(answers: Sequence[Answer], dataset: Dataset, losses: Losses) -> 
 
 
 def _precision(
-    right: Answer, keys: list[int | float], losses: Losses
+    right: MoodleAnswer, keys: list[int | float], losses: Losses
 ) -> tuple[Precision, dict[str, str]]:
     tolerance = abs(right.tolerance)
     sizes = {abs(exact(key)) for key in keys}
@@ -114,8 +114,8 @@ def _is_guessable(keys: list[Fraction], precision: Precision) -> bool:
 
 
 def _mistakes(
-    answers: Sequence[Answer],
-    right: Answer,
+    answers: Sequence[MoodleAnswer],
+    right: MoodleAnswer,
     keys: list[Fraction],
     precision: Precision,
     dataset: Dataset,

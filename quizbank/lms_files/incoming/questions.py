@@ -16,7 +16,7 @@ from quizbank.lms_files.incoming.formulas import translate
 from quizbank.lms_files.incoming.gaps import read_cloze
 from quizbank.lms_files.incoming.parts import (
     ANYTHING,
-    Answer,
+    MoodleAnswer,
     Written,
     number_part,
     option_part,
@@ -129,14 +129,14 @@ def _truth(answer: Element, place: int) -> str:
     return word if word in ("True", "False") else "False" if place else "True"
 
 
-def _answer(element: Element, text: str, wording: Wording, **margin: Any) -> Answer:
+def _answer(element: Element, text: str, wording: Wording, **margin: Any) -> MoodleAnswer:
     percent = read_decimal(element.get("fraction", "0"))
     if old_style := element.findtext("fraction"):
         percent = 100 * read_decimal(old_style)
-    return Answer(text, percent, wording.of(element.find("feedback")), **margin)
+    return MoodleAnswer(text, percent, wording.of(element.find("feedback")), **margin)
 
 
-def _number(element: Element, wording: Wording, *, calculated: bool) -> Answer:
+def _number(element: Element, wording: Wording, *, calculated: bool) -> MoodleAnswer:
     text = element.findtext("text", "").strip()
     if text != ANYTHING and calculated:
         text = translate(text, wording.dataset, wording.losses)

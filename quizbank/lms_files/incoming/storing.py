@@ -10,7 +10,7 @@ from quizbank.bank.drafts import create_draft
 from quizbank.bank.models import Draft, Template
 from quizbank.bank.pictures import with_pictures_stored
 from quizbank.bank.versions import lock_bank_of
-from quizbank.lms_files.incoming.files import Converted, Reading
+from quizbank.lms_files.incoming.files import Converted, MoodleFile
 
 _ID = re.compile(r"""^id: *["']?([\w-]+)""", re.MULTILINE)
 
@@ -29,7 +29,7 @@ def ids_in_use(owner: User) -> set[str]:
     return drafted | set(Template.objects.visible_to(owner).values_list("slug", flat=True))
 
 
-def store(reading: Reading, owner: User) -> tuple[list[Imported], list[Imported]]:
+def store(reading: MoodleFile, owner: User) -> tuple[list[Imported], list[Imported]]:
     """The new drafts, and the questions that an earlier import brought in."""
     # Pictures are slow to store, so they go first, with no lock held.
     sources = [with_pictures_stored(q.source, owner, q.pictures.get) for q in reading.converted]

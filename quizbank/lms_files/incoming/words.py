@@ -8,7 +8,7 @@ from quizbank.engine.kinds.keyed import MAX_MISTAKES
 from quizbank.engine.kinds.pools import MAX_SHOWN
 from quizbank.engine.kinds.text import letters
 from quizbank.lms_files.incoming.findings import Losses, Unsuitable
-from quizbank.lms_files.incoming.parts import ANYTHING, Answer, Written
+from quizbank.lms_files.incoming.parts import ANYTHING, MoodleAnswer, Written
 from quizbank.lms_files.incoming.plain_text import visible
 from quizbank.lms_files.incoming.wording import Wording
 from quizbank.lms_files.outgoing.items import brief
@@ -16,7 +16,7 @@ from quizbank.lms_files.outgoing.items import brief
 _STAR = re.compile(r"(?<!\\)\*")
 
 
-def text_part(answers: Sequence[Answer], losses: Losses, *, minds_case: bool) -> Written:
+def text_part(answers: Sequence[MoodleAnswer], losses: Losses, *, minds_case: bool) -> Written:
     accept: list[str] = []
     mistakes: list[Written] = []
     earns: dict[str, bool] = {}  # by spelling, as it is compared here
@@ -51,7 +51,7 @@ def text_part(answers: Sequence[Answer], losses: Losses, *, minds_case: bool) ->
     return {"kind": "text", "accept": accept, "mistakes": mistakes[:MAX_MISTAKES]}
 
 
-def _spelling(answer: Answer, losses: Losses) -> str:
+def _spelling(answer: MoodleAnswer, losses: Losses) -> str:
     """What to compare with, or nothing. In Moodle a star stands for any text."""
     written = visible(answer.text).strip()
     if written == ANYTHING:

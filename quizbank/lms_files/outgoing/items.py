@@ -104,7 +104,7 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Item:
+class ExportedItem:
     text: str
     asks: tuple[Ask, ...]
     hints: tuple[str, ...]
@@ -136,10 +136,10 @@ def answer_form(words: str) -> str:
     return f'<span class="{ANSWER_FORM}">{escape(words)}</span>' if words else ""
 
 
-def item_of(variant: engine.Variant, markup: Markup) -> Item:
+def item_of(variant: engine.Variant, markup: Markup) -> ExportedItem:
     template, scope = variant.template, variant.scope
     steps = [(step, variant.scope_for(step)) for step in variant.solution_steps]
-    return Item(
+    return ExportedItem(
         text=markup.convert(variant.question(), template.question, scope),
         asks=tuple(
             _ask(part, part_label(place, len(variant.parts)), markup)

@@ -10,16 +10,25 @@ from html import escape
 from xml.etree.ElementTree import Element
 
 from quizbank.lms_files.cloze import FILES, Alternative, without_gaps, write_gap
-from quizbank.lms_files.outgoing.items import Ask, Item, Pair, brief, digits, item_of
+from quizbank.lms_files.outgoing.items import (
+    Ask,
+    ExportedItem,
+    Pair,
+    brief,
+    digits,
+    item_of,
+)
 from quizbank.lms_files.outgoing.markup import Markup
-from quizbank.lms_files.outgoing.selection import Group, Selection
+from quizbank.lms_files.outgoing.selection import Selection, VariantGroup
 from quizbank.lms_files.outgoing.xml import add, serialise
 from quizbank.quizzes.models import Scheme
 
 _FIGURE = re.compile(rf'src="{FILES}/([\w.-]+)"')
 
 
-def write_moodle(selection: Selection, groups: Sequence[Group], caveats: Sequence[str]) -> bytes:
+def write_moodle(
+    selection: Selection, groups: Sequence[VariantGroup], caveats: Sequence[str]
+) -> bytes:
     file = _File(negative=selection.scheme == Scheme.NEGATIVE)
     file.category(selection.title)
     about = file.question("description", "About this export")
@@ -64,7 +73,7 @@ class _File:
                 add(element, "file", data, name=name, path="/", encoding="base64")
         return element
 
-    def variant(self, name: str, item: Item, marks: Fraction | None) -> None:
+    def variant(self, name: str, item: ExportedItem, marks: Fraction | None) -> None:
         ask = item.asks[0]
         if len(item.asks) > 1 or ask.entry_count > 1:
             question = self.question("cloze", name)
@@ -121,7 +130,7 @@ class _File:
             answer = self.html(question, "answer", choice.text, fraction=percent)
             self.html(answer, "feedback", choice.feedback)
 
-    def _with_gaps(self, item: Item, marks: Fraction | None) -> str:
+    def _with_gaps(self, item: ExportedItem, marks: Fraction | None) -> str:
         scale = marks / sum(ask.marks for ask in item.marked) if marks else Fraction(1)
         weights = iter(_whole([scale * ask.marks / ask.gap_count for ask in item.marked]))
         return without_gaps(item.text) + "".join(

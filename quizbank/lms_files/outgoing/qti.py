@@ -9,9 +9,9 @@ from html import escape
 from uuid import uuid4
 from xml.etree.ElementTree import Element
 
-from quizbank.lms_files.outgoing.items import Ask, Item, brief, digits, item_of
+from quizbank.lms_files.outgoing.items import Ask, ExportedItem, brief, digits, item_of
 from quizbank.lms_files.outgoing.markup import Markup
-from quizbank.lms_files.outgoing.selection import Group, Selection
+from quizbank.lms_files.outgoing.selection import Selection, VariantGroup
 from quizbank.lms_files.outgoing.xml import add, serialise
 
 _FIGURES = "figures"
@@ -22,10 +22,12 @@ _RESPONSE = "response1"
 class _Section:
     title: str
     marks: Fraction
-    questions: list[tuple[Item, Ask]]
+    questions: list[tuple[ExportedItem, Ask]]
 
 
-def write_qti(selection: Selection, groups: Sequence[Group], caveats: Sequence[str]) -> bytes:
+def write_qti(
+    selection: Selection, groups: Sequence[VariantGroup], caveats: Sequence[str]
+) -> bytes:
     # Canvas overwrites what it has imported before under the same identifier.
     ident = f"q{uuid4().hex}"
     markup = Markup(_FIGURES)
@@ -45,7 +47,7 @@ def write_qti(selection: Selection, groups: Sequence[Group], caveats: Sequence[s
     return package.getvalue()
 
 
-def _sections(group: Group, markup: Markup) -> Iterator[_Section]:
+def _sections(group: VariantGroup, markup: Markup) -> Iterator[_Section]:
     """A Canvas question takes one answer, so each part has a group. A pool's parts share one."""
     items = [item_of(variant, markup) for variant in group.variants]
     if not any(item.marked for item in items):
@@ -120,7 +122,9 @@ def _assessment(ident: str, title: str, sections: list[_Section]) -> bytes:
     return serialise(root)
 
 
-def _question(element: Element, item: Item, ask: Ask, marks: Fraction, *, entry: int) -> None:
+def _question(
+    element: Element, item: ExportedItem, ask: Ask, marks: Fraction, *, entry: int
+) -> None:
     """Of a vector, only `entry` is asked for."""
     kind = _kind_of(ask)
     metadata = add(element, "itemmetadata/qtimetadata")

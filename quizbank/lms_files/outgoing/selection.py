@@ -20,7 +20,7 @@ _SPARE_PAPERS = 5  # to stand in for variants that come up twice
 
 
 @dataclass(frozen=True)
-class Group:
+class VariantGroup:
     """Variants of one question, of which the other system is to give each student one."""
 
     name: str
@@ -72,7 +72,7 @@ class Selection:
             if part.exam_type or not gate_mode
         ]
 
-    def draw(self, count: int, rng: Random) -> list[Group]:
+    def draw(self, count: int, rng: Random) -> list[VariantGroup]:
         """Up to `count` different variants of each question: fewer, if it has no more."""
         if count * self.question_count > MOST_IN_A_FILE:
             raise Refused(f"A file can hold {MOST_IN_A_FILE:,} variants in all. Ask for fewer.")
@@ -84,15 +84,15 @@ class Selection:
             variants = _different((drawn.variant for drawn in column), count)
             titles = {variant.template.title for variant in variants}
             name = f"Question {number}" + (f": {titles.pop()}" if len(titles) == 1 else "")
-            groups.append(Group(name, variants, column[0].marks))
+            groups.append(VariantGroup(name, variants, column[0].marks))
         return groups
 
 
-def _template_group(version: Published, count: int, rng: Random) -> Group:
+def _template_group(version: Published, count: int, rng: Random) -> VariantGroup:
     title = version.template.title
     draws = (draw_variant(version, rng) for _ in range(count * _TRIES_A_VARIANT))
     try:
-        return Group(title, _different(draws, count))
+        return VariantGroup(title, _different(draws, count))
     except engine.DrawError:
         raise Refused(f"“{title}” cannot be drawn. Mend it, then export again.") from None
 

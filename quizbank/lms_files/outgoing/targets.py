@@ -8,7 +8,7 @@ from quizbank import engine
 from quizbank.lms_files.outgoing.items import can_be_marked
 from quizbank.lms_files.outgoing.moodle import write_moodle
 from quizbank.lms_files.outgoing.qti import write_qti
-from quizbank.lms_files.outgoing.selection import Group, Selection
+from quizbank.lms_files.outgoing.selection import Selection, VariantGroup
 from quizbank.quizzes.models import Scheme
 from quizbank.site.refusal import Refused
 
@@ -20,7 +20,7 @@ class Target:
     ending: str
     content_type: str
     how_to_import: str
-    write: Callable[[Selection, Sequence[Group], Sequence[str]], bytes]
+    write: Callable[[Selection, Sequence[VariantGroup], Sequence[str]], bytes]
     caveats: Callable[[Selection], Iterator[str]]
 
     def export(self, selection: Selection, count: int, rng: Random) -> bytes:

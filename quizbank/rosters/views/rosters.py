@@ -17,7 +17,7 @@ from quizbank.courses.access import taught_course
 from quizbank.courses.models import Course
 from quizbank.rosters import importing
 from quizbank.rosters.forms import RosterForm, sealed, unsealed
-from quizbank.rosters.roster import Ambiguous, Outcome, Roster, RosterError
+from quizbank.rosters.roster import Ambiguous, Roster, RosterError, RowState
 from quizbank.site.addresses import absolute_url
 from quizbank.site.costs import Cost, cost
 from quizbank.site.throttle import RateLimit, too_many
@@ -47,12 +47,12 @@ def preview(request: SignedInRequest, course_id: int) -> HttpResponse:
 def _shown(read: Roster, course: Course, form: RosterForm) -> dict[str, Any]:
     roster = importing.compare(read, course, timezone.now())
     counts = Counter(row.outcome for row in roster.rows)
-    students = read.having(Outcome.NEW)
+    students = read.having(RowState.NEW)
     return {
         "roster": roster,
-        "groups": [(outcome, roster.having(outcome)) for outcome in Outcome if counts[outcome]],
+        "groups": [(outcome, roster.having(outcome)) for outcome in RowState if counts[outcome]],
         "counts": {outcome.name: count for outcome, count in counts.items()},
-        "to_save": counts[Outcome.ENROLLED] + counts[Outcome.CHANGED],
+        "to_save": counts[RowState.ENROLLED] + counts[RowState.CHANGED],
         "people": sealed(read, course),
         "doubted": [row.number for row in students if row.reason],
         "has_numbers": any(row.roll_number for row in students),

@@ -18,7 +18,7 @@ from quizbank.quizzes.settling import settle_student
 from quizbank.today.forecast import forecast_of
 from quizbank.today.forms import GoalForm, zone_or
 from quizbank.today.models import Aim, Goal
-from quizbank.today.plan import Plan
+from quizbank.today.plan import StudyPlan
 from quizbank.today.session import Session
 from quizbank.today.summary import gains_since, lines_of, week_of, work_due
 
@@ -46,7 +46,7 @@ def home(request: SignedInRequest) -> HttpResponse:
     if goal._state.adding:
         form = GoalForm(None, goal, in_a_course=_is_in_a_course(student))
         return render(request, "today/goal.html", context | {"form": form, "first": True})
-    plan = Plan.of(student, goal, now)
+    plan = StudyPlan.of(student, goal, now)
     session, week = Session.on(student, plan), week_of(plan)
     forecast = forecast_of(plan.learner, plan)
     left = session.length - len(session.done)
@@ -75,11 +75,11 @@ def home(request: SignedInRequest) -> HttpResponse:
     return render(request, "today/home.html", context)
 
 
-def _cheapest(plan: Plan) -> list[Work]:
+def _cheapest(plan: StudyPlan) -> list[Work]:
     return sorted(plan.work, key=lambda work: -work.worth)[:CHEAPEST_SHOWN]
 
 
-def _shown(plan: Plan, work: list[Work]) -> list[dict[str, Any]]:
+def _shown(plan: StudyPlan, work: list[Work]) -> list[dict[str, Any]]:
     return [
         {
             "topic": plan.catalogue.topics[each.topic],
@@ -110,7 +110,7 @@ def goal(request: SignedInRequest) -> HttpResponse:
 
 @require_GET
 def plan(request: SignedInRequest) -> HttpResponse:
-    plan = Plan.of(request.user, goal_of(request.user), timezone.now())
+    plan = StudyPlan.of(request.user, goal_of(request.user), timezone.now())
     context = {
         "plan": plan,
         "fitted": _shown(plan, plan.fitted),

@@ -16,7 +16,7 @@ from quizbank.quizzes.views.self_made import start_practice
 from quizbank.site.costs import Cost, cost
 from quizbank.site.refusal import Refused
 from quizbank.today.placement import PlacementTest
-from quizbank.today.plan import Plan
+from quizbank.today.plan import StudyPlan
 from quizbank.today.session import entry_for
 from quizbank.today.views.home import goal_of
 
@@ -27,7 +27,7 @@ OFFLINE_LENGTH = 10
 def placement(request: SignedInRequest) -> HttpResponse:
     student, now = request.user, timezone.now()
     settle_student(student, now)
-    test = PlacementTest(Plan.of(student, goal_of(student), now))
+    test = PlacementTest(StudyPlan.of(student, goal_of(student), now))
     if request.method == "POST":
         return _go_on(request, test)
     weakest = test.belief.weakest() if test.is_finished else []
@@ -70,7 +70,7 @@ def offline_set(request: SignedInRequest) -> HttpResponse:
         running = starting.running_practice(request.user, timezone.now())
         context = {"length": OFFLINE_LENGTH, "running": running}
         return render(request, "today/offline_set.html", context)
-    plan, rng = Plan.of(request.user, goal_of(request.user), timezone.now()), SystemRandom()
+    plan, rng = StudyPlan.of(request.user, goal_of(request.user), timezone.now()), SystemRandom()
 
     def recipe() -> Recipe:
         tasks, slots = plan.tasks_on(plan.today, OFFLINE_LENGTH), []

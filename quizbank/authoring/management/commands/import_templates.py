@@ -9,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from quizbank.accounts.management.lookup import account_for
 from quizbank.authoring.files import from_folder
-from quizbank.authoring.importing import Outcome, import_files
+from quizbank.authoring.importing import ImportResult, import_files
 from quizbank.authoring.publishing import PAST_ANSWERS, Audience, has_answers
 from quizbank.site.refusal import Refused
 
@@ -46,7 +46,7 @@ class Command(BaseCommand):
             raise CommandError(f"Nothing was imported. {error}") from None
         self._report(outcome)
 
-    def _report(self, outcome: Outcome) -> None:
+    def _report(self, outcome: ImportResult) -> None:
         for file in outcome.faulty:
             for fault in file.findings.faults:
                 self.stdout.write(fault.in_file(file.name))

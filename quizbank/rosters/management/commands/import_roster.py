@@ -19,9 +19,9 @@ from quizbank.rosters.roster import (
     STUDENTS,
     Ambiguous,
     Choices,
-    Outcome,
     Roster,
     RosterError,
+    RowState,
 )
 
 PRINTED = ["email", "name", "link"]  # without --json
@@ -53,7 +53,7 @@ class Command(BaseCommand):
             self.stderr.write(str(remark), style_func=str)
 
         people = [{key: getattr(row, key) for key in DETAILS} for row in roster.having(*STUDENTS)]
-        faults = 0 if options["skip_faulty"] else len(roster.having(Outcome.FAULT))
+        faults = 0 if options["skip_faulty"] else len(roster.having(RowState.FAULT))
         if course and not dry_run and not faults:
             site_url = settings.SITE_URL or f"http://127.0.0.1:{options['port']}"
             links = self._invite(course, read, site_url)
@@ -73,7 +73,7 @@ class Command(BaseCommand):
         """Returns the unused links, by address."""
         now = timezone.now()
         try:
-            done = importing.import_rows(course, roster.having(Outcome.NEW), site_url, now)
+            done = importing.import_rows(course, roster.having(RowState.NEW), site_url, now)
         except RosterError as error:
             raise CommandError(error) from None
         self.stderr.write(f"New invitations to {course.name}: {done.invited}.", style_func=str)
