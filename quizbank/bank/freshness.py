@@ -1,9 +1,13 @@
 """Whether practising a template shows the very key that a quiz would ask for."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 
+from django.db.models import Q
+
 from quizbank import engine
+from quizbank.bank.models import Version
 
 DRAWS = 30
 FEW_VARIANTS = 10  # a student could work through so many during a quiz
@@ -22,6 +26,16 @@ def repeats_its_key(template: engine.Template, part_name: str = "") -> bool:
         elif part_name in ("", part.name):
             return True
     return _has_few_variants(template)
+
+
+def those_repeating_keys(version_ids: Collection[int]) -> set[int]:
+    """For a pool, which may be the whole bank: the answer is stored, and no template is kept."""
+    versions = Version.objects.filter(pk__in=version_ids)
+    if unknown := dict(versions.filter(repeats_key=None).values_list("pk", "source")):
+        repeats = repeats_its_key.__wrapped__
+        repeating = [pk for pk, source in unknown.items() if repeats(engine.load_template(source))]
+        versions.filter(pk__in=unknown).update(repeats_key=Q(pk__in=repeating))
+    return set(versions.filter(repeats_key=True).values_list("pk", flat=True))
 
 
 def _has_few_variants(template: engine.Template) -> bool:

@@ -129,6 +129,7 @@ class Version(models.Model):
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="+")
     # Of "MCQ", "MSQ" and "NAT", what its parts can be set alone as: known without compiling it.
     exam_types = models.JSONField(default=list)
+    repeats_key = models.BooleanField(null=True)  # a cache, filled by `freshness` when first needed
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     published_at = models.DateTimeField(default=timezone.now)
 

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from quizbank.answers.models import Ruling
 from quizbank.answers.rulings import Kind, family_of, rekeys
+from quizbank.bank.freshness import those_repeating_keys
 from quizbank.bank.models import Template, Version
 from quizbank.bank.versions import published
 from quizbank.courses.models import Membership
@@ -90,7 +91,18 @@ def _offered(quiz: Quiz, items: Sequence[Item], own: Sequence[Ruling]) -> ByLine
             if item.matches(topic, level, tags)
         )
 
-    return {item.pk: _once(offered(item)) for item in items}
+    lines = {item.pk: _once(offered(item)) for item in items}
+    for pool in (item.pk for item in items if not item.template_id):
+        known = _with_public_keys(quiz, lines[pool])
+        lines[pool] = [version for version in lines[pool] if version not in known]
+    return lines
+
+
+def _with_public_keys(quiz: Quiz, versions: Sequence[int]) -> set[int]:
+    """Practice shows their very keys, and the course's instructors cannot take them out of it."""
+    practised = Template.objects.filter(current__in=versions, quiz_only=False)
+    others = practised.exclude(owner__in=authors_of(quiz.course_id))
+    return those_repeating_keys(list(others.values_list("current", flat=True)))
 
 
 def _links(in_force: Sequence[Ruling]) -> list[tuple[int, int]]:

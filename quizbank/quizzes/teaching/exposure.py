@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quizbank.accounts.models import User
-from quizbank.bank.freshness import repeats_its_key
+from quizbank.bank.freshness import repeats_its_key, those_repeating_keys
 from quizbank.bank.models import Template, Version
 from quizbank.bank.versions import published
 from quizbank.quizzes.course_bank import course_templates
@@ -21,7 +21,7 @@ class Exposed:
     title: str
     is_own: bool  # the instructor may keep it for quizzes
     is_named: bool  # or else a pool may draw it
-    shows_key: bool  # of a named one: practice shows the very key, not one for other numbers
+    shows_key: bool  # practice shows the very key, not one for other numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,15 +34,15 @@ class Exposure:
 
     @property
     def listed(self) -> list[Exposed]:
-        return [each for each in self.templates if each.is_own or each.is_named]
+        return [each for each in self.templates if each.is_own or each.is_named or each.shows_key]
 
     @property
     def others_in_pools(self) -> int:
         return len(self.templates) - len(self.listed)
 
     @property
-    def own_showing_keys(self) -> list[Exposed]:
-        return [each for each in self.own if each.shows_key]
+    def showing_keys(self) -> list[Exposed]:
+        return [each for each in self.templates if each.shows_key]
 
 
 def exposure_of(
@@ -55,10 +55,15 @@ def exposure_of(
         quiz_only=False,
     )
     own = set(practised.editable_by(instructor).values_list("pk", flat=True))
+    pooled = {version for line in lines if not line.item.template_id for version in line.versions}
+    in_pools = practised.filter(versions__in=pooled).values_list("current", flat=True)
+    repeating = those_repeating_keys(list(in_pools))
     exposed = []
     for pk, title, version in practised.order_by("title").values_list("pk", "title", "current"):
         parts = {line.item.part for line in lines if line.item.template_id == pk}
-        shows_key = any(repeats_its_key(published(version).template, part) for part in parts)
+        shows_key = version in repeating or any(
+            repeats_its_key(published(version).template, part) for part in parts
+        )
         exposed.append(Exposed(pk, title, pk in own, bool(parts), shows_key))
     return Exposure(sorted(exposed, key=lambda each: (not each.shows_key, not each.is_named)))
 
@@ -76,7 +81,7 @@ def keep_for_quizzes(exposed: Sequence[Exposed]) -> str:
 
 
 def hide_keys(quiz: Quiz, lines: Sequence[QuizLine], instructor: User) -> str:
-    """Keep for quizzes those of their own, named in `lines`, whose key practice would show."""
+    """Keep for quizzes those of their own in `lines` whose key practice would show."""
     exposure = exposure_of(quiz, lines, instructor, retired_too=True)  # those may be restored
-    news = keep_for_quizzes(exposure.own_showing_keys)
+    news = keep_for_quizzes([each for each in exposure.showing_keys if each.is_own])
     return news and f"Practice would have shown a key of this quiz. {news}"

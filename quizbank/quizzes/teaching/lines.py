@@ -36,7 +36,10 @@ class QuizLine:
         if self.matches:
             return ""
         if self.item.template is None:
-            return "No question that this quiz can serve matches this pool."
+            return (
+                "No question that this quiz can serve matches this pool. A pool leaves out "
+                "built-in and shared questions whose key is the same in practice."
+            )
         if self.is_withdrawn:
             return "Its author no longer shares this question with the course."
         if self.item.part:

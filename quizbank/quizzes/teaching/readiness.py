@@ -60,6 +60,12 @@ def cautions(quiz: Quiz, lines: Sequence[QuizLine], now: datetime) -> Iterator[F
     yield from cautions_on_other_dates(quiz, now)
     if all_closed(quiz, now):
         return
+    if left := _short_of_time(quiz, quiz.dates, now):
+        yield Finding(
+            f"The quiz closes in {left} min, so anyone who starts now has less than the time "
+            f"limit of {quiz.minutes} min.",
+            "closes_at",
+        )
     if quiz.show_solutions == quiz.show_scores == Release.AT_END:
         yield Finding(
             "Solutions appear as soon as an attempt ends, so early finishers can pass them on to "
@@ -90,6 +96,17 @@ def cautions_on_other_dates(quiz: Quiz, now: datetime) -> Iterator[Finding]:
                 f"time limit of {quiz.minutes} min.",
                 "minutes",
             )
+        elif other.closes_at and (left := _short_of_time(quiz, dates, now)):
+            yield Finding(
+                f"For {other.name} it closes in {left} min, so they cannot use the time limit of "
+                f"{quiz.minutes} min.",
+                "minutes",
+            )
+
+
+def _short_of_time(quiz: Quiz, dates: Dates, now: datetime) -> int | None:
+    """The same as `_short_window`, for someone who starts now."""
+    return _short_window(quiz, Dates(now, dates.closes_at), now) if dates.has_opened(now) else None
 
 
 def _short_window(quiz: Quiz, dates: Dates, now: datetime) -> int | None:

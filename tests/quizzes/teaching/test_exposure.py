@@ -9,7 +9,7 @@ from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
 from quizbank.engine import load_template
 from quizbank.quizzes.models import Item
-from tests.quizzes.sitting import make_quiz
+from tests.quizzes.sitting import make_quiz, sit
 from tests.support.bank import CHAIN, PICK, PRODUCT
 from tests.support.cast import signed_in
 
@@ -75,7 +75,7 @@ def test_a_pool_counts_other_peoples_templates_and_leaves_them_alone(
     teacher, instructor, colleague, course, student, topics
 ):
     publish(CHAIN, owner=instructor)
-    publish(FIXED, owner=colleague)
+    publish(PRODUCT, owner=colleague)
     Template.objects.filter(owner=colleague).update(shared=True)
     quiz = make_quiz(course, [])
     Item.objects.create(quiz=quiz)
@@ -91,3 +91,27 @@ def test_restoring_a_retired_template_does_not_show_its_key(course, instructor, 
     client.post(reverse("teaching:publish", args=[quiz.pk]))
     client.post(reverse("authoring:retire", args=[template.pk]), {"undo": "1"})
     assert (Template.objects.get().retired, practised_by(student)) == (False, set())
+
+
+def test_a_pool_never_asks_for_a_key_that_practice_shows(
+    teacher, instructor, course, student, topics
+):
+    publish(FIXED, owner=None)
+    publish(CHAIN, owner=None)
+    publish(FIXED_OPTION, owner=instructor)
+    quiz = make_quiz(course, [], published=False)
+    Item.objects.create(quiz=quiz, count=3)
+    assert "Now kept for quizzes only: “The even number”." in teacher.post("publish", quiz.pk).text
+    quiz.refresh_from_db()
+    asked = sit(quiz, student).questions.values_list("variant__version__template__slug", flat=True)
+    assert (set(asked), practised_by(student)) == ({"chain", "pick"}, {"chain", "product"})
+
+
+def test_a_second_pool_in_a_published_quiz_keeps_its_keys_too(
+    teacher, instructor, course, student, topics
+):
+    fresh, fixed = (publish(source, owner=instructor) for source in (CHAIN, FIXED))
+    quiz = make_quiz(course, [])
+    Item.objects.create(quiz=quiz, topic=fresh.topic)
+    teacher.post("add-pool", quiz.pk, topic=fixed.topic_id, count=1, marks=1)
+    assert practised_by(student) == {"chain"}

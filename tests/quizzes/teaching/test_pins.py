@@ -104,7 +104,7 @@ def test_an_unpublished_quiz_follows_the_bank_unless_it_was_sat(
     assert serving(pinned)[1] == [(chain if was_sat else edited).pk]
 
 
-def test_a_gate_pool_is_counted_and_drawn_without_compiling_the_bank(course, topics, formula):
+def test_a_gate_pool_is_counted_and_drawn_without_holding_the_bank(course, topics, formula):
     for number in range(30):
         publish(PRODUCT.replace("id: product", f"id: product-{number}"), owner=None)
     quiz = course.quizzes.create(title="GATE", gate_mode=True)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from quizbank.courses.wall_clock import instant_of, wall_time
 from quizbank.quizzes.models import Quiz
-from tests.quizzes.sitting import make_quiz, sit
+from tests.quizzes.sitting import at, make_quiz, sit
 
 USUAL = {
     "title": "Week 3",
@@ -141,3 +141,11 @@ def test_only_a_changed_setting_outranks_a_release_by_hand(teacher, quiz):
     assert quiz.solutions_appear == "end"
     save(teacher, quiz, show_solutions="close", closes_at="2090-01-01T09:00")
     assert quiz.solutions_appear == "close"
+
+
+@pytest.mark.parametrize(("minutes_left", "is_told"), [(10, True), (30, False)])
+def test_the_overview_says_when_the_close_cuts_into_the_time_limit(
+    teacher, course, small_bank, clock, minutes_left, is_told
+):
+    quiz = make_quiz(course, small_bank.values(), closes_at=at(minutes_left))
+    assert (f"closes in {minutes_left} min" in teacher.get("quiz", quiz.pk).text) == is_told

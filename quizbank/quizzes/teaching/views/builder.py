@@ -135,14 +135,14 @@ def _edit(
 
     While someone is typing the boxes stay put, unless a refusal must restore what is stored.
     """
-    refused, removed, asked = False, None, set(quiz.items.values_list("template", "part"))
+    refused, removed, asked = False, None, set(quiz.items.values_list("pk", "part"))
     try:
         removed = action()
     except Refused as refusal:
         refused, news = True, str(refusal)
     paper = outline(quiz)
     # Only what is newly asked: the instructor may have put the rest back into practice.
-    new = [line for line in paper["lines"] if (line.item.template_id, line.item.part) not in asked]
+    new = [line for line in paper["lines"] if (line.item.pk, line.item.part) not in asked]
     if quiz.published and new:
         news = f"{news} {exposure.hide_keys(quiz, new, request.user)}".strip()
     if not from_htmx(request):
