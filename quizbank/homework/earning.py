@@ -1,10 +1,11 @@
 """What the answer log says that a student has got right, and when. See `Solved` and `Milestone`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import chain, groupby
+from itertools import groupby
+from math import inf
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from django.db import transaction
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from quizbank.answers.marks import outcome
+from quizbank.answers.marks import Outcome, outcome
 from quizbank.answers.models import Answer, Ruling, ServedVariant
 from quizbank.answers.rows import AnswerRow
 from quizbank.answers.worth import RIGHT
@@ -22,6 +23,8 @@ from quizbank.site.batching import batched
 from quizbank.site.sql import bulk
 
 STUDENTS_A_BATCH = 200
+
+Placed = tuple[int, int, int]  # a variant, its student and its place
 
 
 class TimedStatus(NamedTuple):
@@ -58,14 +61,10 @@ def _refresh(homework_id: int, student_ids: Sequence[int]) -> None:
     held = Solved.objects.filter(homework=homework_id, student__in=student_ids).select_for_update()
     rows = list(held.order_by("student"))
     served = ServedVariant.objects.filter(series=f"{SERIES}:{homework_id}", student__in=student_ids)
-    served = served.exclude(place=0)
-    earliest: dict[int, dict[int, datetime]] = defaultdict(dict)
-    for student, place, at in chain(_as_marked(served), _as_kept(served)):
-        if at:
-            earliest[student][place] = min(at, earliest[student].get(place, at))
+    earliest = earliest_solved(served)
     changed = []
     for row in rows:
-        places = [[place, at.timestamp()] for place, at in sorted(earliest[row.student_id].items())]
+        places = [[place, at] for place, at in sorted(earliest[row.student_id].items())]
         if places != row.places:
             row.places = places
             changed.append(row)
@@ -74,46 +73,61 @@ def _refresh(homework_id: int, student_ids: Sequence[int]) -> None:
     )
 
 
-def _as_marked(served: QuerySet[ServedVariant]) -> Iterator[tuple[int, int, datetime | None]]:
-    """For each variant: its student, its place and when it was solved."""
+def earliest_solved(
+    served: QuerySet[ServedVariant], remarked: Iterable[tuple[ServedVariant, Outcome]] = ()
+) -> dict[int, dict[int, float]]:
+    """By student and place, a Unix time. What is `remarked` overrides the log."""
+    when = _as_marked(served) | _as_kept(served)
+    when |= {(each.pk, each.student_id, each.place): _solved_in(new) for each, new in remarked}
+    earliest: dict[int, dict[int, float]] = defaultdict(dict)
+    for (_, student, place), at in when.items():
+        if at and place:
+            earliest[student][place] = min(at.timestamp(), earliest[student].get(place, inf))
+    return earliest
+
+
+def _as_marked(served: QuerySet[ServedVariant]) -> dict[Placed, datetime | None]:
     verdicts = defaultdict(list)
     for row in (
         Answer.objects.current()
         .filter(variant__in=served)
         .values_list(
-            *(
-                "variant",
-                "student",
-                "variant__place",
-                Coalesce("variant__rekeyed_to", "variant__version"),
-            ),
+            *("variant", "student", "variant__place"),
+            Coalesce("variant__rekeyed_to", "variant__version"),
             *("answered_at", "try_number", "part", "status"),
         )
     ):
         verdicts[row[:4]].append(TimedStatus(*row[4:]))
-    for (_, student, place, version), own in verdicts.items():
-        yield (
-            student,
-            place,
-            solved_at((part.name for part in published(version).template.parts), own),
-        )
+    return {
+        key[:3]: solved_at((part.name for part in published(key[3]).template.parts), own)
+        for key, own in verdicts.items()
+    }
 
 
-def _as_kept(served: QuerySet[ServedVariant]) -> Iterator[tuple[int, int, datetime | None]]:
-    """The same by the keys that a fix replaced, where that fix was never to lower a score."""
+def _as_kept(served: QuerySet[ServedVariant]) -> dict[Placed, datetime | None]:
+    """Those that a fix has re-marked, where that fix was never to lower a score."""
     once_right = Answer.objects.filter(variant=OuterRef("pk"), replaced=True, status__in=RIGHT)
     ruled = list(served.filter(Exists(once_right), ruling_ids__isnull=False))
     rulings = Ruling.objects.in_bulk({pk for each in ruled for pk in each.ruling_ids or ()})
+    found = {}
     for each in ruled:
         own = [rulings[pk] for pk in each.ruling_ids or ()]
         if any(ruling.never_lower for ruling in own):
-            for keys, tries in outcome(each.facts(), each.past_checks(), own).kept:
-                verdicts = (TimedStatus(t.at, t.number, t.part.name, t.status) for t in tries)
-                yield (
-                    each.student_id,
-                    each.place,
-                    solved_at((p.name for p in keys.variant.parts), verdicts),
-                )
+            marked = outcome(each.facts(), each.past_checks(), own)
+            found[each.pk, each.student_id, each.place] = _solved_in(marked)
+    return found
+
+
+def _solved_in(marked: Outcome) -> datetime | None:
+    """By today's keys, or by any that a fix replaced but kept."""
+    times = (
+        solved_at(
+            (part.name for part in keys.variant.parts),
+            (TimedStatus(t.at, t.number, t.part.name, t.status) for t in tries),
+        )
+        for keys, tries in [(marked.keys, marked.tries), *marked.kept]
+    )
+    return min(filter(None, times), default=None)
 
 
 def follow_the_log(variants: Iterable[ServedVariant], **_: Any) -> None:

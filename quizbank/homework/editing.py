@@ -15,6 +15,7 @@ from quizbank.bank.catalogue import catalogue_of_course
 from quizbank.bank.models import Topic
 from quizbank.courses.models import Course, Dates
 from quizbank.homework.earning import rebuild_solved
+from quizbank.homework.fixes import note_given
 from quizbank.homework.models import MOST_PLACES, Homework, Task
 from quizbank.homework.scoring import worksheet_of
 from quizbank.site.refusal import Refused
@@ -105,6 +106,7 @@ def duplicate(homework: Homework, course: Course, **changes: Any) -> Homework:
     for task in tasks:
         task.pk, task.homework = None, copy
     Task.objects.bulk_create(tasks)
+    note_given(course.pk)
     return copy
 
 
@@ -124,6 +126,7 @@ def _editing(homework: Homework) -> Iterator[list[Task]]:
             task.position = position
             task.save()
         homework.tasks.exclude(pk__in=[task.pk for task in tasks]).delete()
+        note_given(homework.course_id)
         after = _places(tasks)
         moved = {old: after.get(key, 0) for key, old in before.items() if after.get(key) != old}
         served = ServedVariant.objects.filter(series=homework.series)

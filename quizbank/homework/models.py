@@ -60,6 +60,7 @@ class Task(models.Model):
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
     topic = models.ForeignKey(Topic, models.PROTECT, null=True, related_name="+")
     goal = models.CharField(max_length=8, choices=Goal, default="")
+    given_to_all = models.BooleanField(default=False)  # a cache of the course's fixes: see `fixes`
 
     class Meta:
         ordering = ["position", "pk"]

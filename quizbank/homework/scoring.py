@@ -33,6 +33,11 @@ class Worksheet:
         self.task_at = dict(enumerate((task for task in tasks for _ in range(task.count)), 1))
         self.goals = {place: task for place, task in self.task_at.items() if task.goal}
         self.questions = self.task_at.keys() - self.goals.keys()
+        self.given = {
+            place: 0.0  # earned from the start
+            for place, task in self.task_at.items()
+            if task.given_to_all and not task.topic_to_pick_from()
+        }
         self._hundredths = {place: int(100 * task.marks) for place, task in self.task_at.items()}
         self.out_of = Fraction(sum(self._hundredths.values()), 100)
         self._late_for = timedelta(homework.late_days)
@@ -76,7 +81,7 @@ def worksheet_of(homework: Homework) -> Worksheet:
 def earned_in(
     sheets: Sequence[Worksheet], student_ids: Collection[int]
 ) -> dict[tuple[int, int], Earned]:
-    """By homework and student. A student who has not started has no entry."""
+    """By homework and student. A student who has neither started nor been given marks has none."""
     by_id = {sheet.homework.pk: sheet for sheet in sheets}
     solved = Solved.objects.filter(homework__in=by_id, student__in=student_ids)
     earned: dict[tuple[int, int], dict[int, float]] = {}
@@ -89,6 +94,8 @@ def earned_in(
         }
     goals = defaultdict(list)
     for sheet in sheets:
+        for student in student_ids if sheet.given else ():
+            earned.setdefault((sheet.homework.pk, student), {}).update(sheet.given)
         for place, task in sheet.goals.items():
             goals[task.topic_id, task.goal].append((sheet.homework.pk, place))
     reached = Milestone.objects.filter(student__in=student_ids, topic__in={key[0] for key in goals})

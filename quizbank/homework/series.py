@@ -1,10 +1,11 @@
 """A homework as a series on the practice page."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import cached_property
 from random import Random
 
+from django.db.models import Q
 from django.utils import timezone
 
 from quizbank.accounts.models import User
@@ -12,7 +13,7 @@ from quizbank.answers.mastery import learner_of
 from quizbank.answers.models import ServedVariant
 from quizbank.answers.rulings import rekeys
 from quizbank.answers.serving import choose_template
-from quizbank.bank.catalogue import catalogue_of_course
+from quizbank.bank.catalogue import Catalogue, catalogue_of_course
 from quizbank.bank.freshness import repeats_its_key
 from quizbank.bank.models import Template, Topic
 from quizbank.bank.versions import published
@@ -26,6 +27,9 @@ from quizbank.site.refusal import Refused
 
 MISSES_BEFORE_A_CHANGE = 2  # of question, in a pool
 NOTHING_TO_ASK = "That topic has no practice questions at present. Please tell your instructor."
+ALL_SEEN = (
+    "This topic has no question left for you. Their answers never change, so each is asked once."
+)
 
 
 class HomeworkSeries(Series):
@@ -81,19 +85,27 @@ class HomeworkSeries(Series):
             note = f"This stands in for “{task.title}”."
         if served.finished and not task.goal:
             note = "Not earned yet. Press New numbers to try again: a miss costs you nothing."
+            if repeats_its_key(served.published.template):
+                note = "Not earned. Its answer never changes, so it is not asked again."
+                note += " Press New numbers for another question, if its topic has one."
         if assigned.is_overdue:
             note += f" It is late, so it earns {self.homework.late_percent}% of its marks."
         return note.strip()
 
     def _topic_once_seen(self, task: Task) -> Topic | None:
-        """New numbers would not change this question's key, which its solution has given away."""
+        """New numbers would not change this question's key, so once it is met another stands in."""
         assert task.version is not None
         template = task.version.template
         if not repeats_its_key(published(task.version.pk).template):
             return None
-        seen = self.variants.filter(version__template=template, finished=True).exists()
-        has_others = template.topic.slug in catalogue_of_course(self.homework.course_id).topics
-        return template.topic if seen and has_others else None
+        met = self.student.variants.filter(version__template=template)
+        series = set(met.values_list("series", flat=True))
+        has_others = series and template.topic.slug in self._catalogue.topics
+        return template.topic if self.name in series or has_others else None
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        return catalogue_of_course(self.homework.course_id)
 
     def _is_named_in(self, task: Task, served: ServedVariant) -> bool:
         assert task.version is not None
@@ -109,22 +121,44 @@ class HomeworkSeries(Series):
 
     def _pick(self, task: Task, topic: Topic, place: int, now: datetime, rng: Random) -> int:
         """A pool gives a missed question again on new numbers, and otherwise one not yet met."""
-        catalogue = catalogue_of_course(self.homework.course_id)
+        catalogue = self._catalogue
         if topic.slug not in catalogue.topics:
             raise Refused(NOTHING_TO_ASK)
-        met = list(self.variants.order_by("pk").values_list("place", "version__template"))
+        offered = {pk for pk, each in catalogue.entries.items() if each.topic == topic.slug}
+        served = self.student.variants.filter(Q(series=self.name) | Q(version__topic=topic))
+        rows = list(served.order_by("pk").values_list("series", "place", "version__template"))
+        met = [(at, template) for series, at, template in rows if series == self.name]
         here = [template for at, template in met if at == place]
-        if not task.goal and len(here) % MISSES_BEFORE_A_CHANGE and here[-1] in catalogue.entries:
-            missed = catalogue.entries[here[-1]].version_id
-            if not repeats_its_key(published(missed).template):  # which its solution has shown
-                return missed
-        avoid = [str(each) for each in (here[-1:] if task.goal else dict(met).values())]
+        if task.goal:
+            avoid = set(here[-1:])
+        else:
+            known = {
+                pk
+                for pk in offered.intersection(template for *_, template in rows)
+                if repeats_its_key(published(catalogue.entries[pk].version_id).template)
+            }
+            if len(here) % MISSES_BEFORE_A_CHANGE and here[-1] in offered - known:
+                return catalogue.entries[here[-1]].version_id
+            fair = offered - known or self._last_resort(offered, met)
+            avoid = offered - (fair - {*dict(met).values()} or fair)
         choice = choose_template(
             learner_of(self.student.pk),
             catalogue,
             now=now,
             rng=rng,
             topic=topic.slug,
-            avoid=avoid,
+            avoid=[str(each) for each in avoid],
         )
         return choice.entry.version_id
+
+    def _last_resort(self, known: set[int], met: Sequence[tuple[int, int]]) -> set[int]:
+        """When all of a topic's keys are fixed and met: those that this homework has yet to ask.
+
+        After that, a student who missed none gets one again, or a small topic could not be done.
+        """
+        if unasked := known - {template for _, template in met}:
+            return unasked
+        places = [at for at, template in met if template in known]
+        if len(places) > len({*places}.intersection(self.done)):
+            raise Refused(ALL_SEEN)
+        return known

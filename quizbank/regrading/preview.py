@@ -11,8 +11,8 @@ from quizbank.accounts.models import User
 from quizbank.answers.keys import Keys, keys_of
 from quizbank.answers.replaying import MasteryMove, Replayed
 from quizbank.answers.rows import Rewrite
-from quizbank.answers.worth import Status
 from quizbank.bank.wording import worded_differently
+from quizbank.homework.fixes import TotalMove, totals_moved
 from quizbank.quizzes.models import Attempt
 from quizbank.regrading.planning import Move, RegradePlan
 
@@ -52,7 +52,7 @@ class ScoreMove:
 class Mover:
     student: User
     scores: list[ScoreMove]
-    homework: list[tuple[str, str]]  # each homework answer's verdict, before and after
+    homework: list[TotalMove]
     mastery: list[MasteryMove]
 
 
@@ -88,8 +88,12 @@ class Preview:
             gains[scored.attempt] += scored.gain
         self.scores = [ScoreMove(attempt, gain) for attempt, gain in gains.items() if gain]
         self.mastery = {each.mastery.pk: each.moves for each in replayed if each.moves}
-        self.rises = sum(move.gain > 0 for move in self.scores)
-        self.falls = sum(move.gain < 0 for move in self.scores)
+        self.homework: list[TotalMove] = []
+        if plan.reach.course and plan.reach.has_homework:
+            remarked = [move.marked for move in plan.moves]
+            self.homework += totals_moved(plan.reach.course, plan.ruling, remarked)
+        self.rises = sum(gain > 0 for gain in _gains(self))
+        self.falls = sum(gain < 0 for gain in _gains(self))
         self.under_way = len({m.question.attempt for m in plan.moves if m.question} - gains.keys())
         self.unreleased = sum(not attempt.scores_released for attempt in gains)
         self.set_by_hand = sum(move.is_set for move in plan.moves)
@@ -101,11 +105,8 @@ class Preview:
         for move in self.scores:
             scores[move.attempt.student_id].append(move)
         homework = defaultdict(list)
-        for each in self.plan.moves:
-            if (served := each.marked.served).is_homework:
-                for pair in filter(None, map(_change_of_verdict, each.marked.rewrites)):
-                    old, new = (Status(status or Status.BLANK).label for status in pair)
-                    homework[served.student_id].append((old, new if pair[1] else "Not counted"))
+        for total in self.homework:
+            homework[total.student_id].append(total)
         mastery = self.mastery
         if course := self.plan.reach.course:
             # The mastery of someone who has left is no longer the instructors' to see.
@@ -148,6 +149,10 @@ class Preview:
         return None
 
 
+def _gains(of: Preview | Mover) -> list[Fraction]:
+    return [move.gain for move in of.scores] + [total.gain for total in of.homework]
+
+
 def _worst_first(mover: Mover) -> tuple[Fraction, int, str]:
-    gain = sum((move.gain for move in mover.scores), Fraction())
+    gain = sum(_gains(mover), Fraction())
     return gain, sum(move.points for move in mover.mastery), mover.student.name.lower()

@@ -7,7 +7,7 @@ from fractions import Fraction
 from django.urls import reverse
 
 from tests.homework.doing import marks_of
-from tests.sequences.model import BLANK, PARTS, Sitting, Work
+from tests.sequences.model import BLANK, PARTS, Sitting, Work, live
 from tests.sequences.steps import step, typed
 from tests.sequences.term import Term
 
@@ -34,6 +34,8 @@ class Go(Work):
 
 
 def marks_for(goes, due, fixes):
+    if {part for fix in live(fixes) if fix.kind == "award" for part in fix.parts} == {*PARTS}:
+        return MARKS * len(PLACES)
     total = 0
     for place in PLACES:
         solved = [go.started for go in goes if go.place == place and go.is_solved(fixes)]

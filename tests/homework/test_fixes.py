@@ -1,0 +1,48 @@
+"""What a fix does to homework's totals, and what its preview says of them."""
+
+import re
+
+import pytest
+
+from quizbank.bank.versions import publish
+from tests.homework.doing import Working, day, make_homework, marks_of, question
+from tests.regrading.repairing import WRONG_CHAIN, keyed_answers, preview, take_back
+from tests.support.bank import CHAIN
+
+pytestmark = pytest.mark.usefixtures("topics", "clock")
+
+
+def totals(previewed):
+    return re.findall(r"(\d+) → <strong data-new-total>(\d+)", previewed.page)
+
+
+@pytest.mark.parametrize(("choice", "shown"), [({}, [("3", "0")]), ({"never_lower": "on"}, [])])
+def test_a_preview_shows_each_total(course, instructor, student, classmate, clock, choice, shown):
+    template = publish(WRONG_CHAIN, owner=instructor).template
+    homework = make_homework(course, question(template, count=2, marks=3))
+    for place in (1, 2):
+        Working(student, homework, place).solve()
+    lucky = Working(classmate, homework)
+    lucky.answer(keyed_answers(lucky.served.reopen().values))
+    clock.now = day(1)
+    publish(CHAIN, owner=instructor)
+    assert totals(preview(instructor, course, template, **choice)) == [*shown, ("0", "6")]
+
+
+def test_marks_to_all_reach_a_student_who_never_opened_it(course, instructor, student, classmate):
+    def marks():
+        return [marks_of(each, homework) for each in (student, classmate)]
+
+    template = publish(CHAIN, owner=instructor).template
+    homework = make_homework(course, question(template, count=2, marks=3))
+    Working(student, homework).solve()
+    preview(instructor, course, template, "award", awarded_part="total").apply()
+    assert marks() == [3, None]
+    rest = preview(instructor, course, template, "award", awarded_part="triple")
+    assert totals(rest) == [("3", "6"), ("0", "6")]
+    rest.apply()
+    assert marks() == [6, 6]
+    undoing = take_back(instructor)
+    assert totals(undoing) == [("6", "0"), ("6", "3")]
+    undoing.apply()
+    assert marks() == [3, None]
