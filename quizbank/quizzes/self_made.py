@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
+from django.db import transaction
+
 from grading.mastery import Learner, weakest
 from grading.mastery.planning import MINUTES_A_QUESTION
+from quizbank.answers.models import ServedVariant
 from quizbank.bank.catalogue import Catalogue, Entry
 from quizbank.quizzes.exam_mix import exam_slots, in_proportion, versions_of
 from quizbank.quizzes.models import Attempt, Question
@@ -106,3 +109,17 @@ def second_go(attempt: Attempt, questions: Sequence[Question], catalogue: Catalo
         raise Refused("Those questions are kept for quizzes, and their topics have no others.")
     minutes = MINUTES_A_QUESTION * len(slots)
     return Recipe("What went wrong, on new numbers", Plan(tuple(slots), attempt.gate_mode), minutes)
+
+
+@transaction.atomic
+def discard(attempt: Attempt) -> None:
+    """As if it had never been started. Nothing of it has been marked yet."""
+    unended = Attempt.objects.self_made().filter(pk=attempt.pk, ended_at=None)
+    if not unended.select_for_update().values_list("pk"):
+        raise Refused("That practice quiz has already ended.")
+    variants = ServedVariant.objects.filter(question__attempt=attempt)
+    if variants.exclude(reports=None).exists():
+        raise Refused("Your problem report needs its question, so submit this quiz instead.")
+    served = list(variants.values_list("pk", flat=True))
+    unended.delete()
+    ServedVariant.objects.filter(pk__in=served).delete()

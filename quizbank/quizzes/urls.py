@@ -15,6 +15,7 @@ urlpatterns = [
     path("", choosing.home, name="home"),
     path("ready-made/", self_made.ready_made, name="ready-made"),
     path("own/", self_made.own_quiz, name="own"),
+    path("own/<int:attempt_id>/discard/", self_made.discard, name="discard"),
     path("<int:quiz_id>/", choosing.quiz, name="quiz"),
     path("<int:quiz_id>/start/", choosing.start, name="start"),
 ]

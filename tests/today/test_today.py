@@ -244,3 +244,23 @@ def test_with_no_bank_every_page_still_says_what_to_do(clock, student):
     assert client.get("/today/plan/").status_code == 200
     assert "no short questions" in client.post("/today/placement/", follow=True).text
     assert "no questions for that" in client.post("/today/offline-set/", follow=True).text
+
+
+def test_an_offline_set_can_be_discarded_for_a_mock(client):
+    client.post("/today/offline-set/")
+    discard = f"/quizzes/own/{Attempt.objects.get().pk}/discard/"
+    for path in ("/quizzes/", "/quizzes/ready-made/?kind=mock"):
+        assert discard in client.get(path).text
+    client.post(discard)
+    assert not ServedVariant.objects.exists()
+    client.post("/quizzes/ready-made/", {"kind": "gate"})
+    assert Attempt.objects.get().title == "GATE-style sectional test"
+
+
+def test_discarding_loses_no_problem_report(client):
+    client.post("/today/offline-set/")
+    served = ServedVariant.objects.first()
+    served.reports.create(student=served.student, message="A typo", sent_at=served.served_at)
+    page = client.post(f"/quizzes/own/{Attempt.objects.get().pk}/discard/", follow=True)
+    assert "submit this quiz instead" in page.text
+    assert served.reports.exists()

@@ -6,8 +6,9 @@ from random import SystemRandom
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.views.decorators.http import require_POST
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.answers.struggles import learner_to_advise
@@ -15,6 +16,7 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.quizzes import self_made, starting
 from quizbank.quizzes.forms import OwnQuizForm
 from quizbank.site.costs import Cost, cost
+from quizbank.site.http import reporting_refusal
 from quizbank.site.refusal import Refused
 
 
@@ -88,6 +90,15 @@ def own_quiz(request: SignedInRequest) -> HttpResponse:
     )
 
 
+@require_POST
+def discard(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    attempt = get_object_or_404(request.user.attempts.self_made(), pk=attempt_id)
+    with reporting_refusal(request):
+        self_made.discard(attempt)
+        messages.success(request, f"“{attempt.title}” is discarded. You can start another.")
+    return redirect("quizzes:home")
+
+
 def start_practice(request: SignedInRequest, make: Callable[[], self_made.Recipe]) -> HttpResponse:
     now = timezone.now()
     try:
@@ -100,5 +111,5 @@ def start_practice(request: SignedInRequest, make: Callable[[], self_made.Recipe
         return redirect("quizzes:home")
     is_a_double_click = attempt.title == recipe.title and not attempt.revision
     if attempt.started_at != now and not is_a_double_click:
-        messages.info(request, f"“{attempt.title}” was under way. Submit it to start another.")
+        messages.info(request, f"“{attempt.title}” was under way. Submit or discard it first.")
     return redirect("quizzes:attempt", attempt.pk)

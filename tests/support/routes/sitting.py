@@ -21,6 +21,8 @@ def routes(s):
         page("quizzes:home", SIGNED_IN),
         page("quizzes:ready-made", SIGNED_IN, query={"kind": "mock"}, post={"topic": "gini"}),
         page("quizzes:own", SIGNED_IN, post={"topics": "gini", "length": 1, "minutes": 5}),
+        action("quizzes:discard", OWNER, s.self_made, stores=False),
+        action("quizzes:discard", NOBODY, s.running),
         page("quizzes:quiz", STUDENTS, s.open_quiz),
         page("quizzes:quiz", NOBODY, s.draft_quiz),
         action("quizzes:start", STUDENTS, s.quiz),
