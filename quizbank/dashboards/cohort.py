@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -94,7 +94,7 @@ class Cohort:
 
     @classmethod
     def load(
-        cls, course: Course, reader: User, query: QueryDict, today: date, only: int | None = None
+        cls, course: Course, reader: User, query: QueryDict, now: datetime, only: int | None = None
     ) -> "Cohort":
         """The whole class, or `only` one student of it."""
         work = {source_of(each): each.title for each in reversed(assignments_of(course))}
@@ -109,11 +109,11 @@ class Cohort:
         facts, behind = digests.load([student.id for student in students])
         visible = facts.among(Column.QUIZ, [PRACTICE, *work])
         answered, asked = _topics_met(visible)
-        day = min(filters.chosen.get("until", today), today)
+        day = min(filters.chosen.get("until", date.max), course.date_at(now))
         syllabus = Syllabus.of(course, reader, day, answered=answered, asked=asked)
         if not answered <= (own := {topic.pk for topic in syllabus.topics}):
             visible = visible.among(Column.TOPIC, own)
-        return cls(course, students, syllabus, visible, behind, filters, today)
+        return cls(course, students, syllabus, visible, behind, filters, now.date())
 
     @property
     def since(self) -> date | None:

@@ -37,7 +37,7 @@ def mastery(course: Course, reader: User, now: datetime, section: str = "") -> S
     theirs = counted.filter(student__in=course.memberships.students().values("user"))
     met = list(theirs.values_list("topic", "variant__course").distinct())
     answered, asked = [topic for topic, _ in met], [topic for topic, within in met if within]
-    syllabus = Syllabus.of(course, reader, now.date(), answered=answered, asked=asked)
+    syllabus = Syllabus.of(course, reader, course.date_at(now), answered=answered, asked=asked)
     topics = [(topic.pk, topic.title) for topic in syllabus.topics]
 
     def rows() -> Iterator[list[Cell]]:

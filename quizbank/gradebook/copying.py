@@ -17,7 +17,7 @@ from quizbank.homework.models import Homework
 from quizbank.quizzes.course_bank import course_templates
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.teaching import building
-from quizbank.schedule.editing import copy_schedule
+from quizbank.schedule.editing import copy_schedule, set_zone
 from quizbank.site.refusal import Refused
 
 
@@ -38,6 +38,7 @@ def copy_course(
     """The copy, whose assignments are drafts, and the titles of any that had to be left out."""
     shift = starts - first_day(source, zone)
     course = create_course(name, owner)
+    set_zone(course, source.time_zone)
     copy_schedule(source, course, shift)
     filed, left_out = {}, []
     for assignment, group in groups_of(source, assignments_of(source, drafts=True)).items():

@@ -80,7 +80,7 @@ class NewHomeworkForm(SettingsForm):
 
     def __init__(self, request: HttpRequest, course: Course, now: datetime) -> None:
         offered = catalogue_of_course(course.pk).topics
-        self.this_week = [t for t in this_week(course, now.date()) if t.slug in offered]
+        self.this_week = [t for t in this_week(course, course.date_at(now)) if t.slug in offered]
         title = f"Homework {course.homework.count() + 1}"
         ticked = [topic.slug for topic in self.this_week]
         super().__init__(request, Dates(None, None), now, title=title, topics=ticked)

@@ -25,7 +25,7 @@ from quizbank.practice.page import question_context
 from quizbank.practice.question import OvertakenError, Question
 from quizbank.practice.series import Ask, Series, find_series, series_or_404
 from quizbank.practice.steps import is_about_a_step
-from quizbank.schedule.taught import schedule_for, taught_by
+from quizbank.schedule.taught import taught_so_far
 from quizbank.site.costs import Cost, arrival, cost
 from quizbank.site.fragments import fragment
 from quizbank.site.http import from_htmx, go_to, whole_number
@@ -54,7 +54,7 @@ def next_question(request: SignedInRequest) -> HttpResponse:
             return go_to(request, path_to("practice:topics"))
         avoid = request.POST.getlist("after")
         learner = learner_to_advise(request.user.pk)
-        taught = [] if topic else taught_by(schedule_for(request.user), now.date())
+        taught = [] if topic else taught_so_far(request.user, now)
         choice = choose_template(
             learner, catalogue, now=now, rng=rng, topic=topic, avoid=avoid, taught=taught
         )

@@ -7,8 +7,16 @@ from django.db import transaction
 
 from quizbank.bank.models import Topic
 from quizbank.courses.models import Course
+from quizbank.courses.wall_clock import zone_named
 from quizbank.schedule.models import ScheduledTopic
 from quizbank.schedule.taught import WEEK, any_schedule
+
+
+def set_zone(course: Course, name: str) -> None:
+    """To that of the browser in which its days were typed, if it names one."""
+    if zone_named(name):
+        course.time_zone = name
+        course.save(update_fields=["time_zone"])
 
 
 def add(course: Course, topics: Sequence[Topic], first: date, a_week: int) -> None:

@@ -8,4 +8,4 @@ from quizbank.site.slots import Context, fills
 @fills("taken-course", "schedule/for_students.html", position=70)
 def course_schedule(place: Membership) -> Context:
     lines = schedule_of(place.course)
-    return {"lines": lines, "today": timezone.now().date()} if lines else None
+    return {"lines": lines, "today": place.course.date_at(timezone.now())} if lines else None

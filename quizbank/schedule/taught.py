@@ -1,7 +1,8 @@
 """What a course teaches, and what it has taught so far."""
 
-from collections.abc import Mapping
-from datetime import date, timedelta
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet
 
@@ -20,23 +21,35 @@ def any_schedule() -> bool:
     return ScheduledTopic.objects.filter(course__archived_at=None).exists()
 
 
-def schedule_for(student: User) -> dict[str, date]:
-    """By slug and in order, the day from which this student is taught each topic.
-
-    It is empty if none of their courses has a schedule. Of two courses, the earlier day holds.
-    """
+def _lines_for(student: User) -> Iterable[tuple[str, date, str]]:
+    """Each slug with its day and its course's time zone, the earliest first."""
     if not any_schedule():
-        return {}
+        return ()
     theirs = ScheduledTopic.objects.filter(
         course__archived_at=None,
         course__memberships__user=student.pk,
         course__memberships__role=CourseRole.STUDENT,
         course__memberships__removed_at=None,
     )
+    return theirs.values_list("topic__slug", "taught_from", "course__time_zone")
+
+
+def schedule_for(student: User) -> dict[str, date]:
+    """By slug and in order, the day from which this student is taught each topic.
+
+    It is empty if none of their courses has a schedule. Of two courses, the earlier day holds.
+    """
     days: dict[str, date] = {}
-    for slug, day in theirs.values_list("topic__slug", "taught_from"):
+    for slug, day, _ in _lines_for(student):
         days.setdefault(slug, day)
     return days
+
+
+def taught_so_far(student: User, now: datetime) -> list[str]:
+    """As `taught_by`, where each course's day begins in its own zone."""
+    lines = list(_lines_for(student))
+    today = {zone: now.astimezone(ZoneInfo(zone)).date() for zone in {line[2] for line in lines}}
+    return [slug for slug, day, zone in lines if day <= today[zone] or day == lines[0][1]]
 
 
 def taught_by(schedule: Mapping[str, date], day: date) -> list[str]:

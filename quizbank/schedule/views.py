@@ -23,6 +23,7 @@ def schedule(request: SignedInRequest, course_id: int) -> HttpResponse:
     if not form.is_valid():
         return _page(request, course, form, _adding(course, None))
     earlier, remove = (whole_number(request.POST.get(name)) for name in ("earlier", "remove"))
+    editing.set_zone(course, request.POST.get("time_zone", ""))
     editing.rearrange(course, form.days(), earlier=earlier, remove=remove)
     messages.success(request, "The schedule is saved.")
     here = reverse("schedule:schedule", args=[course.pk])
@@ -35,6 +36,7 @@ def add(request: SignedInRequest, course_id: int) -> HttpResponse:
     form = _adding(course, request.POST)
     if not form.is_valid():
         return _page(request, course, DaysForm(None, schedule_of(course)), form)
+    editing.set_zone(course, request.POST.get("time_zone", ""))
     editing.add(course, **form.cleaned_data)
     messages.success(request, "The topics are in the schedule.")
     return redirect("schedule:schedule", course.pk)
@@ -43,7 +45,7 @@ def add(request: SignedInRequest, course_id: int) -> HttpResponse:
 def _adding(course: Course, data: QueryDict | None) -> AddTopicsForm:
     others = topics_open_to(course).exclude(pk__in=course.schedule.values("topic"))
     last = course.schedule.last()
-    first = last.taught_from + WEEK if last else timezone.now().date()
+    first = last.taught_from + WEEK if last else course.date_at(timezone.now())
     return AddTopicsForm(data, list(others), first)
 
 
@@ -51,4 +53,5 @@ def _page(
     request: SignedInRequest, course: Course, days: DaysForm, adding: AddTopicsForm
 ) -> HttpResponse:
     context = {"course": course, "tab": "schedule", "days": days, "adding": adding}
-    return render(request, "schedule/schedule.html", context | {"today": timezone.now().date()})
+    today = course.date_at(timezone.now())
+    return render(request, "schedule/schedule.html", context | {"today": today})

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 from django.urls import reverse
@@ -8,7 +8,7 @@ from quizbank.bank.models import Topic
 from quizbank.courses import enrolment
 from quizbank.courses.models import Course
 from quizbank.schedule import editing
-from quizbank.schedule.taught import schedule_for, this_week
+from quizbank.schedule.taught import schedule_for, taught_so_far, this_week
 from tests.support.cast import signed_in
 
 MARCH_1, MARCH_8 = date(2027, 3, 1), date(2027, 3, 8)
@@ -73,3 +73,19 @@ def test_this_weeks_topics(send, course, day, slugs):
 def test_a_site_with_no_schedule_asks_once(course, student, django_assert_num_queries):
     with django_assert_num_queries(1):
         assert schedule_for(student) == schedule_for(student) == {}
+
+
+@pytest.mark.parametrize(
+    ("zone", "midnight"),
+    [("Asia/Kolkata", (7, 18, 30)), ("America/New_York", (8, 5, 0)), ("Nowhere", (8, 0, 0))],
+)
+def test_a_day_begins_in_the_zone_where_it_was_typed(
+    send, course, instructor, student, clock, zone, midnight
+):
+    send(time_zone=zone)
+    midnight = datetime(2027, 3, *midnight, tzinfo=UTC)
+    for now, taught in ((midnight - datetime.resolution, 2), (midnight, 3)):
+        clock.now = now
+        assert len(taught_so_far(student, now)) == taught
+        page = signed_in(instructor).get(reverse("schedule:schedule", args=[course.pk]))
+        assertContains(page, ">Taught<", taught)

@@ -1,5 +1,7 @@
 import secrets
+from datetime import date, datetime
 from fractions import Fraction
+from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.db.models.functions import Lower
@@ -40,6 +42,7 @@ class Course(models.Model):
     code_works = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True)
+    time_zone = models.CharField(max_length=64, default="UTC")  # of its schedule's days
 
     objects = CourseQuerySet.as_manager()
 
@@ -51,6 +54,9 @@ class Course(models.Model):
     @property
     def shown_code(self) -> str:
         return f"{self.join_code[:5]}-{self.join_code[5:]}"
+
+    def date_at(self, instant: datetime) -> date:
+        return instant.astimezone(ZoneInfo(self.time_zone)).date()
 
     def instructor_names(self) -> list[str]:
         return list(self.memberships.teaching().by_name().values_list("user__name", flat=True))

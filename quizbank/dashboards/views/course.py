@@ -40,7 +40,7 @@ MOST_MISTAKES = 8
 
 def cohort_for(request: SignedInRequest, course_id: int, only: int | None = None) -> Cohort:
     course = taught_course(request.user, course_id, Can.VIEW)
-    cohort = Cohort.load(course, request.user, request.GET, timezone.now().date(), only)
+    cohort = Cohort.load(course, request.user, request.GET, timezone.now(), only)
     if only is not None and not cohort.students:
         raise Http404
     return cohort

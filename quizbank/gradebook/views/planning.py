@@ -27,7 +27,7 @@ def new_assignment(request: SignedInRequest, course_id: int) -> HttpResponse:
         number = course.quizzes.filter(is_exam=preset == "exam").count() + 1
         quiz = building.create(course, f"{preset.title()} {number}", preset)
         return redirect("teaching:questions", quiz.pk)
-    context = {"course": course, "this_week": this_week(course, timezone.now().date())}
+    context = {"course": course, "this_week": this_week(course, course.date_at(timezone.now()))}
     return render(request, "gradebook/new_assignment.html", context)
 
 
