@@ -1,7 +1,9 @@
 """The health check, and error pages that say what to do next."""
 
+import shutil
 import sys
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import DisallowedHost
 from django.db import DatabaseError, connection
@@ -18,6 +20,8 @@ WRONG_ADDRESS = (
 )
 NOT_SAVED = "The site cannot store anything just now, so that may not have been saved."
 
+LEAST_FREE_BYTES = 2**20
+
 
 @cost(Cost.HALL)  # or a load balancer would drop a server whose pages are merely waiting
 @login_not_required
@@ -27,6 +31,8 @@ def healthz(request: HttpRequest) -> HttpResponse:
             cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
     except DatabaseError:
         return HttpResponse("the database does not answer\n", "text/plain", status=503)
+    if shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE_BYTES:
+        return HttpResponse("the disk is full\n", "text/plain", status=503)
     return HttpResponse("ok\n", "text/plain")
 
 

@@ -1,5 +1,6 @@
 """What can be asked of the site without signing in."""
 
+import shutil
 from io import BytesIO
 
 import pytest
@@ -81,3 +82,10 @@ def test_a_page_at_an_unknown_address_says_which_setting_is_missing(client):
     assert page.status_code == 400
     assert "QUIZBANK_URL" in page.text
     assert client.get("/healthz", HTTP_HOST="192.0.2.100:8000").status_code == 200
+
+
+def test_the_health_check_fails_on_a_full_disk(client, db, monkeypatch):
+    full = shutil.disk_usage(".")._replace(free=4096)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
+    reply = client.get("/healthz")
+    assert (reply.status_code, reply.text) == (503, "the disk is full\n")
