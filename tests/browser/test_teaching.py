@@ -90,6 +90,12 @@ def test_the_monitor_refreshes_round_the_focus_and_says_when_it_cannot(
     page.clock.fast_forward(10_000)
     expect(page.locator("#stale")).to_be_hidden()
 
+    row.get_by_text(student.email).select_text()
+    save(attempt, [change(1, timezone.now(), total="7")], timezone.now())
+    for _ in range(2):
+        page.clock.fast_forward(10_000)
+    expect(row).to_contain_text("2 of 3")
+
 
 def test_a_form_that_has_just_been_swapped_in_works_at_once(visit, instructor, course, small_bank):
     quiz = make_quiz(course, [], published=False)

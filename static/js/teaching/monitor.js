@@ -44,9 +44,13 @@ async function tryToUpdate() {
   }
 }
 
+let hasWaited = false;
+
 async function refresh() {
-  const selecting = !getSelection().isCollapsed && getSelection().containsNode(monitor, true);
-  if (!live.checked || document.hidden || selecting) return;
+  if (!live.checked || document.hidden) return;
+  // Selected text gets one turn in which to be copied. It may stay selected for the whole exam.
+  hasWaited = !hasWaited && !getSelection().isCollapsed && getSelection().containsNode(monitor, true);
+  if (hasWaited) return;
   const reason = await tryToUpdate();
   stale.hidden = !reason;
   if (reason && !stale.textContent.endsWith(reason)) stale.textContent = `This list is out of date. ${reason}`;
