@@ -56,7 +56,11 @@ class LmsGradesForm(forms.Form):
         if not sections:
             del self.fields["section"]
         self.students = listed_on_record(course)
-        self.unproved = [each for each in self.students if not each.known_email]
+        self.unproved = [
+            each
+            for each in self.students
+            if not each.known_email or each.known_roll_number != each.roll_number
+        ]
         self.unnumbered = [each for each in self.students if not each.roll_number]
         if not self.unproved:
             del self.fields["unconfirmed"]

@@ -1,6 +1,8 @@
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
@@ -197,3 +199,10 @@ def test_only_an_administrator_can_undo_a_demotion(course, instructor, colleague
     set_role(colleague, Role.INSTRUCTOR)
     add("instructor")
     assert roles(course)["Colleague"] == "instructor"
+
+
+def test_an_upgrade_notes_who_had_been_demoted(course, instructor, assistant):
+    User.objects.filter(pk=instructor.pk).update(role=Role.STUDENT)
+    migration = import_module("quizbank.courses.migrations.0007_note_who_was_demoted")
+    migration.note_who_was_demoted(apps, None)
+    assert list(User.objects.filter(demoted=True)) == [instructor]

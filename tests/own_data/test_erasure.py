@@ -219,7 +219,7 @@ def test_a_running_course_keeps_a_students_marks(
     refusal = delete(student).text
     assert all(words in refusal for words in ("Machine Learning", "remove you", "2 Mar 2027"))
     assert exists(student)
-    assert student.pk in read(instructor, "gradebook:gradebook", course.pk).context["listed"]
+    assert student.pk in read(instructor, "gradebook:gradebook", course.pk).context["page"]
     if way_out == "removal":
         send(instructor, "courses:remove-student", course.pk, student.pk)
     elif way_out == "archiving":

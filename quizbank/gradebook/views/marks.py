@@ -35,9 +35,8 @@ def gradebook(request: SignedInRequest, course_id: int) -> HttpResponse:
     search, book = GradebookForm(course, request.GET), Gradebook(course, now)
     section = search.chosen("section")
     places = roster.in_section(on_record(roster.places_on_roster(course)), section)
-    listed = list(
-        roster.matching(places, search.chosen("q")).by_name().values_list("user", flat=True)
-    )
+    found = roster.matching(places, search.chosen("q"))
+    listed = list(found.by_name().values_list("user", flat=True))
     if sort := search.chosen("sort"):
         totals = {pk: book.total(scores).percent for pk, scores in book.scores(listed).items()}
         way = -1 if sort.startswith("-") else 1
@@ -56,7 +55,7 @@ def gradebook(request: SignedInRequest, course_id: int) -> HttpResponse:
         "book": book,
         "ungraded": ungraded,
         "not_joined": roster.not_joined(course, section).count(),
-        "listed": listed,
+        "present": found.students().values_list("user", flat=True),
         "page": page,
         "rows": rows,
     }
