@@ -45,11 +45,14 @@ _ADVICE = {
     "cannot start any token": f"Indent with spaces, not tabs. Is it text? {_QUOTE_IT}",
     "nesting depth": _TOO_DEEP,
     "flow mapping": f"A `{{` is not closed, or a text starts with one. {_QUOTE_IT}",
-    "flow": "A `[` is not closed. If it holds more brackets, the expression needs quotes.",
+    "flow": "A `[` is not closed.",
     "tab character": "Indent with spaces, not tabs.",
     "expected ':'": "A key needs a colon and a space after it, and text must be indented.",
     "quoted scalar": "A quotation mark is never closed.",
 }
+_BRACKETS_IN_A_LIST = (
+    "An entry of a list that has brackets of its own needs quotes, as in `['x[0]', y]`."
+)
 _GENERAL_ADVICE = (
     f"Check the indentation. Does a value start with a bracket, a brace or a quote? {_QUOTE_IT}"
 )
@@ -142,11 +145,21 @@ def _unprintable(character: str) -> str:
 def _syntax_fault(error: yaml.MarkedYAMLError, source: str) -> Fault:
     problem = f"{error.problem} {error.context or ''}".strip()
     advice = next((text for sign, text in _ADVICE.items() if sign in problem), _GENERAL_ADVICE)
+    if "flow sequence" in problem and _stumbled_inside_the_list(error, source):
+        advice = _BRACKETS_IN_A_LIST
     # An unclosed quote or bracket is only noticed later; the author wants to see where it opened.
     opened_earlier = re.search("quoted scalar|flow|simple key", problem)
     mark = error.context_mark if opened_earlier else error.problem_mark
     line = min(mark.line, source.rstrip().count("\n")) + 1 if mark else 1
     return Fault(line, f"This line cannot be read. {advice}", of_layout=True)
+
+
+def _stumbled_inside_the_list(error: yaml.MarkedYAMLError, source: str) -> bool:
+    """On an inner bracket or just after one, and not for want of the list's end."""
+    at = error.problem_mark.index if error.problem_mark else len(source)
+    if source[at : at + 1] == "[":
+        return True
+    return source[:at].rstrip(" ").endswith("]") and bool(source[at : at + 1].strip())
 
 
 def _line_of(found: re.Match[str]) -> int:

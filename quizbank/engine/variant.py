@@ -204,7 +204,7 @@ def _restore(
 
 def _stored_states(template: Template, record: Record) -> Mapping[str, State]:
     if record.get("format") != RECORD_FORMAT:
-        raise DrawError("This variant was stored in a format that this release cannot read.")
+        raise DrawError("This question was stored in a format that this release cannot read.")
     states = record["parts"]
     for part in template.parts:
         if states.get(part.name, {}).get("kind") != part.kind:

@@ -18,7 +18,7 @@ class ExportForm(forms.Form):
     def __init__(self, *args: Any, most: int, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["variants"] = forms.IntegerField(
-            label="Variants of each question",
+            label="Draws of each question",
             help_text=f"Each student gets one of them. At most {most}.",
             min_value=1,
             max_value=most,

@@ -52,7 +52,7 @@ def test_typing_is_read_back(author, draft):
     [
         ("a * b", "a * sqr(b)", r"Line 12 .*Did you mean sqrt\?"),
         ("topic: gini", "topic: ginni", r"Line 3 .*Did you mean gini\?.*Add topic"),
-        ("a * b", "a / (b - 30)", r"Line 12 .*zero.*Open seed 7"),
+        ("a * b", "a / (b - 30)", r"Line 12 .*zero.*Open draw 7"),
         ("their product?", "{{ 1 / (b - 30) }}?", r"Line 11 .*zero"),
         ("gives {{ product }}", "{{ 1 / (b - 30) }}", r"Line 21 .*zero"),
         ("You added them.", "Not {{ 1 / (b - 30) }}.", r"Line 17 .*zero"),

@@ -115,7 +115,7 @@ def test_the_editor_indents_adds_a_topic_opens_a_seed_and_lets_the_keyboard_go(
     press(page, "Add topic")
     expect(page.locator("#variant .eyebrow")).to_have_text("Long sums")
     press(page, "Check and publish")
-    press(page, "Open seed")
+    press(page, "Open draw")
     expect(page.locator("#faults")).to_contain_text("zero")
     expect(page.locator("#variant [data-value=b]")).to_have_text("20")
 

@@ -80,3 +80,20 @@ def test_a_variable_may_be_a_yaml_list():
         + "  dashed:\n    - inline[1][0]\n    - - a + 1\n"
     ).values
     assert values == {"a": 2, "inline": [2, [5]], "words": ["spam", "ham"], "dashed": [5, [3]]}
+
+
+@pytest.mark.parametrize(
+    ("written", "advice"),
+    [
+        ("[é, x[0], y]", "of its own needs quotes"),
+        ("[sum([1, 2]), y]", "of its own needs quotes"),
+        ("[[1, 2] + x, y]", "of its own needs quotes"),
+        ("[a,\n  x[0]]", "of its own needs quotes"),
+        ("[a, b", "is not closed"),
+        ("[[1, 2], [3, 4]", "is not closed"),
+    ],
+)
+@pytest.mark.parametrize("rest", ["", "\n", "\ntitle: T\n"])
+def test_brackets_within_a_list_are_not_called_unclosed(written, advice, rest):
+    with pytest.raises(TemplateError, match=advice):
+        load_template(f"id: sample\ntags: {written}{rest}")

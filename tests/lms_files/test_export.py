@@ -176,7 +176,7 @@ def test_both_files_say_what_was_left_out():
 
 
 @pytest.mark.parametrize(
-    ("sources", "words"), [([FORMULA], "nothing here"), ([PRODUCT] * 11, "1,000 variants")]
+    ("sources", "words"), [([FORMULA], "nothing here"), ([PRODUCT] * 11, "1,000 draws")]
 )
 def test_an_empty_or_oversized_export_is_refused(sources, words):
     with pytest.raises(Refused, match=words):

@@ -33,11 +33,11 @@ class Replaying:
 
     def give(self, draw: Draw, shape: list[int]) -> Any:
         if self.used >= len(self.given):
-            raise ExpressionError("This draws more values than the stored variant holds.")
+            raise ExpressionError("This draws more values than the student's question holds.")
         self.used += 1
         value = _decode(self.given[self.used - 1])
         if not _has_shape(value, shape):
-            raise ExpressionError("The stored variant holds a draw of another size here.")
+            raise ExpressionError("The student's question holds a draw of another size here.")
         return value
 
 

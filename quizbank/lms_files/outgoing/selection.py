@@ -75,7 +75,7 @@ class Selection:
     def draw(self, count: int, rng: Random) -> list[VariantGroup]:
         """Up to `count` different variants of each question: fewer, if it has no more."""
         if count * self.question_count > MOST_IN_A_FILE:
-            raise Refused(f"A file can hold {MOST_IN_A_FILE:,} variants in all. Ask for fewer.")
+            raise Refused(f"A file can hold {MOST_IN_A_FILE:,} draws in all. Ask for fewer.")
         if self.plan is None:
             return [_template_group(version, count, rng) for version in self.versions]
         papers = [self.plan.draw(rng) for _ in range(count + _SPARE_PAPERS)]

@@ -29,7 +29,7 @@ class Target:
         if not any(can_be_marked(part.template) for part in parts):
             raise Refused(f"There is nothing here that {self.name} can mark.")
         scarce = [
-            f"“{group.name}” gave only {len(group.variants)} of the {count} different variants "
+            f"“{group.name}” gave only {len(group.variants)} of the {count} different draws "
             "asked for."
             for group in groups
             if len(group.variants) < count
@@ -38,7 +38,7 @@ class Target:
         try:
             return self.write(selection, groups, caveats)
         except engine.DrawError as error:
-            raise Refused(f"A variant could not be shown, so try again. {error}") from None
+            raise Refused(f"A draw could not be shown, so try again. {error}") from None
 
 
 def left_out(selection: Selection) -> Iterator[str]:
@@ -69,7 +69,7 @@ def _common_caveats(selection: Selection) -> Iterator[str]:
     if any(part.follows for _, part in selection.parts) and _has_several_parts(selection):
         yield "There is no follow-through, so one slip can cost the marks of later parts too."
     if _kinds(selection) & {"choice", "multiple"}:
-        yield "Leave shuffling of options off: variants are shuffled, and solutions name letters."
+        yield "Leave shuffling of options off: draws are shuffled, and solutions name letters."
     if "text" in _kinds(selection):
         yield "A word answer must be spelt as listed: spaces, hyphens and accents matter there."
     if "match" in _kinds(selection):
@@ -114,7 +114,7 @@ def _canvas_caveats(selection: Selection) -> Iterator[str]:
     if "multiple" in kinds:
         yield "Several right options cannot be marked all or nothing: Canvas gives partial credit."
     if "vector" in kinds:
-        yield "Of a vector, each variant asks for just one entry."
+        yield "Of a vector, each draw asks for just one entry."
     if selection.scheme == Scheme.NEGATIVE:
         yield "Canvas has no negative marks, so a wrong choice scores zero."
     yield "Figures, those of solutions too, go into the course's Files. Keep their folder hidden."
@@ -139,7 +139,7 @@ TARGETS = {
         "qti.zip",
         "application/zip",
         "Import the file as course content, of the type QTI .zip. It makes an unpublished quiz "
-        "that picks one variant from each group.",
+        "that picks one draw from each group.",
         write_qti,
         _canvas_caveats,
     ),

@@ -103,5 +103,5 @@ def test_a_replay_gives_the_same_values_and_types(source):
 def test_a_replay_that_does_not_fit_is_refused(drawn, replayed):
     drawing = Drawing(random.Random(1))
     Expression(drawn, [], may_sample=True).evaluate({}, Run(drawing))
-    with pytest.raises(ExpressionError, match="stored variant"):
+    with pytest.raises(ExpressionError, match="student's question"):
         Expression(replayed, [], may_sample=True).evaluate({}, Run(Replaying(drawing.given)))
