@@ -12,6 +12,8 @@ from quizbank.courses.roles import CourseRole
 from quizbank.courses.signals import places_changed
 from quizbank.site.refusal import Refused
 
+REMOVED = "You were removed from this course. Only its instructors can restore you."
+
 
 @transaction.atomic
 def create_course(name: str, instructor: User) -> Course:
@@ -36,7 +38,7 @@ def check_may_join(course: Course, user: User) -> None:
     if place.is_staff and place.removed_at is None:
         raise Refused("You teach this course. To open it, ask to be made an instructor again.")
     if place.removed_at and not place.left and not place.is_staff:
-        raise Refused("You were removed from this course. Only its instructors can restore you.")
+        raise Refused(REMOVED)
 
 
 def join(course: Course, user: User) -> None:

@@ -16,7 +16,7 @@ from quizbank.answers.models import Answer, Status
 from quizbank.answers.worth import RIGHT
 from quizbank.bank.models import Template
 from quizbank.dashboards import statistics
-from quizbank.dashboards.papers import Papers, first_attempts, graded_attempts
+from quizbank.dashboards.papers import Papers, graded_attempts, questions_from
 from quizbank.quizzes.course_bank import versions_seen_by
 from quizbank.quizzes.models import MARKING_TEMPLATE, Question, Quiz
 from quizbank.quizzes.scoring import counted_attempt, outcome_of
@@ -107,9 +107,7 @@ def question_figures(quiz: Quiz, papers: Papers, only: int | None = None) -> lis
 
 def marks_set_aside(quiz: Quiz, template_id: int, section: str) -> dict[str, int]:
     """On how many attempts the template's mark was `kept` by a regrade, or set `by_hand`."""
-    questions = Question.objects.filter(
-        Exact(MARKING_TEMPLATE, template_id), attempt__in=first_attempts(quiz, section)
-    )
+    questions = questions_from(template_id, quiz, section)
     ruled = questions.filter(variant__ruling_ids__isnull=False).select_related("attempt", "variant")
     found = [(each.attempt_id, outcome_of(each.attempt, each)[1]) for each in ruled]
     return {

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from django.db.models import Case, Exists, OuterRef, TextField, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, TextField, When
 from django.db.models.functions import Cast
+from django.db.models.lookups import Exact
 from numpy.typing import NDArray
 
 from quizbank.answers.models import Answer, Status
@@ -20,6 +21,13 @@ def graded_attempts(quiz: Quiz, section: str) -> AttemptQuerySet:
 
 def first_attempts(quiz: Quiz, section: str) -> AttemptQuerySet:
     return graded_attempts(quiz, section).filter(number=1)
+
+
+def questions_from(template_id: int, quiz: Quiz, section: str) -> QuerySet[Question]:
+    """Those of the first attempts that this template marks."""
+    return Question.objects.filter(
+        Exact(MARKING_TEMPLATE, template_id), attempt__in=first_attempts(quiz, section)
+    )
 
 
 @dataclass(frozen=True, eq=False)

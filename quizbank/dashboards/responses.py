@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from django.db.models.lookups import Exact
-
 from quizbank import engine
 from quizbank.answers.models import Answer, ServedVariant, Status
 from quizbank.bank.versions import published
 from quizbank.dashboards.mistakes import describe
-from quizbank.dashboards.papers import first_attempts
-from quizbank.quizzes.models import MARKING_TEMPLATE, Question, Quiz
+from quizbank.dashboards.papers import questions_from
+from quizbank.quizzes.models import Quiz
 
 FEWEST_ALIKE = 3
 MOST_PATTERNS = 6
@@ -62,9 +60,7 @@ class PartResponses:
 
 
 def responses_to(quiz: Quiz, template_id: int, section: str = "") -> list[PartResponses]:
-    questions = Question.objects.filter(
-        Exact(MARKING_TEMPLATE, template_id), attempt__in=first_attempts(quiz, section)
-    )
+    questions = questions_from(template_id, quiz, section)
     variants = {
         each.pk: (
             each.marking_version_id,

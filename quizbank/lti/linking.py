@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from quizbank.accounts.models import User
 from quizbank.accounts.roles import let_teach
 from quizbank.courses import enrolment, staff
+from quizbank.courses.enrolment import REMOVED
 from quizbank.courses.models import Course, Membership
 from quizbank.courses.roles import Can, CourseRole
 from quizbank.lti import members, targets
@@ -82,7 +83,7 @@ def admit(link: CourseLink, message: Message, user: User, now: datetime) -> Memb
     place = course.memberships.filter(user=user).first()
     is_in = place is not None and place.removed_at is None
     if place and place.removed_at and not place.left and message.role != CourseRole.STUDENT:
-        raise Refused("You were removed from this course. Only its instructors can restore you.")
+        raise Refused(REMOVED)
     if course.archived_at:
         if place and is_in:
             return place

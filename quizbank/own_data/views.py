@@ -15,7 +15,7 @@ from quizbank.own_data.download import own_data
 from quizbank.own_data.forms import DeleteAccountForm
 from quizbank.site.costs import Cost, cost
 from quizbank.site.downloads import BUSY, download, has_room
-from quizbank.site.refusal import Refused
+from quizbank.site.forms import refusal_on
 from quizbank.site.throttle import RateLimit, too_many
 
 _downloads = RateLimit(per_minute=3)
@@ -40,11 +40,8 @@ def delete_account(request: SignedInRequest) -> HttpResponse:
     if form.is_bound and not password_tries.allows(user.pk):
         return too_many(request, "You have tried many passwords.")
     if form.is_valid():
-        try:
+        with refusal_on(form):
             erasure.erase(user, timezone.now(), close_courses="close_courses" in form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             logout(request)
             messages.success(request, "Your account is deleted, with all your answers.")
             return redirect("practice:front")

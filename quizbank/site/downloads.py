@@ -1,9 +1,10 @@
-"""Sending a file as it is made."""
+"""Sending a file, whole or as it is made."""
 
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.http import StreamingHttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from quizbank.site.spreadsheets.csv_file import csv_chunks
@@ -35,6 +36,11 @@ def _counted(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield from chunks
     finally:
         _under_way.remove(chunks)
+
+
+def attachment(name: str, data: bytes, content_type: str) -> HttpResponse:
+    disposition = content_disposition_header(True, name) or ""
+    return HttpResponse(data, content_type, headers={"Content-Disposition": disposition})
 
 
 def download(

@@ -5,7 +5,7 @@ from django import forms
 from django.utils import timezone
 
 from quizbank.courses.wall_clock import zone_named
-from quizbank.site.forms import DayField
+from quizbank.site.forms import DayField, offer
 from quizbank.today.models import Aim, Goal
 
 MINUTES = (10, 15, 30, 60, 120)
@@ -31,10 +31,8 @@ class GoalForm(forms.ModelForm):
 
     def __init__(self, data: Any, goal: Goal, *, in_a_course: bool) -> None:
         super().__init__(data, instance=goal)
-        aim = self.fields["aim"]
-        assert isinstance(aim, forms.ChoiceField)
         has_course = in_a_course or goal.aim == Aim.COURSE
-        aim.choices = [each for each in Aim.choices if has_course or each[0] != Aim.COURSE]
+        offer(self, aim=[each for each in Aim.choices if has_course or each[0] != Aim.COURSE])
 
     def clean_exam_on(self) -> date | None:
         day, today = self.cleaned_data["exam_on"], self.instance.date_at(timezone.now())

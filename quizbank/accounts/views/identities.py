@@ -20,7 +20,7 @@ from quizbank.accounts.models import User
 from quizbank.accounts.views.signing_in import BACKEND, CLASSROOM, next_path
 from quizbank.site.addresses import absolute_url
 from quizbank.site.costs import Cost, cost
-from quizbank.site.http import error_page, set_private_cookie
+from quizbank.site.http import error_page, reporting_refusal, set_private_cookie
 from quizbank.site.refusal import Refused
 from quizbank.site.throttle import throttle
 
@@ -81,11 +81,8 @@ def connect(request: HttpRequest) -> HttpResponse:
 @require_POST
 def disconnect(request: SignedInRequest, identity_id: int) -> HttpResponse:
     identity = get_object_or_404(request.user.identities, pk=identity_id)
-    try:
+    with reporting_refusal(request):
         identities.disconnect(request.user, identity.pk)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, f"{identity.provider} no longer opens this account.")
     return redirect("accounts:account")
 

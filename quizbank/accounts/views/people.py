@@ -13,8 +13,7 @@ from quizbank.accounts import roles
 from quizbank.accounts.access import SignedInRequest, require_administrator
 from quizbank.accounts.forms import NameForm, PeopleSearchForm
 from quizbank.accounts.models import Role, User
-from quizbank.site.http import page_of
-from quizbank.site.refusal import Refused
+from quizbank.site.http import page_of, reporting_refusal
 
 PAGE_SIZE = 50
 
@@ -51,11 +50,8 @@ def set_role(request: SignedInRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
     if request.POST.get("role") not in Role.values:
         raise BadRequest("There is no such role.")
-    try:
+    with reporting_refusal(request):
         roles.set_role(person, Role(request.POST["role"]))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, f"The role of {person.name} is now {person.role}.")
     if person == request.user and not person.is_administrator:
         return redirect("accounts:account")

@@ -6,7 +6,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -17,6 +16,7 @@ from quizbank.authoring.importing import IN_THE_BROWSER, import_files
 from quizbank.authoring.publishing import PAST_ANSWERS, has_answers
 from quizbank.authoring.views.finding import visible_template
 from quizbank.site.costs import Cost, cost
+from quizbank.site.downloads import attachment
 from quizbank.site.http import from_htmx
 from quizbank.site.refusal import Refused
 
@@ -28,10 +28,10 @@ def download(request: SignedInRequest, template_id: int, number: int) -> HttpRes
     version = get_object_or_404(template.versions, number=number)
     file, *pictures = files.with_its_pictures(f"{template.slug}.yaml", version.source)
     if pictures:
-        return _attachment(
+        return attachment(
             f"{template.slug}.zip", files.as_zip([file, *pictures]), "application/zip"
         )
-    return _attachment(file.name, file.data, "application/yaml")
+    return attachment(file.name, file.data, "application/yaml")
 
 
 @cost(Cost.SLOW)
@@ -49,7 +49,7 @@ def download_zip(request: SignedInRequest) -> HttpResponse:
         if name in packed:  # two authors may use one id
             name = f"{topic}/{slug}.{pk}.yaml"
         packed |= {file.name: file for file in files.with_its_pictures(name, source)}
-    return _attachment("templates.zip", files.as_zip(packed.values()), "application/zip")
+    return attachment("templates.zip", files.as_zip(packed.values()), "application/zip")
 
 
 @require_GET
@@ -90,8 +90,3 @@ def _upload_page(request: SignedInRequest, outcome: dict[str, Any]) -> HttpRespo
         "most_loose": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
     }
     return render(request, "authoring/upload.html", context | outcome)
-
-
-def _attachment(name: str, data: bytes, content_type: str) -> HttpResponse:
-    disposition = content_disposition_header(True, name) or ""
-    return HttpResponse(data, content_type, headers={"Content-Disposition": disposition})

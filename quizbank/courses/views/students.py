@@ -18,8 +18,7 @@ from quizbank.courses.models.roster import Proof
 from quizbank.courses.roles import Can, CourseRole
 from quizbank.courses.roster_forms import DetailsForm, SetSectionForm
 from quizbank.courses.signals import places_changed
-from quizbank.site.http import page_of, whole_number
-from quizbank.site.refusal import Refused
+from quizbank.site.http import page_of, reporting_refusal, whole_number
 
 PAGE_SIZE = 50
 
@@ -120,11 +119,8 @@ def remove(request: SignedInRequest, course_id: int, user_id: int) -> HttpRespon
 @require_POST
 def restore(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
     place = _student_place(request, course_id, user_id)
-    try:
+    with reporting_refusal(request):
         enrolment.restore_student(place.course, place.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, f"{place.user.name} is back in the course.")
     return redirect("courses:student", course_id, user_id)
 

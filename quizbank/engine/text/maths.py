@@ -26,6 +26,13 @@ _ONE_WORD = re.compile("<mtext>([A-Za-z]{2,})</mtext>")
 _LINK_OR_ID = re.compile(r"<a\b|<[^>]* id=")
 
 
+def percent_escaped(latex: str) -> str:
+    """After a bare %, LaTeX would take the rest of the line for a comment."""
+    if "%" not in latex:
+        return latex
+    return _ESCAPE_OR_PERCENT.sub(lambda found: found[0].rjust(2, "\\"), latex)
+
+
 def mathml(latex: str, *, block: bool = False) -> str:
     """MathML that is safe on a page and well-formed as XML, or ExpressionError."""
     if len(latex) > MAX_LENGTH:
@@ -33,9 +40,7 @@ def mathml(latex: str, *, block: bool = False) -> str:
     refuse_control_characters(latex)
     _refuse_commands(latex)
     check_nesting(latex)
-    if "%" in latex:
-        # LaTeX would take the rest of the line for a comment.
-        latex = _ESCAPE_OR_PERCENT.sub(lambda found: found[0].rjust(2, "\\"), latex)
+    latex = percent_escaped(latex)
     try:
         markup = to_mathml(latex, block=block)
     except LatexError as error:

@@ -12,6 +12,7 @@ from quizbank.bank import pictures
 from quizbank.engine.compiled import Passage, Scope
 from quizbank.engine.expressions.notation.scanner import find_stretches
 from quizbank.engine.pictures.references import ADDRESS
+from quizbank.engine.text.maths import percent_escaped
 
 _SPECIAL = re.compile(
     r"(?P<maths><math[ >].*?</math>)"
@@ -22,7 +23,6 @@ _SPECIAL = re.compile(
     re.DOTALL,
 )
 _DESCRIPTION = re.compile(r'aria-label="([^"]*)"')
-_ESCAPE_OR_PERCENT = re.compile(r"\\.|%", re.DOTALL)
 _PLAIN_TABLE = '<table border="1" cellpadding="6" style="border-collapse: collapse">'
 
 
@@ -65,7 +65,6 @@ class Markup:
 
 
 def _for_mathjax(latex: str, fence: str) -> str:
-    # To MathJax a bare percent sign starts a comment.
-    latex = _ESCAPE_OR_PERCENT.sub(lambda found: found[0].rjust(2, "\\"), latex)
+    latex = percent_escaped(latex)
     latex = escape(" ".join(latex.split()), quote=False)
     return rf"\({latex}\)" if fence == "$" else f"$${latex}$$"

@@ -6,7 +6,6 @@ from typing import Any
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from quizbank.accounts.access import SignedInRequest, require_instructor
@@ -19,6 +18,7 @@ from quizbank.lms_files.outgoing.targets import TARGETS, left_out
 from quizbank.quizzes.models import Quiz
 from quizbank.quizzes.teaching.access import taught_quiz
 from quizbank.site.costs import Cost, cost
+from quizbank.site.downloads import attachment
 from quizbank.site.forms import refusal_on
 
 RECENT_QUIZZES = 20
@@ -72,9 +72,7 @@ def _export(
         with refusal_on(form):
             data = target.export(selection, form.cleaned_data["variants"], SystemRandom())
             name = f"{slugify(selection.title) or 'questions'}-{target.ending}"
-            disposition = content_disposition_header(as_attachment=True, filename=name)
-            headers = {"Content-Disposition": disposition}
-            return HttpResponse(data, content_type=target.content_type, headers=headers)
+            return attachment(name, data, target.content_type)
     context |= {
         "selection": selection,
         "form": form,

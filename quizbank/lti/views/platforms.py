@@ -21,6 +21,7 @@ from quizbank.lti.models import Platform, ToolKey
 from quizbank.lti.views.framing import opened_by_an_lms, our_addresses
 from quizbank.site.addresses import absolute_url
 from quizbank.site.costs import Cost, cost
+from quizbank.site.forms import refusal_on
 from quizbank.site.refusal import Refused
 
 INVITATION_LASTS = timedelta(hours=2)
@@ -69,10 +70,8 @@ def remove(request: SignedInRequest, platform_id: int) -> HttpResponse:
 def _saved(request: HttpRequest, form: PlatformForm) -> bool:
     if not form.is_valid():
         return False
-    try:
+    with refusal_on(form):
         messages.success(request, f"{form.save().name} is registered.")
-    except Refused as refusal:
-        form.add_error(None, str(refusal))
     return not form.errors
 
 
