@@ -11,6 +11,7 @@ from quizbank.accounts.models import User
 from quizbank.answers.keys import Keys, keys_of
 from quizbank.answers.replaying import MasteryMove, Replayed
 from quizbank.answers.rows import Rewrite
+from quizbank.answers.worth import Status
 from quizbank.bank.wording import worded_differently
 from quizbank.homework.fixes import TotalMove, totals_moved
 from quizbank.quizzes.models import Attempt
@@ -53,6 +54,7 @@ class Mover:
     student: User
     scores: list[ScoreMove]
     homework: list[TotalMove]
+    answers: list[tuple[str, str]]  # each homework answer's verdict, before and after
     mastery: list[MasteryMove]
 
 
@@ -107,14 +109,20 @@ class Preview:
         homework = defaultdict(list)
         for total in self.homework:
             homework[total.student_id].append(total)
+        answers = defaultdict(list)
+        for each in self.plan.moves:
+            if (served := each.marked.served).is_homework:
+                for pair in filter(None, map(_change_of_verdict, each.marked.rewrites)):
+                    old, new = (Status(status or Status.BLANK).label for status in pair)
+                    answers[served.student_id].append((old, new if pair[1] else "Not counted"))
         mastery = self.mastery
         if course := self.plan.reach.course:
             # The mastery of someone who has left is no longer the instructors' to see.
             present = set(course.memberships.students().values_list("user", flat=True))
             mastery = {student: moves for student, moves in mastery.items() if student in present}
-        students = User.objects.only("name").in_bulk({*scores, *homework, *mastery})
+        students = User.objects.only("name").in_bulk({*scores, *homework, *answers, *mastery})
         movers = [
-            Mover(user, scores[pk], homework[pk], mastery.get(pk, []))
+            Mover(user, scores[pk], homework[pk], answers[pk], mastery.get(pk, []))
             for pk, user in students.items()
         ]
         return sorted(movers, key=_worst_first)
