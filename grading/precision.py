@@ -46,7 +46,7 @@ class Precision:
     def wording(self) -> str:
         """What follows "Give your answer"."""
         if self.decimals == 0:
-            return "as a whole number"
+            return "as an integer"
         if self.decimals:
             return f"to {_counted(self.decimals, 'decimal place')}"
         if self.significant:

@@ -11,7 +11,7 @@ from grading import Precision, exact, simple_fraction, write_decimal
     [
         (Precision(decimals=2), "0.125", "to two decimal places", "0.01", "0.13"),
         (Precision(decimals=1), "-0.04", "to one decimal place", "0.1", "0.0"),
-        (Precision(decimals=0), "896", "as a whole number", "0", "896"),
+        (Precision(decimals=0), "896", "as an integer", "0", "896"),
         (Precision(significant=3), "12345", "to three significant figures", "100", "12300"),
         (Precision(significant=2), "-0.0996", "to two significant figures", "0.001", "-0.10"),
         (Precision(significant=2), "0.001", "to two significant figures", "0.0001", "0.0010"),

@@ -108,7 +108,7 @@ class NumericTemplate(KeyedTemplate):
         numbers = self.numbers(key)
         if self.whole and any(number.denominator != 1 for number in numbers):
             raise DrawError(
-                f"`decimals: 0` asks for a whole number, but the key is {key}. Ask for decimals, "
+                f"`decimals: 0` asks for an integer, but the key is {key}. Ask for decimals, "
                 "or use `round(...)` and say so in the question.",
                 self.answer.line,
             )

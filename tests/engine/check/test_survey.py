@@ -47,7 +47,7 @@ def test_a_source_that_does_not_load_is_reported_not_raised():
     [
         (one_part("answer: 1 / (a - 7)\ndecimals: 3", WIDE), 4, "zero"),
         (one_part("answer: exp(a * 100)\nsignificant: 3", WIDE), 4, ""),
-        (one_part("answer: a / 2\ndecimals: 0", WIDE), 4, "whole number"),
+        (one_part("answer: a / 2\ndecimals: 0", WIDE), 4, "an integer"),
         (choice("a < 25", "a > 25"), 5, "No option is right"),
         (choice("a <= 25", "a >= 25"), 5, "both right"),
         (choice("a <= 25", "a >= 25", "show: 3"), 5, "needs 2 wrong options"),

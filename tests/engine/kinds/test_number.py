@@ -64,7 +64,7 @@ def test_a_plain_part_refuses_arithmetic():
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
-        ("answer: 2.5\ndecimals: 0", "whole number"),
+        ("answer: 2.5\ndecimals: 0", "an integer"),
         ("answer: [1, 2]\ndecimals: 0", "must give a number"),
         ("answer: 1 < 2\ndecimals: 0", "must give a number"),
         ("answer: 1e40\ndecimals: 0", "at most"),
