@@ -21,7 +21,7 @@ from granian.rsgi.types import RSGIProtocolClosed, RSGIReadError
 
 from quizbank.operations.sizes import MOST_BYTES_SIGNED_OUT, MOST_MEGABYTES
 from quizbank.site import periodic
-from quizbank.site.costs import ARRIVAL, cost_of, line_of
+from quizbank.site.costs import ARRIVAL, Cost, cost_of, line_of
 from quizbank.site.http import whole_number
 from quizbank.site.lanes import LaneFull, Lanes
 from quizbank.site.views import NOT_SAVED
@@ -114,7 +114,7 @@ class Intake:
         try:
             # A static file goes in one piece, or a slow reader would hold up the hall's lane.
             if response.streaming and not environ["PATH_INFO"].startswith(settings.STATIC_URL):
-                return _stream(response, protocol.writer(status, headers), loop)
+                return self._stream(response, protocol.writer(status, headers), loop)
             content = response.getvalue()
             if environ[STATIC] and status == 200 and not settings.DEBUG:
                 self._static[environ[STATIC]] = headers, content
@@ -122,19 +122,21 @@ class Intake:
         finally:
             response.close()
 
+    def _stream(
+        self, chunks: Iterable[bytes], writer: Any, loop: asyncio.AbstractEventLoop
+    ) -> None:
+        async def send(chunk: bytes) -> None:
+            async with asyncio.timeout(LONGEST_STALL):
+                await writer.write_bytes(chunk)
 
-def _stream(chunks: Iterable[bytes], writer: Any, loop: asyncio.AbstractEventLoop) -> None:
-    async def send(chunk: bytes) -> None:
-        async with asyncio.timeout(LONGEST_STALL):
-            await writer.write_bytes(chunk)
-
-    with suppress(RSGIProtocolClosed, TimeoutError):  # the reader has gone
-        try:
-            for chunk in chunks:
-                asyncio.run_coroutine_threadsafe(send(chunk), loop).result()
-        except BaseException:
-            writer.abort()  # so that half a download does not look whole
-            raise
+        with suppress(RSGIProtocolClosed, TimeoutError):  # the reader has gone
+            try:
+                for chunk in chunks:
+                    asyncio.run_coroutine_threadsafe(send(chunk), loop).result()
+                    self._lanes.give_way(Cost.SLOW)
+            except BaseException:
+                writer.abort()  # so that half a download does not look whole
+                raise
 
 
 def _static_key(scope: Any) -> Hashable:

@@ -16,6 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+import uvloop
 from granian.constants import HTTPModes
 from granian.log import LogLevels
 from granian.server.embed.asyncio import Server
@@ -49,7 +50,14 @@ def serve(load: Callable[[], Any], host: str, port: int, workers: int) -> NoRetu
     signal.pthread_sigmask(signal.SIG_BLOCK, supervisor.SIGNALS)
     if is_replacement():
         _work(application, host, port, {signal.SIGTERM})
-    forked = [os.fork() or _work(application, host, port, {signal.SIGTERM}) for _ in range(workers)]
+    cores, forked = sorted(os.sched_getaffinity(0)), []
+    for number in range(workers):
+        if child := os.fork():
+            forked.append(child)
+            continue
+        if workers == len(cores):  # its threads hand the interpreter over sooner on one core
+            os.sched_setaffinity(0, {cores[number]})
+        _work(application, host, port, {signal.SIGTERM})
     script = [sys.executable, "-IS", supervisor.__file__, ",".join(map(str, forked))]
     os.execve(
         sys.executable,
@@ -91,7 +99,7 @@ def _work(application: Any, host: str, port: int, stops: set[signal.Signals]) ->
         signal.pthread_sigmask(signal.SIG_UNBLOCK, stops)
         await server.serve()
 
-    asyncio.run(run())
+    uvloop.run(run())
     # Once the lanes' threads have finished. A thread of granian can panic in the teardown.
     atexit.register(os._exit, 0)
     sys.exit()

@@ -16,7 +16,9 @@ Request = tuple[Callable[[], None], Future[None]]
 
 log = logging.getLogger(__name__)
 
-# More threads would only fight over the interpreter. A second lets others pass one that is slow.
+# Threads that run at once only fight over the interpreter. So those of a lane take turns, and
+# one passes another only when that has been slow.
+PASSING_AFTER = 0.02  # seconds
 THREADS = {
     Cost.SAVE: 2,
     Cost.HALL: 2,
@@ -30,7 +32,7 @@ LONG = (Cost.SLOW, Cost.OUTSIDE)
 MOST_WAITING = 4096  # in each lane
 # Seconds for which a request gives way. With no limit, one stuck lane would stop them all.
 FOR_SAVES = 1
-FOR_THE_HALL = 0.05
+FOR_THE_HALL = 0.25
 
 
 class LaneFull(Exception):
@@ -64,6 +66,7 @@ class Lanes:
             for cost, count in THREADS.items()
         }
         self._waiting = {cost: _Waiting() for cost in Cost}
+        self._turns = {cost: threading.Lock() for cost in Cost}
         self._lane_cleared = threading.Condition()
 
     def queue(self, cost: Cost, respond: Callable[[], None], line: str = "") -> Future[None]:
@@ -80,24 +83,30 @@ class Lanes:
         return answered
 
     def _serve_next(self, cost: Cost) -> None:
+        has_turn = self._turns[cost].acquire(timeout=PASSING_AFTER)
         respond, answered = self._take_next(cost)
         try:
             respond()
         except Exception:
             log.exception("A response could not be sent")
+        if has_turn:
+            self._turns[cost].release()
         answered.set_result(None)
         if cost not in LONG:
             traffic.leave()
 
     def _take_next(self, cost: Cost) -> Request:
+        with self._lane_cleared:
+            self.give_way(cost)
+            if cost in (Cost.SAVE, Cost.HALL) and self._waiting[cost].count == 1:
+                self._lane_cleared.notify_all()
+            return self._waiting[cost].take()
+
+    def give_way(self, cost: Cost) -> None:
         """Threads share the interpreter evenly, so on a full machine saves would fall behind."""
         saves, hall = self._waiting[Cost.SAVE], self._waiting[Cost.HALL]
-        own = self._waiting[cost]
         with self._lane_cleared:
-            if own not in (saves, hall):
+            if cost not in (Cost.SAVE, Cost.HALL):
                 self._lane_cleared.wait_for(lambda: not hall.count, FOR_THE_HALL)
-            if own is not saves:
+            if cost is not Cost.SAVE:
                 self._lane_cleared.wait_for(lambda: not saves.count, FOR_SAVES)
-            if own in (saves, hall) and own.count == 1:
-                self._lane_cleared.notify_all()
-            return own.take()

@@ -112,3 +112,15 @@ def test_a_crowd_at_one_quiz_does_not_hold_up_the_start_of_another(monkeypatch, 
     for request in requests:
         request.result(PATIENCE)
     assert served == [1, 2, 1, 2, 1]
+
+
+def test_a_lane_serves_one_request_at_a_time_until_that_is_slow(monkeypatch, go_on):
+    monkeypatch.setattr(lanes_module, "PASSING_AFTER", PATIENCE)
+    lanes, first, second = Lanes(), threading.Event(), threading.Event()
+    lanes.queue(Cost.PAGE, lambda: (first.set(), go_on.wait(PATIENCE)))
+    assert first.wait(PATIENCE)
+    lanes.queue(Cost.PAGE, second.set)
+    assert not second.wait(0.02)
+    monkeypatch.setattr(lanes_module, "PASSING_AFTER", 0.01)
+    lanes.queue(Cost.PAGE, lambda: None)
+    assert second.wait(PATIENCE)

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
+from django.urls import get_resolver
 
 from quizbank.accounts.first_run import setup_path
 from quizbank.operations.intake import Intake
@@ -90,6 +91,7 @@ def _apart(work: Callable[[], None]) -> None:
 def _load_site() -> Intake:
     # The command line turned the pool off, for its single connection.
     settings.DATABASES["default"]["OPTIONS"] |= environment.database(settings.DATA_DIR)["OPTIONS"]
+    get_resolver().reverse_dict  # noqa: B018 - imports every view, for the workers to share
     return Intake(get_wsgi_application())
 
 
