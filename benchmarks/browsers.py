@@ -138,6 +138,7 @@ class Browser:
     ) -> Reply:
         port = next(self._ports)
         cookies = "; ".join([f"{name}={value}" for name, value in self.cookies.items()])
+        headers += f"Sec-Fetch-Site: {'same-origin' if self._cached else 'none'}\r\n"
         if method == "POST":
             headers += f"Origin: http://127.0.0.1:{port}\r\nContent-Length: {len(body)}\r\n"
         request = (

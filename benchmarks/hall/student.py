@@ -20,11 +20,13 @@ SAVE_TIMEOUT = 10
 HEARTBEAT = 30
 LAST_LOOK = (3, 15)  # before the deadline, unless the server was reached within RECENT
 RECENT = 5
-COLLECTION_DELAY = (0.3, 2.3)
+LOOK_BEFORE_THE_END = (1, 7)  # of grace
+RESULTS_AFTER_THE_END = (0.1, 1.6)
+TICK = 0.25
 
 NEEDS_NO_READING = re.compile(r"-?\d+\.?\d*")
 VARIANTS = re.compile(rb'data-reading-url="/answers/(\d+)/')
-FOLDED = re.compile(rb'hx-get="(/quizzes/results/\d+/\d+/[^"]*)"')
+FOLDED = re.compile(rb'hx-get="(\d+/)"')
 
 
 @dataclass
@@ -45,9 +47,12 @@ class Student:
             await self.start(arrival)
             await self.save(time.time(), {})  # the page notes that the first question was seen
             await self.work(arrival)
-            collected = hall.closes + GRACE.seconds + self.rng.uniform(*COLLECTION_DELAY)
-            await until(collected)
-            await self.open_results(collected, hall.closes + GRACE.seconds)
+            grace_ends = hall.closes + GRACE.seconds
+            await until(look := grace_ends - self.rng.uniform(*LOOK_BEFORE_THE_END))
+            await self.save(look, {})
+            delay = self.rng.uniform(*RESULTS_AFTER_THE_END) + self.rng.uniform(0, TICK)
+            await until(grace_ends + delay)
+            await self.open_results(grace_ends)
 
     async def start(self, arrival: float) -> None:
         """The wait counts from when they ask for the quiz's page, with nothing in their cache."""
@@ -119,15 +124,13 @@ class Student:
         body = json.dumps({"changes": changes, "submit": False})
         return (await self.browser.post_json(url, body, seconds=SAVE_TIMEOUT)).content
 
-    async def open_results(self, due: float, grace_ends: float) -> None:
-        with self.hall.timing(due, "collection"):
-            if not json.loads(await self.send([]))["ended"]:
-                raise Failed(f"attempt {self.attempt_id} did not end")
+    async def open_results(self, grace_ends: float) -> None:
+        url = f"/quizzes/results/{self.attempt_id}/"
         with self.hall.timing(grace_ends, "results"):
-            page = await self.browser.open(f"/quizzes/results/{self.attempt_id}/")
+            page = await self.browser.open(url)
         folded = FOLDED.findall(page)
         if b"data-score" not in page or not folded:
             raise Failed(f"attempt {self.attempt_id} has no results")
         await until(time.time() + self.rng.uniform(5, 30))  # reading them
         with self.hall.timing(time.time(), "unfold"):
-            await self.browser.get(self.rng.choice(folded).decode())
+            await self.browser.get(url + self.rng.choice(folded).decode())

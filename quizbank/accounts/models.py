@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from quizbank.accounts.search import matching
+from quizbank.site.sql.loading import QuickToLoad
 
 NO_ADDRESS = "@no-address.invalid"  # ends the address of an account that has none of its own
 
@@ -32,7 +33,7 @@ class UserManager(BaseUserManager["User"]):
         return matching(self.all(), search, "name", "email")
 
 
-class User(AbstractBaseUser):
+class User(AbstractBaseUser, QuickToLoad):
     email = models.EmailField(unique=True)  # kept in lower case
     email_proved = models.BooleanField(default=False)  # see `proving`
     name = models.CharField(max_length=100)

@@ -15,6 +15,7 @@ from quizbank.bank.versions import Published, published
 from quizbank.courses.models import Course
 from quizbank.site.fields import FractionField, QuickJSONField
 from quizbank.site.memo import fresh_for
+from quizbank.site.sql.loading import QuickToLoad
 
 
 class Ruling(models.Model):
@@ -54,7 +55,7 @@ def _ruling_by_id() -> Callable[[int], Ruling]:
     return lru_cache(maxsize=2000)(lambda pk: Ruling.objects.get(pk=pk))
 
 
-class ServedVariant(models.Model):
+class ServedVariant(QuickToLoad):
     """A question as one student was given it: its samples, option order and keys.
 
     `version` and `record` are never rewritten. Rulings change how it is marked.
@@ -136,7 +137,7 @@ class AnswerQuerySet(models.QuerySet["Answer"]):
         return self.filter(replaced=False)
 
 
-class Answer(models.Model):
+class Answer(QuickToLoad):
     """The log: one row for each try at a part. A regrade adds a row and flags the old one."""
 
     variant = models.ForeignKey(ServedVariant, models.CASCADE, related_name="answers")
@@ -182,7 +183,7 @@ class Answer(models.Model):
         ]
 
 
-class Mastery(models.Model):
+class Mastery(QuickToLoad):
     """A student's `grading.mastery.Learner`. It can be rebuilt from their answers."""
 
     student = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="mastery")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from django.db.models import Q, TextField
@@ -19,6 +19,7 @@ from quizbank.homework.models import Homework, HomeworkDates
 from quizbank.homework.scoring import Earned, Result, Worksheet, earned_in, worksheets_of
 from quizbank.quizzes.models import Attempt, Item, Quiz, QuizDates
 from quizbank.quizzes.scoring import counted_attempt
+from quizbank.site.fields import exact
 
 DatesOf = Callable[[Assignment, int], Dates]
 
@@ -155,11 +156,8 @@ def _sittings(
     return found
 
 
-_exact = lru_cache(maxsize=4096)(Fraction)
-
-
 def _of_sittings(quiz: Quiz, out_of: Fraction, own: Sequence[Any]) -> Score:
-    sittings: Any = [_Sitting(n, s and _exact(s), _exact(o), r) for n, s, o, r in own]
+    sittings: Any = [_Sitting(n, s and exact(s), exact(o), r) for n, s, o, r in own]
     counted = counted_attempt(sittings, quiz.counting)
     if counted is None:
         return Score(None, out_of, counts=False)

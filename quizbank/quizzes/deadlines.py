@@ -14,6 +14,7 @@ from quizbank.courses.models import Course, Dates
 from quizbank.quizzes.models import Attempt, AttemptQuerySet, Quiz, QuizDates
 from quizbank.site.refusal import Refused
 from quizbank.site.sql.queries import by_ids
+from quizbank.site.sql.rows import holding
 
 
 def deadline_of(attempt: Attempt, closes_at: datetime | None) -> datetime | None:
@@ -106,16 +107,15 @@ def follow_places(sender: Course, now: datetime, **_: Any) -> None:
         follow_dates(quiz, now)
 
 
-@transaction.atomic
 def extend(attempt: Attempt, minutes: int, now: datetime) -> None:
-    attempt.refresh_from_db(from_queryset=Attempt.objects.select_for_update())
-    if not attempt.is_running(now) or attempt.stopped_at:
-        raise Refused("This attempt has ended. Reopen it instead.")
-    if attempt.deadline is None:
-        raise Refused("This attempt has no time limit.")
-    attempt.extension += minutes
-    closes_at = dates_of(attempt.quiz, attempt.student_id).closes_at if attempt.quiz else None
-    attempt.claim(extension=attempt.extension, deadline=deadline_of(attempt, closes_at))
+    with holding(attempt):
+        if not attempt.is_running(now) or attempt.stopped_at:
+            raise Refused("This attempt has ended. Reopen it instead.")
+        if attempt.deadline is None:
+            raise Refused("This attempt has no time limit.")
+        attempt.extension += minutes
+        closes_at = dates_of(attempt.quiz, attempt.student_id).closes_at if attempt.quiz else None
+        attempt.claim(extension=attempt.extension, deadline=deadline_of(attempt, closes_at))
 
 
 @transaction.atomic

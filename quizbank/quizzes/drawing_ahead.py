@@ -6,10 +6,12 @@ A paper is taken only by a start whose plan has the same digest, so any edit dis
 import hashlib
 import zlib
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import groupby
-from random import Random, SystemRandom
+from random import Random, SystemRandom, sample
 from time import monotonic
 from typing import Any
 
@@ -34,6 +36,10 @@ MOST_DISCARDED = 200
 _spent: dict[int, float] = defaultdict(float)
 
 
+class Taken(Exception):
+    """Another start got the paper first."""
+
+
 def digest_of(quiz: Quiz, plan: Plan) -> str:
     lines = [(slot, len(list(alike))) for slot, alike in groupby(plan.slots)]
     text = repr((lines, plan.gate_mode, plan.shuffled, quiz.marked_by))
@@ -51,20 +57,33 @@ def prepare(plan: Plan, scheme: str, rng: Random) -> ReadyPaper:
     return ReadyPaper(questions=questions, shown=zlib.compress(to_json(shown), 1))
 
 
-def take(quiz: Quiz, digest: str) -> ReadyPaper | None:
-    """Call this in the start's transaction, and then `give` the paper to the attempt."""
-    free = _free(quiz, digest).select_for_update(skip_locked=True)
-    for pk, questions in free.values_list("pk", "questions")[:1]:
-        return ReadyPaper(pk=pk, questions=questions)
-    return None
+def waiting_papers(quiz: Quiz, digest: str) -> Iterator[ReadyPaper]:
+    """They are read without a lock, so another start may still take one first."""
+    ids = _likely_free(quiz.pk, digest)
+    while True:
+        try:
+            paper = rows.fetch(ReadyPaper, ids.pop())
+        except IndexError:
+            if not (free := list(_free(quiz, digest).values_list("pk", flat=True))):
+                return
+            ids += sample(free, len(free))  # in a random order, so that servers seldom collide
+            continue
+        if paper and (paper.quiz_id, paper.plan) == (quiz.pk, digest):
+            yield paper
 
 
-def give(paper: ReadyPaper, attempt: Attempt) -> None:
-    """It now holds only the HTML, until the attempt ends."""
-    if paper.pk:
-        rows.update(paper, {"attempt_id": attempt.pk, "questions": []})
-    else:
-        rows.insert(ReadyPaper(attempt_id=attempt.pk, questions=[], shown=paper.shown))
+@lru_cache(maxsize=16)
+def _likely_free(_quiz_id: int, _digest: str) -> list[int]:
+    return []
+
+
+def give(paper: ReadyPaper, attempt: Attempt, variant_ids: list[int]) -> None:
+    """Call this in the start's transaction. The paper then serves the attempt's page."""
+    given = {"attempt_id": attempt.pk, "plan": "", "questions": variant_ids}
+    if paper.pk is None:
+        rows.insert(ReadyPaper(shown=paper.shown, **given))
+    elif not rows.update(paper, given, plan=paper.plan):
+        raise Taken
 
 
 @by_ids
@@ -72,9 +91,11 @@ def _given(attempt_id: int) -> QuerySet[ReadyPaper]:
     return ReadyPaper.objects.filter(attempt=attempt_id)
 
 
-def shown_for(attempt: Attempt) -> list[Shown] | None:
+def shown_for(attempt: Attempt) -> list[tuple[int, Shown]] | None:
+    """Each question with the id of its variant."""
     for paper in _given(attempt.pk):
-        return [Shown(*each) for each in from_json(zlib.decompress(paper.shown))]
+        shown = map(Shown._make, from_json(zlib.decompress(paper.shown)))
+        return list(zip(paper.questions, shown, strict=True))
     return None
 
 

@@ -1,10 +1,9 @@
 """What an instructor can do to an attempt that has ended: reopen it, or take its late saves."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 
 from quizbank.answers.log import LogUpdate
 from quizbank.answers.rows import logged_rows
@@ -14,6 +13,7 @@ from quizbank.quizzes.scoring import ScoreUpdate, score_all
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.sheet import Change, Sheet, merged, stamp_of, typed_in
 from quizbank.site.refusal import Refused
+from quizbank.site.sql.rows import holding
 
 
 def reopen(attempt: Attempt, minutes: int, now: datetime, *, despite_results: bool = False) -> None:
@@ -23,7 +23,7 @@ def reopen(attempt: Attempt, minutes: int, now: datetime, *, despite_results: bo
     their boxes, since the student could now type them anyway.
     """
     try:
-        with _holding(attempt):
+        with holding(attempt):
             if attempt.is_running(now):
                 raise Refused("This attempt is still running. Extend it instead.")
             if attempt.released_at and not despite_results:
@@ -57,7 +57,7 @@ def accept_late_saves(attempt: Attempt, now: datetime, only: Collection[int] | N
 
     Of two saves of one part, the one made later stands.
     """
-    with _holding(attempt):
+    with holding(attempt):
         waiting = attempt.late_saves.filter(accepted_at=None)
         late = list(waiting if only is None else waiting.filter(pk__in=only))
         sheet = merged(attempt.sheet, map(as_change, late))
@@ -88,11 +88,3 @@ def _released_sheet(attempt: Attempt, late: Iterable[LateSave]) -> Sheet | None:
         return None
     in_time = (as_change(each) for each in late if each.made_at <= attempt.released_at)
     return merged(attempt.released_sheet or attempt.sheet, in_time)
-
-
-@contextmanager
-def _holding(attempt: Attempt) -> Iterator[None]:
-    """A transaction in which `attempt` is fresh and locked, so that every claim succeeds."""
-    with transaction.atomic():
-        attempt.refresh_from_db(from_queryset=Attempt.objects.select_for_update())
-        yield

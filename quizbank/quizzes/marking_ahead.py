@@ -5,10 +5,8 @@ it was worked out from. Grading proper, with the log and mastery, follows when t
 """
 
 import random
-import time
 from contextlib import suppress
 from datetime import datetime, timedelta
-from fractions import Fraction
 
 from django.db import IntegrityError
 from django.db.models import F, QuerySet
@@ -22,21 +20,20 @@ from quizbank.quizzes.settling import questions_of
 from quizbank.quizzes.sheet import typed_in
 from quizbank.site.sql import rows
 from quizbank.site.sql.queries import by_ids
+from quizbank.site.traffic import traffic
 
 BEFORE_THE_END = timedelta(minutes=10)
-PIECE_SECONDS = 0.02
+ATTEMPTS_A_PIECE = 25
+
+Marks = tuple[str, str]  # a question's marks and its score, as exact text
 
 _waiting: list[int] = []  # ids of attempts, in a random order so that servers seldom overlap
 
 
-def marks_ahead(attempt: Attempt) -> list[tuple[Fraction, Fraction]] | None:
+def marks_ahead(attempt: Attempt) -> list[Marks] | None:
     """Each question's marks and score, if this attempt has been marked ahead."""
     held = rows.fetch(MarksAhead, attempt.pk)
-    if held is None:
-        return None
-    return [
-        (Fraction(marks), Fraction(score)) for _, marks, score in _mark(attempt, held).questions
-    ]
+    return held and [(marks, score) for _, marks, score in _mark(attempt, held).questions]
 
 
 def mark_some(now: datetime | None = None) -> bool:
@@ -49,8 +46,9 @@ def mark_some(now: datetime | None = None) -> bool:
         if done.exists():
             done.delete()
         return False
-    began, marked = time.monotonic(), list[MarksAhead]()
-    while _waiting and time.monotonic() - began < PIECE_SECONDS:
+    marked: list[MarksAhead] = []
+    while _waiting and len(marked) < ATTEMPTS_A_PIECE:
+        traffic.wait_for_lull()
         pk = _waiting.pop()
         attempt, held = rows.fetch(Attempt, pk), rows.fetch(MarksAhead, pk)
         if attempt and attempt.score is None and (not held or held.revision != attempt.revision):

@@ -129,6 +129,6 @@ def plan_of(quiz: Quiz) -> Plan:
     items = items_of(quiz.pk)
     versions, slots = versions_of(quiz, items), []
     for item in items:
-        slot = Slot(tuple(versions[item.pk]), Fraction(item.marks), item.part, item.pk)
+        slot = Slot(tuple(versions[item.pk]), item.marks, item.part, item.pk)
         slots += [slot] * item.count
     return Plan(tuple(slots), quiz.gate_mode, quiz.shuffled)

@@ -51,7 +51,8 @@ def is_closed_book(quiz: Quiz, minutes: int | None, deadline: datetime | None) -
 @by_ids
 def _unended(student_id: int) -> QuerySet[Attempt]:
     attempts = Attempt.objects.filter(student=student_id, ended_at=None).exclude(quiz=None)
-    return attempts.select_related("quiz")
+    closed_book = ("minutes", "deadline", "quiz__open_book", "quiz__is_exam")
+    return attempts.select_related("quiz").only("title", "ended_at", *closed_book)
 
 
 def pause(request: HttpRequest, about: Attempt | None = None) -> HttpResponse | None:

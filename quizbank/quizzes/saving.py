@@ -30,6 +30,8 @@ def save(attempt: Attempt, changes: Sequence[Change], now: datetime, submit: boo
         if attempt.claim(sheet=sheet, **(ending if submit else {})):
             return
         attempt.refresh_from_db()
+    if not changes:
+        return
     _keep_apart(attempt, changes, now)
     if not attempt.submitted and attempt.deadline and now <= attempt.deadline + GRACE:
         # It arrived in time, and the attempt was graded while it waited for its turn.
@@ -39,7 +41,7 @@ def save(attempt: Attempt, changes: Sequence[Change], now: datetime, submit: boo
 
 def _keep_apart(attempt: Attempt, changes: Sequence[Change], now: datetime) -> None:
     # Going back to the graded answer is news only after a late save has left it.
-    changed_late = set(attempt.late_saves.values_list("position", "part")) if changes else set()
+    changed_late = set(attempt.late_saves.values_list("position", "part"))
     late = [
         LateSave(
             attempt=attempt,

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from django.dispatch import Signal
-
 from quizbank import engine
 from quizbank.answers.log import OvertakenError
 from quizbank.answers.marks import Check, Outcome, outcome
@@ -15,11 +13,9 @@ from quizbank.answers.models import Ruling
 from quizbank.answers.rows import AnswerRow, Marked
 from quizbank.answers.worth import Worth
 from quizbank.quizzes.models import Attempt, Counting, Question
+from quizbank.quizzes.pins import rulings_in
 from quizbank.quizzes.sheet import typed_in
 from quizbank.site.sql import bulk
-
-# Sent inside the transaction, with the `attempts` that were graded, regraded or reopened.
-score_changed = Signal()
 
 
 def checks_of(attempt: Attempt, position: int) -> list[Check]:
@@ -65,7 +61,7 @@ def score_all(
     *,
     ended: bool = True,
 ) -> list[Scored]:
-    holding = list(Ruling.objects.filter(quizzes=attempt.quiz_id)) if attempt.quiz_id else []
+    holding = rulings_in(attempt.quiz_id) if attempt.quiz_id else []
     scored = []
     for question in questions:
         served = question.variant
@@ -98,12 +94,9 @@ class ScoreUpdate:
     def write(self) -> None:
         if not all(statement.run() for statement in self._statements):
             raise OvertakenError
-        changed = [attempt for attempt, new in self._claims if new["score"] != attempt.score]
         for attempt, new in self._claims:
             for name, value in new.items():
                 setattr(attempt, name, value)
-        if changed:
-            score_changed.send(Attempt, attempts=changed)
 
 
 def _total(attempt: Attempt, scored: Sequence[Scored]) -> Fraction | None:

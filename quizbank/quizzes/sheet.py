@@ -93,6 +93,10 @@ def typed_in(entry: dict[str, Any]) -> dict[str, str]:
     return {name: typed.strip() for name, (typed, _) in entry["answers"].items()}
 
 
+def is_answered(entry: dict[str, Any]) -> bool:
+    """Whether there is something in at least one of its parts."""
+    return any(typed_in(entry).values())
+
+
 def answered_count(sheet: Sheet) -> int:
-    """How many questions have something in at least one part."""
-    return sum(any(typed_in(entry).values()) for entry in sheet)
+    return sum(map(is_answered, sheet))

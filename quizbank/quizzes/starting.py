@@ -1,6 +1,7 @@
 """Starting an attempt, which fixes its variants and its time limit."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
@@ -14,13 +15,14 @@ from quizbank.accounts.models import User
 from quizbank.answers.models import ServedVariant
 from quizbank.courses.models import Dates, Membership
 from quizbank.quizzes.deadlines import dates_of, deadline_of, follow_dates
-from quizbank.quizzes.drawing_ahead import digest_of, give, prepare, take
+from quizbank.quizzes.drawing_ahead import Taken, digest_of, give, prepare, waiting_papers
 from quizbank.quizzes.models import GRACE, Attempt, Question, Quiz, ReadyPaper, Scheme
 from quizbank.quizzes.papers import Plan, ToStore, plan_of
 from quizbank.quizzes.pausing import note_sitting
 from quizbank.quizzes.releasing import closing_has_released
 from quizbank.quizzes.settling import settle
 from quizbank.quizzes.sheet import blank_entry
+from quizbank.site.fields import exact
 from quizbank.site.refusal import Refused
 from quizbank.site.sql import rows
 from quizbank.site.sql.queries import by_ids
@@ -92,9 +94,7 @@ def start(
     attempt.quiz, attempt.number = quiz, len(earlier) + 1
     attempt.browsers = [asked.browser] if asked.browser else []
     try:
-        plan = plan_of(quiz)
-        if not _store_with_a_waiting_paper(attempt, quiz, plan):
-            _store(attempt, prepare(plan, attempt.scheme, rng), quiz.course_id)
+        _store_with_a_paper(attempt, quiz, rng)
     except IntegrityError:  # a second click got there first
         return attempts_at(quiz.pk, student.pk)[-1]
     if dates_of(rows.fetch(Quiz, quiz.pk) or quiz, student.pk) != dates:  # changed meanwhile
@@ -181,17 +181,18 @@ def attempt_like(
     return attempt
 
 
-def _store_with_a_waiting_paper(attempt: Attempt, quiz: Quiz, plan: Plan) -> bool:
-    digest = digest_of(quiz, plan)
-    with transaction.atomic():
-        ready = take(quiz, digest)
-        return bool(ready and _store(attempt, ready, quiz.course_id))
+def _store_with_a_paper(attempt: Attempt, quiz: Quiz, rng: Random) -> Attempt:
+    plan = plan_of(quiz)
+    for ready in waiting_papers(quiz, digest_of(quiz, plan)):
+        with suppress(Taken):
+            return _store(attempt, ready, quiz.course_id)
+    return _store(attempt, prepare(plan, attempt.scheme, rng), quiz.course_id)
 
 
 def _store(attempt: Attempt, ready: ReadyPaper, course_id: int | None = None) -> Attempt:
     paper = [ToStore(*each) for each in ready.questions]
     questions = [
-        Question(position=position, item_id=each.item_id, marks=Fraction(each.marks))
+        Question(position=position, item_id=each.item_id, marks=exact(each.marks))
         for position, each in enumerate(paper)
     ]
     variants = [
@@ -209,10 +210,10 @@ def _store(attempt: Attempt, ready: ReadyPaper, course_id: int | None = None) ->
     attempt.sheet = [blank_entry(each.parts) for each in paper]
     with transaction.atomic():
         rows.insert(attempt)
-        give(ready, attempt)
         if attempt.quiz_id:
             note_sitting(attempt.student_id)
         rows.insert_all(ServedVariant, variants)
+        give(ready, attempt, [served.pk for served in variants])
         for question, served in zip(questions, variants, strict=True):
             question.attempt_id, question.variant_id = attempt.pk, served.pk
         rows.insert_all(Question, questions)

@@ -1,9 +1,12 @@
 from fractions import Fraction
+from functools import lru_cache
 from json import JSONDecoder, JSONEncoder
 from typing import Any
 
 from django.db import models
 from pydantic_core import from_json, to_json
+
+exact = lru_cache(maxsize=4096)(Fraction)  # marks take few values, and parsing one is slow
 
 
 class FractionField(models.Field):
@@ -13,13 +16,13 @@ class FractionField(models.Field):
         return "TextField"
 
     def from_db_value(self, value: str | None, *_: Any) -> Fraction | None:
-        return self.to_python(value)
+        return None if value is None else exact(value)
 
     def to_python(self, value: Any) -> Fraction | None:
         return None if value is None else Fraction(value)
 
     def get_prep_value(self, value: Any) -> str | None:
-        return None if value is None else str(Fraction(value))
+        return None if value is None else str(value if type(value) is Fraction else Fraction(value))
 
 
 class _QuickEncoder(JSONEncoder):

@@ -3,6 +3,8 @@
 Django's own templates, which make every page, take two and a half times as long over them.
 """
 
+from functools import lru_cache
+
 from django.conf import settings
 from django.utils.safestring import SafeString
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -23,3 +25,6 @@ _jinja.globals = {"url": path_to, "slot": filled}
 
 def fragment(name: str, **context: object) -> SafeString:
     return SafeString(_jinja.get_template(name).render(context))
+
+
+common_fragment = lru_cache(maxsize=2048)(fragment)  # for one whose context takes few values

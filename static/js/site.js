@@ -61,3 +61,15 @@ document.addEventListener("submit", (event) => {
     event.stopPropagation();
   }
 }, true);
+
+// A link to a piece of the page that is fetched on request opens it, from this page or from another.
+function openLinked() {
+  const link = [...document.querySelectorAll("a[hx-get]")].find(({ hash }) => hash && hash === location.hash);
+  if (link && document.querySelector(link.hash).hidden) link.click();
+}
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.matches(".reviewed")) target.focus({ preventScroll: true });
+});
+addEventListener("hashchange", openLinked);
+addEventListener("load", openLinked);

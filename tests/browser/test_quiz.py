@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 from random import Random
 from unittest.mock import Mock
 
@@ -240,6 +241,36 @@ def test_when_time_is_up_the_paper_locks_and_then_gives_way_to_the_review(page, 
     time_passes(minutes=31)
     page.context.set_offline(False)
     expect(page.get_by_text("Time ran out")).to_contain_text("with 1 of 3 answered")
+
+
+def run_out(page, paper):
+    """Leaves the page in its grace, with all saved."""
+    page.clock.install()
+    paper()
+    box(page).fill("41")
+    saved(page)
+    Attempt.objects.update(deadline=timezone.now())
+    page.clock.fast_forward("00:31")  # the next heartbeat brings that news
+    expect(box(page)).to_be_disabled()
+
+
+def test_after_a_look_during_the_grace_the_page_goes_straight_to_the_results(page, paper):
+    def as_if_running(route):
+        route.fulfill(json=route.fetch().json() | {"ended": False})
+
+    run_out(page, paper)
+    page.route("**/save", as_if_running)
+    time_passes(minutes=1)
+    page.clock.fast_forward(9_500)
+    expect(page.get_by_text("Time ran out")).to_contain_text("with 1 of 3 answered")
+
+
+def test_more_time_given_during_the_grace_unlocks_the_paper(page, paper):
+    run_out(page, paper)
+    Attempt.objects.update(deadline=timezone.now() + timedelta(minutes=5))
+    page.clock.fast_forward(9_500)
+    expect(box(page)).to_be_enabled()
+    expect(box(page)).to_have_value("41")
 
 
 def test_gate_mode_on_a_phone_with_the_keypad_and_the_calculator(

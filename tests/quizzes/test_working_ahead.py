@@ -1,14 +1,16 @@
 """Papers and marks that are worked out ahead are only a cache."""
 
 import re
+from copy import copy
 from datetime import timedelta
 from random import Random
 
 import pytest
 from django.utils import timezone
 
-from quizbank.answers.models import Answer
-from quizbank.quizzes import drawing_ahead, marking_ahead
+from quizbank.answers.models import Answer, ServedVariant
+from quizbank.courses.models import Membership
+from quizbank.quizzes import drawing_ahead, marking_ahead, starting
 from quizbank.quizzes.interventions import reopen
 from quizbank.quizzes.models import Attempt, MarksAhead, Quiz, ReadyPaper, Release
 from quizbank.quizzes.papers import Plan
@@ -18,7 +20,7 @@ from quizbank.quizzes.starting import start
 from quizbank.site.refusal import Refused
 from tests.quizzes.sitting import NOON, at, change, make_quiz, right_answers, sit
 from tests.regrading.repairing import repair
-from tests.support.cast import signed_in
+from tests.support.cast import make_user, signed_in
 
 
 def while_idle(job, now):
@@ -162,3 +164,42 @@ def test_reopening_while_the_results_load_gives_no_key(marked, student, monkeypa
 
     monkeypatch.setattr("quizbank.quizzes.results.marks_ahead", overtaken)
     assert signed_in(student).get(f"/quizzes/results/{marked.pk}/?all").status_code == 302
+
+
+def test_of_two_starts_that_read_the_same_paper_one_takes_another(
+    announced, student, classmate, monkeypatch
+):
+    def overtaken(quiz, digest):
+        monkeypatch.undo()
+        first, second = ReadyPaper.objects.all()
+        monkeypatch.setattr(starting, "waiting_papers", lambda *_: [copy(first)])
+        start(quiz, classmate, NOON, Random(1))
+        return [first, second]
+
+    monkeypatch.setattr(starting, "waiting_papers", overtaken)
+    start(announced, student, NOON, Random(1))
+    one, other = ([q.variant.record for q in questions_of(each)] for each in Attempt.objects.all())
+    assert (one != other, waiting(), ServedVariant.objects.count()) == (True, 0, 6)
+
+
+def test_the_first_results_of_a_hall_note_the_end_of_all_whose_time_is_up(marked, quiz, classmate):
+    also_over = start(quiz, classmate, marked.started_at, Random(2))
+    Membership.objects.create(course=quiz.course, user=(latecomer := make_user("Late")))
+    running = start(quiz, latecomer, timezone.now(), Random(3))
+    assert score_shown(marked) == "2"
+    noted = {each.pk: (each.ended_at, bool(each.released_at)) for each in Attempt.objects.all()}
+    assert noted == {
+        marked.pk: (marked.deadline, True),
+        also_over.pk: (also_over.deadline, True),
+        running.pk: (None, False),
+    }
+
+
+def test_scores_that_are_withheld_while_the_results_load_are_not_shown(marked, monkeypatch):
+    def overtaken(attempt):
+        Quiz.objects.update(show_scores=Release.HELD)
+        settle_some()
+        return marking_ahead.marks_ahead(attempt)
+
+    monkeypatch.setattr("quizbank.quizzes.results.marks_ahead", overtaken)
+    assert score_shown(marked) is None

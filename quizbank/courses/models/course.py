@@ -10,6 +10,7 @@ from django.utils import timezone
 from quizbank.accounts.models import Role, User
 from quizbank.courses.roles import GRANTED, INSTRUCTING, WHILE_ARCHIVED, Can, CourseRole
 from quizbank.site.fields import FractionField
+from quizbank.site.sql.loading import QuickToLoad
 
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like 0 or 1
 
@@ -36,7 +37,7 @@ class CourseQuerySet(models.QuerySet["Course"]):
         return self.filter(pk__in=Membership.objects.students().filter(user=user).values("course"))
 
 
-class Course(models.Model):
+class Course(QuickToLoad):
     name = models.CharField(max_length=120)
     join_code = models.CharField(max_length=10, unique=True, default=new_join_code)
     code_works = models.BooleanField(default=True)
@@ -93,7 +94,7 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
         return self.select_related("user").order_by(Lower("user__name"), "pk")
 
 
-class Membership(models.Model):
+class Membership(QuickToLoad):
     """A person's place in a course. Removal keeps the row, and so their work."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="memberships")

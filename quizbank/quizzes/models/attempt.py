@@ -10,6 +10,7 @@ from quizbank.accounts.models import User
 from quizbank.quizzes.models.quiz import Quiz, Scheme
 from quizbank.site.fields import FractionField, QuickJSONField
 from quizbank.site.sql import rows
+from quizbank.site.sql.loading import QuickToLoad
 
 GRACE = timedelta(seconds=10)  # after the deadline, for saves that were on their way
 
@@ -32,7 +33,7 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
         return self.filter(Q(ended_at__isnull=False) | Q(deadline__lt=now - GRACE), score=None)
 
 
-class Attempt(models.Model):
+class Attempt(QuickToLoad):
     """One sitting: of a course's quiz, of a student's own practice quiz, or of a preview.
 
     It runs, ends, is graded and is released, in that order. A preview has no `quiz`, so

@@ -7,12 +7,13 @@ from quizbank.answers.models import ServedVariant
 from quizbank.quizzes.models.attempt import Attempt
 from quizbank.quizzes.models.quiz import Item
 from quizbank.site.fields import FractionField
+from quizbank.site.sql.loading import QuickToLoad
 
 # Of a `Question`: the template that marks it, which is a copy once one has corrected it.
 MARKING_TEMPLATE = Coalesce("variant__rekeyed_to__template", "variant__version__template")
 
 
-class Question(models.Model):
+class Question(QuickToLoad):
     """One question of an attempt. Once it is graded, its answers are its variant's in the log."""
 
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="questions")

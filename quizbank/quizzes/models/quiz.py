@@ -8,6 +8,7 @@ from quizbank.answers.worth import Scheme as Scheme
 from quizbank.bank.models import Template, Topic
 from quizbank.courses.models import Course, Dates, OtherDates
 from quizbank.site.fields import FractionField
+from quizbank.site.sql.loading import QuickToLoad
 
 MOST_QUESTIONS = 100
 
@@ -24,7 +25,7 @@ class Release(models.TextChoices):
     HELD = "held", "When the instructor releases them"
 
 
-class Quiz(models.Model):
+class Quiz(QuickToLoad):
     """A course's quiz. An attempt copies what it needs, so all of this may be edited at any time.
 
     Attempts that have started keep their questions, marking scheme and time limit.
@@ -77,7 +78,7 @@ class QuizDates(OtherDates):
     work = models.ForeignKey(Quiz, models.CASCADE, related_name="other_dates")
 
 
-class Item(models.Model):
+class Item(QuickToLoad):
     """A line of a quiz: a named template, or else a pool of those that match every filter set."""
 
     quiz = models.ForeignKey(Quiz, models.CASCADE, related_name="items")

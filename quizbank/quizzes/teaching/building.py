@@ -23,6 +23,7 @@ from quizbank.quizzes.releasing import release_due
 from quizbank.quizzes.teaching.lines import QuizLine, Totals, lines_of
 from quizbank.quizzes.teaching.readiness import Finding, faults
 from quizbank.site.refusal import Refused
+from quizbank.site.sql.rows import holding
 
 # Solutions wait for the instructor, so that nobody can pass them on. Both are closed book.
 PRESETS: dict[str, dict[str, object]] = {
@@ -95,7 +96,7 @@ def _salt(quiz: Quiz) -> str:
 
 def move(quiz: Quiz, item_id: int, step: int) -> None:
     """Move an item `step` places down the list, or as far as it will go."""
-    with _holding(quiz):
+    with holding(quiz):
         items = list(quiz.items.all())
         was = items.index(_item(quiz, item_id))
         items.insert(max(was + step, 0), items.pop(was))
@@ -125,7 +126,7 @@ def publish(quiz: Quiz, now: datetime, rng: Random) -> None:
     if all_closed(quiz, now) and not quiz.attempts.exists():
         raise Refused("The closing time has passed, so nobody could sit it. Change the settings.")
     plan_of(quiz).draw(rng)  # the proof that a paper can be made
-    with _holding(quiz):
+    with holding(quiz):
         _refuse_faults(quiz, now)  # a colleague may have edited it during the draw
         quiz.published = True
         quiz.save(update_fields=["published"])
@@ -144,7 +145,7 @@ def update_from_bank(quiz: Quiz, now: datetime) -> list[QuizLine]:
 
 def unpublish(quiz: Quiz) -> None:
     """Unless someone has sat it, it is a draft like any other, and follows the bank."""
-    with _holding(quiz):
+    with holding(quiz):
         quiz.published = False
         quiz.save(update_fields=["published"])
         if not quiz.attempts.exists():
@@ -176,7 +177,7 @@ def duplicate(quiz: Quiz, course: Course, now: datetime) -> Quiz:
 
 
 def delete(quiz: Quiz) -> None:
-    with _holding(quiz):
+    with holding(quiz):
         if quiz.attempts.exists():
             raise Refused("Students have sat this quiz, so it stays. Unpublish it to hide it.")
         ServedVariant.objects.filter(question__attempt__preview_of=quiz).delete()
@@ -208,19 +209,11 @@ def _pin(quiz: Quiz) -> None:
 
 
 @contextmanager
-def _holding(quiz: Quiz) -> Iterator[None]:
-    """A transaction in which `quiz` is fresh, and nobody else edits it."""
-    with transaction.atomic():
-        quiz.refresh_from_db(from_queryset=Quiz.objects.select_for_update())
-        yield
-
-
-@contextmanager
 def _editing(quiz: Quiz, now: datetime) -> Iterator[None]:
     """Faults that were there before, as when a pool's templates retire, do not block the repair."""
     before = _faults(quiz, now) if quiz.published else []
     try:
-        with _holding(quiz):
+        with holding(quiz):
             yield
             if Totals.of(list(quiz.items.all())).questions > MOST_QUESTIONS:
                 raise Refused(f"A quiz can have at most {MOST_QUESTIONS} questions.")

@@ -4,7 +4,7 @@ from random import SystemRandom
 
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
@@ -24,6 +24,7 @@ from quizbank.quizzes.views.self_made import OFFERS
 from quizbank.quizzes.watching import browser_of
 from quizbank.site.costs import Cost, arrival, cost
 from quizbank.site.http import page_of
+from quizbank.site.paths import path_to
 from quizbank.site.refusal import Refused
 from quizbank.site.sql.queries import by_ids
 
@@ -94,4 +95,4 @@ def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("quizzes:quiz", quiz.pk)
-    return redirect("quizzes:attempt", attempt.pk)
+    return HttpResponseRedirect(path_to("quizzes:attempt", attempt.pk))

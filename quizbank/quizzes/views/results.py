@@ -1,12 +1,15 @@
 """An attempt that has ended: its review, and what a student can do from there."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_GET, require_POST
 
 from quizbank.accounts.access import SignedInRequest
@@ -14,15 +17,15 @@ from quizbank.bank.catalogue import catalogue_for
 from quizbank.courses.access import taught_course
 from quizbank.courses.roles import Can
 from quizbank.quizzes.interventions import accept_late_saves
-from quizbank.quizzes.models import GRACE, Attempt, LateSave
-from quizbank.quizzes.results import Results, results_of
+from quizbank.quizzes.models import GRACE, Attempt, LateSave, Question
+from quizbank.quizzes.results import Results, Tile, results_of
 from quizbank.quizzes.review import Reviewed, by_topic, marks_lost, reviewed_questions
 from quizbank.quizzes.self_made import second_go
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.quizzes.sheet import answered_count, is_overtaken
 from quizbank.quizzes.views.self_made import start_practice
 from quizbank.site.costs import Cost, cost
-from quizbank.site.fragments import fragment
+from quizbank.site.fragments import common_fragment
 from quizbank.site.sql.queries import by_ids
 
 
@@ -65,23 +68,37 @@ def review(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     }
     if results.tiles:
         whole, opened = "all" in request.GET, []
-        if whole or (attempt.score is not None and _has_rulings(attempt)):
+        if whole or (attempt.score is not None and _ruled_on(attempt.pk)):
             opened = [q for q in questions_of(attempt) if whole or q.variant.ruling_ids]
         rows = reviewed_questions(attempt, opened, solutions=results.solutions) if opened else []
         context |= _breakdown(rows) if whole else {"rows": rows}
-        by_position = {row.question.position: row for row in rows}
-        context["places"] = [by_position.get(place) for place in range(len(results.tiles))]
-        context["tiles"] = fragment(
-            "quizzes/tiles.jinja",
-            attempt_id=attempt.pk,
-            tiles=results.tiles,
-            opened={question.number for question in opened},
-        )
+        context |= _questions(request, context, results.tiles, rows)
     return render(request, "quizzes/review.html", context)
 
 
-def _has_rulings(attempt: Attempt) -> bool:
-    return any(attempt.questions.values_list("variant__ruling_ids", flat=True))
+def _questions(
+    request: SignedInRequest, context: dict[str, Any], tiles: Sequence[Tile], rows: list[Reviewed]
+) -> dict[str, SafeString]:
+    """A hall's pages share nearly all of this, so it is put together from kept pieces."""
+    opened = {
+        row.question.number: render_to_string(
+            "quizzes/reviewed.html", context | {"row": row}, request
+        )
+        for row in rows
+    }
+    links, places = [], []
+    for number, tile in enumerate(tiles, 1):
+        shown = opened.get(number)
+        links.append(
+            common_fragment("quizzes/tile.jinja", tile=tile, number=number, opened=bool(shown))
+        )
+        places.append(shown or common_fragment("quizzes/folded.jinja", number=number))
+    return {"tiles": SafeString("".join(links)), "questions": SafeString("".join(places))}
+
+
+@by_ids
+def _ruled_on(attempt_id: int) -> QuerySet[Question]:
+    return Question.objects.filter(attempt=attempt_id, variant__ruling_ids__isnull=False).only("pk")
 
 
 def _still_late(attempt: Attempt) -> list[tuple[LateSave, str]]:

@@ -5,13 +5,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import to_json
 
 from quizbank.accounts.access import SignedInRequest
 from quizbank.quizzes import drawing_ahead, saving, watching
@@ -23,6 +23,7 @@ from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
 from quizbank.site.costs import Cost, arrival, cost
 from quizbank.site.fragments import fragment
 from quizbank.site.http import plain_text
+from quizbank.site.paths import path_to
 from quizbank.site.refusal import Refused
 from quizbank.site.sql import rows
 
@@ -59,8 +60,8 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
         "setup": {
             "attempt": attempt.pk,
             "user": request.user.pk,
-            "saveUrl": reverse("quizzes:save", args=[attempt.pk]),
-            "reviewUrl": reverse("quizzes:review", args=[attempt.pk]),
+            "saveUrl": path_to("quizzes:save", attempt.pk),
+            "reviewUrl": path_to("quizzes:review", attempt.pk),
             "graceMs": 1000 * GRACE.seconds,
             "longestAnswer": LONGEST_ANSWER,
             "countsLeaving": bool(quiz and quiz.is_exam),
@@ -76,7 +77,7 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 def _shown(attempt: Attempt) -> list[tuple[int, Shown]]:
     """Each question with the id of its variant."""
     if ready := drawing_ahead.shown_for(attempt):
-        return list(zip(attempt.questions.values_list("variant", flat=True), ready, strict=True))
+        return ready
     scheme, gate_mode = attempt.scheme, attempt.gate_mode
     return [
         (q.variant_id, Shown.of(q.variant.as_served(), q.number, q.marks, scheme, gate_mode))
@@ -97,7 +98,7 @@ def worker(request: HttpRequest) -> HttpResponse:
 def save(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     """Status 200 means that every change is committed. With no changes it is only a read."""
     now = arrival(request)
-    if request.headers.get("X-Quiz-Student", str(request.user.pk)) != str(request.user.pk):
+    if request.META.get("HTTP_X_QUIZ_STUDENT", str(request.user.pk)) != str(request.user.pk):
         # Not 404, which tells a browser that the attempt is gone and its answers may be dropped.
         return plain_text("Someone else is signed in on this browser.", 401)
     attempt = _own_attempt(request, attempt_id)
@@ -110,8 +111,8 @@ def save(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     except Refused as refusal:
         return plain_text(str(refusal), 400)
     except saving.AheadOfTheClock:
-        return JsonResponse(_state(attempt, now), status=409)
-    return JsonResponse(_state(attempt, now))
+        return HttpResponse(to_json(_state(attempt, now)), "application/json", 409)
+    return HttpResponse(to_json(_state(attempt, now)), "application/json")
 
 
 def _state(attempt: Attempt, arrived: datetime) -> dict[str, Any]:

@@ -4,10 +4,11 @@ The ORM spends about eight times as long building such a statement as the databa
 it. These know no relations: set a foreign key's `_id`, or give it a row that is already saved.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS
+from django.db import DEFAULT_DB_ALIAS, transaction
 from django.db.models import Model
 
 from quizbank.site.batching import batched
@@ -71,3 +72,11 @@ def update(row: Model, changes: Mapping[str, Any], **expected: Any) -> bool:
 def claim(row: Any, **changes: Any) -> bool:
     """Write to a row that has a `revision`, unless someone else has since `row` was read."""
     return update(row, {**changes, "revision": row.revision + 1}, revision=row.revision)
+
+
+@contextmanager
+def holding(row: Model) -> Iterator[None]:
+    """A transaction in which `row` is fresh and locked, so that every claim succeeds."""
+    with transaction.atomic():
+        row.refresh_from_db(from_queryset=type(row)._default_manager.select_for_update())
+        yield

@@ -3,10 +3,10 @@
 import re
 from datetime import UTC, datetime
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 from django import template
-from django.templatetags.static import static
+from django.templatetags import static as static_files
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
@@ -15,6 +15,7 @@ from quizbank.site.slots import filled
 
 register = template.Library()
 register.simple_tag(path_to, name="url")  # in place of Django's own, which is slower
+static = register.simple_tag(cache(static_files.static), name="static")
 
 
 @register.filter
@@ -34,6 +35,7 @@ def minus(text: object) -> str:
 
 
 @register.filter
+@lru_cache(maxsize=1024)
 def marks(value: Fraction | float) -> str:
     """At most two decimals, with a true minus sign."""
     return minus(f"{float(value):z.2f}".rstrip("0").rstrip("."))

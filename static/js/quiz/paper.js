@@ -7,7 +7,9 @@ import { Saver } from "./saver.js";
 import { showSaving, showTime } from "./status.js";
 
 const TICK_MS = 250;
-const COLLECTION_SPREAD_MS = 2000; // so that a whole hall does not ask for its results at once
+// Both are spread, so that a whole hall does not ask at once.
+const LOOK_BEFORE_THE_END_MS = 1000 + 6000 * Math.random(); // of grace
+const RESULTS_AFTER_THE_END_MS = 100 + 1500 * Math.random();
 const SHORTCUTS = ["KeyN", "KeyP", "KeyM"]; // with Alt
 
 const html = snapshot();
@@ -106,13 +108,21 @@ function tick() {
     if (work.waiting) saver.sendIn(0);
   }
   inputs.disabled = timeIsUp;
-  // Only the server ends an attempt, since it alone knows of an extension.
-  if (timeIsUp && !saver.trouble) saver.sendIn(Math.max(0, left + setup.graceMs) + collectionDelay);
+  if (timeIsUp && !saver.trouble) collect(left + setup.graceMs);
   if (!timeIsUp && !document.hidden) spentMs += Math.min(elapsed, 4 * TICK_MS);
   if (spentMs >= 1000) {
     spentMs -= 1000;
     saver.change(work.position, (entry) => { entry.seconds += 1; });
   }
+}
+
+// A last look during the grace brings any extension, and shows that the results can be reached.
+// Should more time be given after it, the results lead back here.
+function collect(graceLeft) {
+  const untilLook = graceLeft - LOOK_BEFORE_THE_END_MS;
+  const hasLooked = saver.msSinceReached < Math.min(-untilLook, setup.graceMs);
+  if (!hasLooked || work.waiting) saver.sendIn(untilLook);
+  else if (graceLeft <= -RESULTS_AFTER_THE_END_MS && navigator.onLine) saver.end();
 }
 
 // Switching tab both blurs and hides the page, which is one leaving.
@@ -127,7 +137,6 @@ function countLeaving() {
   document.addEventListener("visibilitychange", () => setAway(document.hidden), true); // before the parting save
 }
 
-const collectionDelay = 300 + Math.random() * COLLECTION_SPREAD_MS;
 let keeping = false;
 
 saver.addEventListener("change", render);

@@ -36,7 +36,7 @@ export class Saver extends EventTarget {
     }
 
     addEventListener("online", () => this.sendIn(0));
-    addEventListener("focus", () => this.sendIn(this.trouble || this.work.waiting ? 0 : this.#reachedAt + RECENT_MS - performance.now()));
+    addEventListener("focus", () => this.sendIn(this.trouble || this.work.waiting ? 0 : RECENT_MS - this.msSinceReached));
     addEventListener("pagehide", () => this.#sendParting());
     document.addEventListener("visibilitychange", () => (document.hidden ? this.#sendParting() : this.sendIn(0)));
     addEventListener("storage", ({ key, newValue }) => {
@@ -52,6 +52,10 @@ export class Saver extends EventTarget {
 
   get msLeft() {
     return (this.work.deadline ?? Infinity) - this.clock.now();
+  }
+
+  get msSinceReached() {
+    return performance.now() - this.#reachedAt;
   }
 
   // `edit` gets the question's entry, and a function that stamps a new value for one of its cells.
@@ -73,6 +77,11 @@ export class Saver extends EventTarget {
   submit(wanted) {
     this.submitting = wanted;
     if (wanted) this.sendIn(0);
+    this.#announce();
+  }
+
+  end() {
+    this.ended = true;
     this.#announce();
   }
 
