@@ -5,7 +5,9 @@ import shutil
 
 import pytest
 from django.conf import settings
+from django.test.testcases import QuietWSGIRequestHandler
 from playwright.sync_api import expect
+from pytest_django.live_server_helper import LiveServer
 
 from tests.support.cast import signed_in
 
@@ -33,6 +35,17 @@ def require_program(path, name):
 def browser_type_launch_args(browser_type_launch_args):
     require_program(CHROMIUM, "Chromium")
     return {**browser_type_launch_args, "executable_path": CHROMIUM, "args": QUIET_FLAGS}
+
+
+@pytest.fixture(scope="session")
+def live_server():
+    """pytest-django's would serve static files itself, and let the browser keep none of them."""
+    QuietWSGIRequestHandler.disable_nagle_algorithm = True  # or each reply waits 40 ms
+    server = LiveServer("localhost", start=False)
+    server.thread.static_handler = lambda site: site
+    server.start()
+    yield server
+    server.stop()
 
 
 @pytest.fixture
