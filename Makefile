@@ -10,9 +10,11 @@ run: .venv/.runtime
 demo: .venv/.runtime
 	$(BIN)/python -m quizbank.demo --port $(PORT)
 
-# The browser and database tests come first, so in large chunks one worker would get nearly all.
+# The tests start many processes, each of which would otherwise compile the source again.
+test: export PYTHONDONTWRITEBYTECODE =
+# The long tests come first, so in large chunks one worker would get nearly all.
 test: setup
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --maxschedchunk 10
+	$(BIN)/pytest --numprocesses auto --maxprocesses 5 --maxschedchunk 10
 
 lint: setup
 	$(BIN)/ruff check

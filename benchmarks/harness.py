@@ -70,7 +70,10 @@ def open_site() -> None:
 
 
 def free_port() -> int:
+    """A closed connection holds it for a minute, against all but a server that asks for it."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
+        with socket.create_connection(probe.getsockname()):
+            probe.accept()[0].close()
         return int(probe.getsockname()[1])
 
 

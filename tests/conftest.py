@@ -1,9 +1,13 @@
 import gc
+import os
+import sys
 
 import hypothesis
 import pytest
+from django.contrib.contenttypes.management import create_contenttypes
 from django.core.management import call_command
 from django.db import connections
+from django.db.models.signals import post_migrate
 
 from quizbank.bank.versions import published
 from quizbank.site import memo, throttle
@@ -17,10 +21,22 @@ pytest_plugins = [
     "tests.support.full_site",
     "tests.support.lms",
     "tests.support.smtp",
+    "tests.support.walker",
 ]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test of a page or a server spends much time waiting."""
+    return len(os.sched_getaffinity(0)) + 1 if sys.platform == "linux" else None
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The long tests go first, or one worker would be left with them at the end."""
+    items.sort(key=lambda it: "own_site" not in it.keywords and "page" not in it.fixturenames)
 
 
 def pytest_collection_finish():
@@ -33,6 +49,9 @@ def pytest_collection_finish():
 def django_db_setup(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
         call_command("migrate", fake=True, verbosity=0)
+    # Nothing uses these, and Django would make them again whenever it has emptied the database.
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    post_migrate.disconnect(create_contenttypes)
 
 
 @pytest.fixture(autouse=True)

@@ -21,3 +21,4 @@ DATABASES["default"]["TEST"] = {"MIGRATE": False}  # from the models, as a new s
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, as in production, so that threads have connections and locks of their own.
     DATABASES["default"]["TEST"]["NAME"] = DATA_DIR / "test.sqlite3"
+    DATABASES["default"]["OPTIONS"]["init_command"] += ";PRAGMA synchronous=OFF"

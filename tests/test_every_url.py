@@ -1,15 +1,9 @@
 """The site as one thing: every URL of tests/support/routes, as everyone, and with bad input."""
 
 import re
-from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import dataclass, replace
-from http.cookies import SimpleCookie
+from dataclasses import replace
 
-import pytest
-from django.db import connection, transaction
 from django.db.models import Model
-from django.test import Client
 from django.urls import get_resolver, resolve, reverse
 from django.utils import timezone
 
@@ -22,7 +16,6 @@ from quizbank.quizzes.releasing import release
 from quizbank.quizzes.saving import save
 from quizbank.quizzes.settling import questions_of, settle
 from quizbank.regrading import reports
-from quizbank.site import memo, throttle
 from tests.quizzes.sitting import change, make_quiz, right_answers, sit
 from tests.regrading.repairing import preview, repair
 from tests.support.bank import CHAIN, PRODUCT
@@ -40,12 +33,9 @@ from tests.support.routes.route import (
     fetch,
     page,
     patterns_in,
-    plain,
 )
+from tests.support.walker import undone
 
-WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)")
-# Sessions, totals that derive from the log, and notes of what a student has now seen.
-HOUSEKEEPING = re.compile(r'django_session|dashboards_digest|SET "(reply_read|browsers)"')
 MASTHEAD = re.compile(r'<header class="masthead">.*?</header>', re.DOTALL)
 JUNK = ["", "9" * 30, "a\0b", "٣²", "x" * 6000]
 QUERY_NAMES = [
@@ -55,75 +45,6 @@ QUERY_NAMES = [
 ]
 LEAVE_AN_ARCHIVE_ALONE = ("teaching:preview", "gradebook:copy")  # though they store something
 PRIVATE = re.compile(r"Week \d|Tripled|Drafted")  # the course's quizzes and unshared templates
-
-
-@dataclass(frozen=True)
-class Reply:
-    status: int
-    location: str
-    text: str
-    is_html: bool
-    writes: list[str]
-    caching: str
-
-    @property
-    def refused(self):
-        return self.status in (403, 404) or self.location.startswith(reverse("accounts:sign-in"))
-
-
-@contextmanager
-def undone():
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
-
-
-class Walker:
-    """Sends requests as anyone, and undoes each, so that all of them meet the same site."""
-
-    def __init__(self, site):
-        self.client = Client(raise_request_exception=False)
-        self.cookies = {who: signed_in(getattr(site, who)).cookies for who in SIGNED_IN}
-
-    def send(self, who, method, route):
-        self.client.cookies = deepcopy(self.cookies.get(who, SimpleCookie()))
-        throttle.forget_all()
-        writes = []
-
-        def watch(execute, sql, params, many, context):
-            assert "\\x00" not in repr([p for p in params or () if isinstance(p, str)]), (
-                "PostgreSQL refuses a NUL"
-            )
-            result = execute(sql, params, many, context)
-            is_write = WRITE.match(sql) and not HOUSEKEEPING.search(sql)
-            if is_write and (context["cursor"].rowcount or "RETURNING" in sql):
-                writes.append(sql[:50])
-            return result
-
-        with undone(), connection.execute_wrapper(watch):
-            response = self._request(method, route)
-            text = response.getvalue().decode(errors="replace")
-        if writes:
-            memo.forget_all()
-        if response.exc_info:
-            sent = f"{method} {route.url:.150} {route.post!r:.150} as {who}"
-            raise AssertionError(f"{sent}: {response.exc_info[1]!r}")
-        is_html = response.get("Content-Type", "").startswith("text/html")
-        location, caching = response.get("Location", ""), response.get("Cache-Control", "")
-        return Reply(response.status_code, location, text, is_html, writes, caching)
-
-    def _request(self, method, route):
-        if method == "GET":
-            return self.client.get(route.url)
-        if isinstance(route.post, str):
-            return self.client.post(route.url, route.post, "application/json")
-        return self.client.post(route.url, {k: plain(v) for k, v in (route.post or {}).items()})
-
-
-@pytest.fixture
-def walker(site, caplog):
-    caplog.set_level("ERROR", "django.request")  # or each refusal is logged
-    return Walker(site)
 
 
 def methods_of(route):

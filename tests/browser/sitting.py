@@ -27,6 +27,15 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def keep_taps_close(page):
+    """However slow this machine is, they are 150 ms apart by `window.now`."""
+    page.evaluate("""() => {
+        window.now = 1000;
+        addEventListener("pointerdown", () => { window.now += 150; });
+        Object.defineProperty(Event.prototype, "timeStamp", { get: () => window.now });
+    }""")
+
+
 def saved(page):
     """What the server holds once the page says that it is saved."""
     expect(page.locator("#saved")).to_have_text("Saved")

@@ -16,9 +16,7 @@ def test_from_a_phone_a_cell_leads_to_its_variant_and_a_task_to_a_question(
     page.set_viewport_size({"width": 360, "height": 740})
 
     visit(f"/courses/{course.pk}/dashboard/", instructor)
-    expect(page.get_by_role("link", name="250", exact=True)).to_be_visible(
-        timeout=15_000
-    )  # it caught up
+    expect(page.get_by_role("link", name="250", exact=True)).to_be_visible()  # it caught up
     page.get_by_role("link", name="Heat map").click()
     page.get_by_label("Name or address").fill("02")
     page.get_by_role("button", name="Apply").click()

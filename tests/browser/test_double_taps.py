@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.sitting import keep_taps_close, wait_until
+
 PAGE = """<!doctype html><meta name="viewport" content="width=device-width">
 <script src="/static/django_htmx/htmx-2.min.js"></script>
 <script type="module" src="/static/js/once.js"></script>
@@ -37,12 +39,7 @@ def sent(visit, page):
     page.route("**/sent/*", note)
     page.route("**/taps", lambda route: route.fulfill(body=PAGE, content_type="text/html"))
     visit("/taps")
-    # However slow this machine is, the taps are 150 ms apart.
-    page.evaluate("""() => {
-        window.now = 1000;
-        addEventListener("pointerdown", () => { window.now += 150; });
-        Object.defineProperty(Event.prototype, "timeStamp", { get: () => window.now });
-    }""")
+    keep_taps_close(page)
     return posts
 
 
@@ -72,6 +69,7 @@ def test_a_second_tap_does_nothing_but_where_repeating_is_meant(page, sent, twic
     twice("Add")
     twice("Finish")
     expect(page.get_by_role("dialog")).to_be_visible()
+    wait_until(page, lambda: sent)
     assert (page.title(), len(sent)) == ("", 1)
     page.evaluate("window.now += 1000")
     page.get_by_text("Submit").click()

@@ -1,10 +1,20 @@
-"""Every page of the full site on a phone: accessible in light and dark, quiet, and no wider."""
+"""Every page as each role sees it on a phone: accessible in light and dark, quiet, and no wider."""
+
+import re
+from types import SimpleNamespace
 
 from axe_playwright_python.base import AXE_SCRIPT
 
 from tests.support.routes import routes_of
 
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+ROLES = ("signed out", "student", "assistant", "instructor", "administrator")
+NO_SUCH_PAGE = "/no-such-page/"
+MENU = re.compile(r'<header class="masthead">.*?</header>|<nav\b.*?</nav>', re.DOTALL)
+TAG = re.compile(r"<[^>]+>")
+PERSONAL = re.compile(
+    r'<(math|svg)\b.*?</\1>| (value|href|action|style|hx-\w+|data-[\w-]+)="[^"]*"', re.DOTALL
+)
+ALL_RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 OF_COLOUR = ["color-contrast", "link-in-text-block"]
 VIOLATIONS = """async (runOnly) => {
   const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
@@ -26,20 +36,36 @@ SPLIT_WORDS = """() => {
 OVERHANG = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
-def pages_of(site):
-    """Each address with the first person who may open it, and some that others see differently."""
-    pages = [(r.url, r.who[0]) for r in routes_of(site) if r.get == "page" and r.who]
-    return [
-        *pages,
-        ("/courses/", "instructor"),
-        (f"/courses/{site.course.pk}/", "instructor"),
-        (f"/courses/join/{site.course.shown_code}/", "outsider"),
-        (f"/invitation/{site.invitation.token}/", "outsider"),
-        (f"/quizzes/results/{site.ended.pk}/", "instructor"),
-        ("/account/delete/", "instructor"),
-        ("/reports/received/", "administrator"),
-        ("/no-such-page/", "student"),
-    ]
+def views_of(site):
+    """Each address with everyone who may open it. `heir` teaches the course without owning it."""
+    for route in routes_of(site):
+        if route.get == "page" and route.who:
+            others = [who for who in ROLES if who in route.who and who != route.who[0]]
+            for who in (route.who[0], *others, *["heir"] * ("instructor" in route.who)):
+                yield route.url, who
+    yield f"/courses/join/{site.course.shown_code}/", "outsider"
+    yield f"/invitation/{site.invitation.token}/", "outsider"
+    yield from ((NO_SUCH_PAGE, who) for who in ROLES)
+
+
+def pages_of(site, walker):
+    """The views that differ: in a menu, or else from all others of the same address."""
+    seen = set()
+    for url, who in views_of(site):
+        reply = walker.send(who, "GET", SimpleNamespace(url=url))
+        if reply.refused and url != NO_SUCH_PAGE:
+            assert who == "heir", (url, who)
+            continue
+        menus, rest = MENU.finditer(reply.text), MENU.sub("", reply.text)
+        looks = {(reply.location or url, markup_of(rest)), *(markup_of(each[0]) for each in menus)}
+        if looks - seen:
+            seen |= looks
+            yield url, who
+
+
+def markup_of(html):
+    """Less what differs by person or by draw alone: text, formulas, figures and addresses."""
+    return "".join(TAG.findall(PERSONAL.sub("", html)))
 
 
 def faults_of(page):
@@ -47,20 +73,20 @@ def faults_of(page):
         yield f"scrolls sideways by {overhang} px"
     if words := page.evaluate(SPLIT_WORDS):
         yield f"splits {words} between lines"
-    for scheme, rules in (("light", WCAG), ("dark", OF_COLOUR)):
+    for scheme, rules in (("light", ALL_RULES), ("dark", OF_COLOUR)):
         page.emulate_media(color_scheme=scheme)
         yield from (f"{scheme}, {each}" for each in page.evaluate(VIOLATIONS, rules))
 
 
-def test_every_page_is_accessible_and_fits_a_phone(visit, page, site):
+def test_every_page_is_accessible_and_fits_a_phone(visit, page, site, walker):
     messages, faults = [], []
     page.on("console", lambda message: messages.append(message.text))
     page.set_viewport_size({"width": 360, "height": 740})
     page.add_init_script(AXE_SCRIPT)
-    for url, who in pages_of(site):
+    for url, who in list(pages_of(site, walker)):
         page.context.clear_cookies()
         visit(url, getattr(site, who, None))
-        if url == "/no-such-page/":
+        if url == NO_SUCH_PAGE:
             assert "404" in messages.pop()
         faults += [f"{url} as {who}: {each}" for each in (*faults_of(page), *messages)]
         messages.clear()

@@ -33,9 +33,9 @@ def write(page, source):
 
 def publish(page, version):
     press(page, "Check and publish")
-    expect(page.locator("#report")).to_contain_text("It passes", timeout=30_000)
+    expect(page.locator("#report")).to_contain_text("It passes")
     page.locator("#publish").get_by_role("button").click()
-    expect(page.get_by_text(f"Published version {version}.")).to_be_visible(timeout=30_000)
+    expect(page.get_by_text(f"Published version {version}.")).to_be_visible()
 
 
 def write_a_template_with_a_wrong_key(page):
@@ -70,7 +70,7 @@ def answer_rightly_and_report(page):
     expect(page.locator("#saved")).to_have_text("Saved")
     press(page, "Finish and submit")
     press(page, "Submit")
-    expect(page.locator("[data-score]")).to_have_text("0 / 1", timeout=15_000)
+    expect(page.locator("[data-score]")).to_have_text("0 / 1")
     page.get_by_role("link", name="Question 1: no marks").click()
     follow(page, "Report a problem")
     page.get_by_label("What is wrong?").fill("The key is the precision.")

@@ -80,7 +80,8 @@ def test_a_whole_quiz_from_the_course_page_to_the_review(visit, quiz, student):
     press(page, "Finish and submit")
     press(page, "Submit")  # before that answer has been saved
     expect(page.locator("[data-score]")).to_have_text("3 / 6")
-    assert page.evaluate("async () => [localStorage.length, await caches.keys()]") == [0, []]
+    kept = "async () => [localStorage.length, await caches.keys()]"
+    wait_until(page, lambda: page.evaluate(kept) == [0, []])
 
     press(page, "Practise what went wrong")
     expect(page.locator(".palette .tile")).to_have_count(2)
@@ -343,7 +344,8 @@ def test_an_answer_given_after_the_clock_jumped_keeps_its_true_time(page, paper)
     page.context.set_offline(True)
     sleep_while_the_clock_gains(page)
     box(page).fill("1")
-    page.wait_for_timeout(1000)
+    # Twenty seconds pass, which is more than any delay in sending could add to its time.
+    page.evaluate("{ const p = performance, now = p.now.bind(p); p.now = () => now() + 20e3 }")
     answer_on_another_device(0, product="2")
     page.context.set_offline(False)
     assert saved(page) == {"product": "2"}

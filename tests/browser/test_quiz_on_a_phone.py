@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from quizbank.bank.versions import publish
 from quizbank.quizzes.models import Attempt
 from quizbank.quizzes.starting import start
-from tests.browser.sitting import box, press, saved, set_hidden, wait_until
+from tests.browser.sitting import box, keep_taps_close, press, saved, set_hidden, wait_until
 from tests.quizzes.sitting import make_quiz
 
 pytestmark = pytest.mark.browser_context_args(
@@ -68,6 +68,7 @@ def test_a_double_tap_cannot_submit_and_the_dialogs_buttons_stay_in_sight(paper,
         "(button, y) => Object.assign(button.style, { position: 'fixed', left: 0, top: `${y}px` })",
         at["y"],
     )
+    keep_taps_close(page)
     for _ in range(2):
         page.touchscreen.tap(at["x"] + 20, at["y"] + 20)
     expect(submit).to_be_visible()

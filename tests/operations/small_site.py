@@ -93,7 +93,7 @@ if __name__ == "__main__":
     from quizbank.operations import intake
 
     if "--impatient" in sys.argv:
-        intake.PATIENCE = intake.LONGEST_STALL = 0.5
+        intake.PATIENCE, intake.LONGEST_STALL = 2, 0.5
         lanes.MOST_WAITING = 2
     logging.basicConfig()
     logging.root.handlers[0].setFormatter(Formatter())

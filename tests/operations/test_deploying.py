@@ -73,7 +73,7 @@ def test_the_site_works_behind_tls_and_stops_cleanly(page, port, tmp_path, quizb
     with Server(env=settings) as server, nginx(tmp_path, port, server):
         link = quizbank("setup_link", **settings).strip()
         create_the_administrator(page, link)
-        upload_and_download(page)
+        upload_and_download(page, tmp_path / "large.yaml")
         sit_a_quiz_and_reload_it_offline(page)
         post_with_forged_headers(port, tmp_path / "fullchain.pem")
         assert "The site is running" in quizbank("restore", "any-backup", status=1)
@@ -110,9 +110,9 @@ def create_the_administrator(page, link):
     assert secure == {"csrftoken": True, "known_browser": True, "sessionid": True}
 
 
-def upload_and_download(page):
+def upload_and_download(page, large):
     page.goto("/bank/upload/")
-    large = {"name": "large.yaml", "mimeType": "text/plain", "buffer": b"#" * 6_000_000}
+    large.write_bytes(b"#" * 6_000_000)
     page.locator("[type=file]").set_input_files(large)
     press(page, "Check and import")
     page.get_by_text("may be at most 5 MB").first.wait_for()  # our refusal, not nginx's
@@ -129,7 +129,7 @@ def sit_a_quiz_and_reload_it_offline(page):
     page.wait_for_url("**/attempts/*/")
     wait_until_kept(page)
     with page.expect_response("**/save") as saved:
-        press(page, "Next")
+        press(page, "Mark for review")
     assert saved.value.status == 200
     page.context.set_offline(True)
     assert page.reload().from_service_worker

@@ -45,6 +45,12 @@ def impatient():
         yield server
 
 
+@pytest.fixture(scope="module")
+def patient():
+    with small_site() as server:
+        yield server
+
+
 @contextmanager
 def half_sent(server):
     with socket.create_connection(("127.0.0.1", server.port), timeout=60) as line:
@@ -128,9 +134,9 @@ sys.exit(supervisor.supervise({os.fork() or os._exit(1)}, ["/bin/sh", "-c", "exi
     assert (ran.returncode, b"keeps dying" in ran.stderr) == (1, True)
 
 
-def test_a_request_reaches_django_as_it_was_sent(impatient):
+def test_a_request_reaches_django_as_it_was_sent(patient):
     body, headers = "x" * 300_000, {"Cookie": "sessionid=1", "X_Forwarded_For": "192.0.2.7"}
-    seen = ask(impatient, "POST", "/caf%C3%A9%20%2541/", body, headers)
+    seen = ask(patient, "POST", "/caf%C3%A9%20%2541/", body, headers)
     assert (seen["path"], seen["from"]) == ("/café %41/", ["127.0.0.1", None])
     assert seen["body"] == body
 
@@ -156,8 +162,8 @@ def test_a_request_is_timed_when_its_body_is_in_and_a_full_lane_says_so(impatien
             assert json.loads(reply.readlines()[-1])["arrived"] < before_release
 
 
-def test_an_answer_held_back_is_timed_by_its_last_byte():
-    with small_site() as server, half_sent(server) as line:
+def test_an_answer_held_back_is_timed_by_its_last_byte(patient):
+    with half_sent(patient) as line:
         finished = time.time()
         line.sendall(b"=b")
         reply = http.client.HTTPResponse(line)
