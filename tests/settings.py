@@ -5,6 +5,7 @@ import tempfile
 
 _scratch = tempfile.TemporaryDirectory(prefix="quizbank-tests-")
 os.environ["QUIZBANK_DATA_DIR"] = _scratch.name
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # more would only spin
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop beside the ORM
 
 from quizbank.settings import *  # noqa: E402, F403

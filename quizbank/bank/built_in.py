@@ -9,8 +9,8 @@ from django.db.models import OuterRef, Subquery
 
 from quizbank.bank.models import Section, Template, Topic, Version
 from quizbank.bank.pictures import with_pictures_stored
-from quizbank.bank.versions import attach_pictures, next_version, publish, summary_of
-from quizbank.engine import Outline
+from quizbank.bank.versions import attach_pictures, mirrored_fields, next_version, publish
+from quizbank.engine import Synopsis
 from quizbank.engine.files import picture_beside
 from quizbank.site import memo
 
@@ -63,12 +63,12 @@ def load_built_in_bank(fixtures: Path) -> None:
 def _add(sources: list[str]) -> None:
     """As `publish` would, but all at once, since a first start waits for the whole bank."""
     topics = Topic.objects.in_bulk(field_name="slug")
-    outlines = [Outline.read(source) for source in sources]
+    synopses = [Synopsis.read(source) for source in sources]
     templates = Template.objects.bulk_create(
-        Template(slug=each.id, **summary_of(each, topics[each.topic])) for each in outlines
+        Template(slug=each.id, **mirrored_fields(each, topics[each.topic])) for each in synopses
     )
-    versions = Version.objects.bulk_create(map(next_version, templates, sources, outlines))
+    versions = Version.objects.bulk_create(map(next_version, templates, sources, synopses))
     only_version = Version.objects.filter(template=OuterRef("pk")).values("pk")
     Template.objects.filter(owner=None, current=None).update(current=Subquery(only_version))
-    for version, outline in zip(versions, outlines, strict=True):
-        attach_pictures(version, outline)
+    for version, synopsis in zip(versions, synopses, strict=True):
+        attach_pictures(version, synopsis)

@@ -59,51 +59,51 @@ def publish(
 
     The caller has run the publish check. An unchanged source makes no new version.
     """
-    outline = engine.Outline.of(compiled or engine.load_template(source))
-    topic = Topic.objects.called(outline.topic)
+    synopsis = engine.Synopsis.of(compiled or engine.load_template(source))
+    topic = Topic.objects.called(synopsis.topic)
     if topic is None:
-        raise Topic.DoesNotExist(outline.topic)
+        raise Topic.DoesNotExist(synopsis.topic)
     with transaction.atomic():
         template, _ = Template.objects.update_or_create(
-            summary_of(outline, topic), owner=owner, slug=outline.id
+            mirrored_fields(synopsis, topic), owner=owner, slug=synopsis.id
         )
         current = template.current
         if current is None or current.source != source:
-            current = next_version(template, source, outline, author or owner)
+            current = next_version(template, source, synopsis, author or owner)
             current.save()
             template.current = current
             template.save(update_fields=["current"])
-            attach_pictures(current, outline)
+            attach_pictures(current, synopsis)
     memo.forget_all()
     return current
 
 
-def summary_of(outline: engine.Outline, topic: Topic) -> dict[str, Any]:
+def mirrored_fields(synopsis: engine.Synopsis, topic: Topic) -> dict[str, Any]:
     """The fields in which a template mirrors its current version."""
     return {
-        "title": outline.title,
+        "title": synopsis.title,
         "topic": topic,
-        "difficulty": outline.difficulty,
-        "tags": outline.tags,
-        "kinds": outline.kinds,
+        "difficulty": synopsis.difficulty,
+        "tags": synopsis.tags,
+        "kinds": synopsis.kinds,
     }
 
 
 def next_version(
-    template: Template, source: str, outline: engine.Outline, author: User | None = None
+    template: Template, source: str, synopsis: engine.Synopsis, author: User | None = None
 ) -> Version:
     """Not yet saved."""
     return Version(
         template=template,
         number=template.current.number + 1 if template.current else 1,
-        title=outline.title,
+        title=synopsis.title,
         source=source,
         topic_id=template.topic_id,
-        exam_types=outline.exam_types,
+        exam_types=synopsis.exam_types,
         author=author,
     )
 
 
-def attach_pictures(version: Version, outline: engine.Outline) -> None:
-    if outline.pictures:
-        version.pictures.set(Picture.objects.filter(name__in=outline.pictures).only("pk"))
+def attach_pictures(version: Version, synopsis: engine.Synopsis) -> None:
+    if synopsis.pictures:
+        version.pictures.set(Picture.objects.filter(name__in=synopsis.pictures).only("pk"))

@@ -7,7 +7,7 @@ from quizbank.engine.faults import DrawError, Fault, TemplateError
 from quizbank.engine.kinds.base import Mark, Part, PartTemplate
 from quizbank.engine.kinds.options import Option
 from quizbank.engine.marking import mark
-from quizbank.engine.outline import Outline
+from quizbank.engine.synopsis import Synopsis
 from quizbank.engine.template import Template, find_topic, load_template
 from quizbank.engine.variant import Steps, Variant, rederive, reopen
 
@@ -16,11 +16,11 @@ __all__ = [
     "Fault",
     "Mark",
     "Option",
-    "Outline",
     "Part",
     "PartTemplate",
     "Report",
     "Steps",
+    "Synopsis",
     "Template",
     "TemplateError",
     "Variant",

@@ -1,6 +1,7 @@
 """Making the database's tables, and bringing them up to this release."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.apps import apps
 from django.core.management import call_command
@@ -23,7 +24,7 @@ def migrate() -> None:
 
 def _create_tables() -> None:
     """Straight from the models: replaying every migration takes ten times as long."""
-    record = MigrationRecorder.Migration
+    record: Any = MigrationRecorder.Migration
     with connection.schema_editor() as editor:
         for model in (record, *apps.get_models()):
             editor.create_model(model)

@@ -1,5 +1,7 @@
 """The student's main path in Firefox and WebKit. The other tests here cover it in Chromium."""
 
+import json
+
 import pytest
 
 from quizbank.answers.models import Answer
@@ -26,6 +28,13 @@ parts:
     decimals: 0
 solution: The sides are 3 and 4.
 """
+# In one script, since the page may be replaced between two. Until it has loaded, it hears no key.
+FIRST_SHOWN = """
+const found = document.evaluate(%s, document, null, XPathResult.ORDERED_NODE_ITERATOR_TYPE);
+let each = found.iterateNext();
+while (each && !each.checkVisibility({ visibilityProperty: true })) each = found.iterateNext();
+return document.readyState === "complete" ? each : null;
+"""
 
 
 class Student:
@@ -38,12 +47,7 @@ class Student:
         self.driver.get(self.url + path)
 
     def find(self, xpath):
-        def shown():
-            return [
-                each for each in self.driver.find_elements("xpath", xpath) if each.is_displayed()
-            ]
-
-        return eventually(shown)[0]
+        return eventually(lambda: self.driver.execute_script(FIRST_SHOWN % json.dumps(xpath)))
 
     def press(self, name):
         self.find(f"//button[normalize-space()='{name}']").click()

@@ -44,7 +44,11 @@ from django.db import connection
 from quizbank.demo import __main__ as demo
 os.chdir({str(tmp_path)!r})
 sys.argv.remove("serve")
-demo._populate = lambda: connection.cursor().execute("CREATE TABLE simulated (x)")
+def populate():
+    from quizbank.operations.schema import migrate
+    migrate()
+    connection.cursor().execute("CREATE TABLE simulated (x)")
+demo._populate = populate
 demo.main()
 """
     with Server([sys.executable, "-c", start], env={"PYTHONPATH": str(settings.ASSETS_DIR)}):

@@ -32,7 +32,7 @@ def note_exam_types(apps: Any, schema_editor: Any) -> None:
     versions = apps.get_model("bank", "Version").objects
     for pk in list(versions.values_list("pk", flat=True)):
         template = engine.load_template(versions.get(pk=pk).source)
-        versions.filter(pk=pk).update(exam_types=engine.Outline.of(template).exam_types)
+        versions.filter(pk=pk).update(exam_types=engine.Synopsis.of(template).exam_types)
 
 
 class Migration(migrations.Migration):

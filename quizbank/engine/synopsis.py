@@ -1,4 +1,4 @@
-"""What a list of questions shows of a sound template, for a third of the cost of loading it."""
+"""What a list of questions shows of a sound template, for half the cost of loading it."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,12 @@ from quizbank.engine.document import Entries, Items, Node, parse
 from quizbank.engine.faults import Fault
 from quizbank.engine.template import Template, compile_tree
 
-# Most of a template is in these, and nothing in its outline depends on them.
+# Most of a template is in these, and nothing in its synopsis depends on them.
 _DETAIL = ("require", "hints", "solution", "steps", "mistakes", "feedback")
 
 
 @dataclass(frozen=True)
-class Outline:
+class Synopsis:
     id: str
     title: str
     topic: str
@@ -22,7 +22,7 @@ class Outline:
     pictures: list[str]
 
     @classmethod
-    def of(cls, template: Template) -> "Outline":
+    def of(cls, template: Template) -> "Synopsis":
         alone = [part for part in template.parts if part.stands_alone]
         return cls(
             id=template.id,
@@ -36,7 +36,7 @@ class Outline:
         )
 
     @classmethod
-    def read(cls, source: str) -> "Outline":
+    def read(cls, source: str) -> "Synopsis":
         """Only for a source that has passed the publish check, since this misses most faults."""
         faults: list[Fault] = []
         root = parse(source, faults)
