@@ -20,12 +20,12 @@ SAVE_TIMEOUT = 10
 HEARTBEAT = 30
 LAST_LOOK = (3, 15)  # before the deadline, unless the server was reached within RECENT
 RECENT = 5
-LOOK_BEFORE_THE_END = (1, 7)  # of grace
-RESULTS_AFTER_THE_END = (0.1, 1.6)
+SPREAD_A_STUDENT, LONGEST_SPREAD = 0.001, 6
 TICK = 0.25
 
 NEEDS_NO_READING = re.compile(r"-?\d+\.?\d*")
 VARIANTS = re.compile(rb'data-reading-url="/answers/(\d+)/')
+CLASS_SIZE = re.compile(rb'"classSize": (\d+)')
 FOLDED = re.compile(rb'hx-get="(\d+/)"')
 
 
@@ -36,6 +36,7 @@ class Student:
     rng: Random
     attempt_id: int = 0
     variant_ids: list[int] = field(default_factory=list)
+    class_size: int = 0
     reached_at: float = 0
 
     async def sit(self, arrival: float) -> None:
@@ -47,11 +48,11 @@ class Student:
             await self.start(arrival)
             await self.save(time.time(), {})  # the page notes that the first question was seen
             await self.work(arrival)
-            grace_ends = hall.closes + GRACE.seconds
-            await until(look := grace_ends - self.rng.uniform(*LOOK_BEFORE_THE_END))
+            grace_ends, turn = hall.closes + GRACE.seconds, self.rng.random()
+            await until(look := grace_ends - 9 + 8 * turn)
             await self.save(look, {})
-            delay = self.rng.uniform(*RESULTS_AFTER_THE_END) + self.rng.uniform(0, TICK)
-            await until(grace_ends + delay)
+            spread = min(SPREAD_A_STUDENT * self.class_size, LONGEST_SPREAD)
+            await until(grace_ends + 0.1 + turn * spread + self.rng.uniform(0, TICK))
             await self.open_results(grace_ends)
 
     async def start(self, arrival: float) -> None:
@@ -66,6 +67,7 @@ class Student:
         self.variant_ids = [int(found) for found in VARIANTS.findall(paper)]
         if len(self.variant_ids) != QUESTIONS:
             raise Failed(f"{url} is not a whole paper")
+        self.class_size = int(CLASS_SIZE.findall(paper)[0])
         self.attempt_id = int(url.split("/")[-2])
 
     async def work(self, arrival: float) -> None:

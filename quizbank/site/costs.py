@@ -24,7 +24,7 @@ _ID = re.compile(r"(?<=/)[0-9]{1,18}(?=/)")
 
 class Cost(Enum):
     SAVE = auto()  # a quiz's answers, and nothing else
-    HALL = auto()  # what a whole class asks for at once: a quiz's start, its paper, the score
+    HALL = auto()  # what a whole class asks for at once: a start, a paper, a reading, the score
     PASSWORD = auto()  # hashes one, which takes 19 MiB
     PRACTICE = auto()  # draws or marks one question
     PAGE = auto()

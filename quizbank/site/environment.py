@@ -99,8 +99,9 @@ def _sqlite(chosen: dict[str, Any]) -> dict[str, Any]:
     options = {
         "transaction_mode": "IMMEDIATE",
         "timeout": LOCK_SECONDS,
-        # Each thread has a cache of its own, which any other thread's write empties: keep it small.
-        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL;PRAGMA cache_size=-500",
+        # Each thread has both caches, and any other thread's write empties that of pages.
+        "cached_statements": 40,
+        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL;PRAGMA cache_size=-200",
     }
     return chosen | {"CONN_MAX_AGE": None, "OPTIONS": options}
 

@@ -183,7 +183,7 @@ def test_query_counts_do_not_grow_with_the_paper(course, small_bank, student, le
     counts.append(queries(client.get, f"/quizzes/attempts/{attempt.pk}/"))
     save(attempt, [], timezone.now(), submit=True)
     counts += [queries(client.get, review_url(attempt)) for _ in range(2)]
-    assert counts == [16, 5, 16, 7]  # starting, the paper, grading with the review, the review
+    assert counts == [16, 6, 16, 7]  # starting, the paper, grading with the review, the review
 
 
 def test_a_draw_that_cannot_be_shown_spoils_neither_the_paper_nor_the_review(

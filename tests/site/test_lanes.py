@@ -38,6 +38,7 @@ def jam(lanes, cost, go_on, waiting):
         ("POST", "quizzes:start", [123456], Cost.HALL),
         ("GET", "quizzes:attempt", [7], Cost.HALL),
         ("GET", "quizzes:review", [7], Cost.HALL),
+        ("GET", "answers:reading", [7], Cost.HALL),
         ("POST", "quizzes:own", [], Cost.SLOW),
         ("GET", "accounts:oidc-callback", [], Cost.OUTSIDE),
         ("POST", "lti:launch", [], Cost.OUTSIDE),

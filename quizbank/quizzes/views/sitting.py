@@ -1,6 +1,8 @@
 """The paper, and the saves that it sends."""
 
+from collections.abc import Callable
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +16,7 @@ from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import to_json
 
 from quizbank.accounts.access import SignedInRequest
+from quizbank.courses.models import Membership
 from quizbank.quizzes import drawing_ahead, saving, watching
 from quizbank.quizzes.models import GRACE, MOST_QUESTIONS, Attempt, Quiz
 from quizbank.quizzes.paper_html import Shown
@@ -23,6 +26,7 @@ from quizbank.quizzes.sheet import LONGEST_ANSWER, Change, stamp_of
 from quizbank.site.costs import Cost, arrival, cost
 from quizbank.site.fragments import fragment
 from quizbank.site.http import plain_text
+from quizbank.site.memo import fresh_for
 from quizbank.site.paths import path_to
 from quizbank.site.refusal import Refused
 from quizbank.site.sql import rows
@@ -63,6 +67,7 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
             "saveUrl": path_to("quizzes:save", attempt.pk),
             "reviewUrl": path_to("quizzes:review", attempt.pk),
             "graceMs": 1000 * GRACE.seconds,
+            "classSize": _class_sizes()(quiz.course_id) if quiz else 1,
             "longestAnswer": LONGEST_ANSWER,
             "countsLeaving": bool(quiz and quiz.is_exam),
             "state": _state(attempt, timezone.now()),
@@ -72,6 +77,11 @@ def paper(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     if quiz:
         watching.note_browser(attempt, request, response)
     return response
+
+
+@fresh_for(seconds=60)
+def _class_sizes() -> Callable[[int], int]:
+    return cache(lambda course: Membership.objects.students().filter(course=course).count())
 
 
 def _shown(attempt: Attempt) -> list[tuple[int, Shown]]:

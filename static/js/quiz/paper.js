@@ -7,9 +7,8 @@ import { Saver } from "./saver.js";
 import { showSaving, showTime } from "./status.js";
 
 const TICK_MS = 250;
-// Both are spread, so that a whole hall does not ask at once.
-const LOOK_BEFORE_THE_END_MS = 1000 + 6000 * Math.random(); // of grace
-const RESULTS_AFTER_THE_END_MS = 100 + 1500 * Math.random();
+const SPREAD_MS_A_STUDENT = 1; // so that a whole hall does not ask for its results at once
+const LONGEST_SPREAD_MS = 6000;
 const SHORTCUTS = ["KeyN", "KeyP", "KeyM"]; // with Alt
 
 const html = snapshot();
@@ -19,6 +18,10 @@ const questions = [...paper.querySelectorAll(".question")].map((section) => new 
 const palette = new Palette(questions.length);
 const saver = new Saver(setup, "kept" in document.documentElement.dataset);
 const { work } = saver;
+// Before and after the end of grace. Whoever looks early also asks early.
+const turn = Math.random();
+const lookBeforeMs = 9000 - 8000 * turn;
+const resultsAfterMs = 100 + turn * Math.min(SPREAD_MS_A_STUDENT * setup.classSize, LONGEST_SPREAD_MS);
 
 function render() {
   questions.forEach((question, position) => question.show(work.sheet[position].answers));
@@ -119,10 +122,10 @@ function tick() {
 // A last look during the grace brings any extension, and shows that the results can be reached.
 // Should more time be given after it, the results lead back here.
 function collect(graceLeft) {
-  const untilLook = graceLeft - LOOK_BEFORE_THE_END_MS;
-  const hasLooked = saver.msSinceReached < Math.min(-untilLook, setup.graceMs);
+  const untilLook = graceLeft - lookBeforeMs;
+  const hasLooked = saver.msSinceReached < Math.min(-untilLook, 2 * setup.graceMs);
   if (!hasLooked || work.waiting) saver.sendIn(untilLook);
-  else if (graceLeft <= -RESULTS_AFTER_THE_END_MS && navigator.onLine) saver.end();
+  else if (graceLeft <= -resultsAfterMs && navigator.onLine) saver.end();
 }
 
 // Switching tab both blurs and hides the page, which is one leaving.
