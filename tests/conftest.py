@@ -36,7 +36,7 @@ def pytest_xdist_auto_num_workers():
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """The long tests go first, or one worker would be left with them at the end."""
-    items.sort(key=lambda it: "own_site" not in it.keywords and "page" not in it.fixturenames)
+    items.sort(key=lambda it: not ("own_site" in it.keywords or "playwright" in it.fixturenames))
 
 
 def pytest_collection_finish():
