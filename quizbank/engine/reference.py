@@ -1,6 +1,5 @@
 """The instructors' reference: every sampler, function and figure, from its docstring."""
 
-import doctest
 import inspect
 from dataclasses import dataclass
 from functools import cache
@@ -40,6 +39,8 @@ def _entries() -> tuple[Entry, ...]:
 
 
 def _entry(function: Function) -> Entry:
+    import doctest  # it brings in unittest and pdb, which a server need not hold
+
     pieces = doctest.DocTestParser().parse(inspect.getdoc(function.python) or "")
     words = "".join(piece for piece in pieces if isinstance(piece, str))
     summary, _, body = words.strip().partition("\n\n")

@@ -22,6 +22,7 @@ from granian.log import LogLevels
 from granian.server.embed.asyncio import Server
 
 from quizbank.operations import supervisor
+from quizbank.site import periodic
 
 REPLACEMENT = "QUIZBANK_REPLACEMENT_WORKER"  # in the environment
 CAN_FORK = sys.platform == "linux"  # elsewhere a fork is not safe, nor a port shared evenly
@@ -75,9 +76,10 @@ def _tune_process() -> None:
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     with suppress(ValueError):  # some systems allow fewer than they report
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+    if hasattr(glibc := ctypes.CDLL(None), "malloc_trim"):
         for parameter, value in RETURN_MEMORY.items():
-            mallopt(parameter, value)
+            glibc.mallopt(parameter, value)
+        periodic.schedule(lambda: glibc.malloc_trim(0), seconds=3)  # the gaps within the heap
 
 
 def _work(application: Any, host: str, port: int, stops: set[signal.Signals]) -> NoReturn:

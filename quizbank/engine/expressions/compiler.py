@@ -3,11 +3,13 @@
 import ast
 import math
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import Any
 
 from . import folding, loops, operators
 from .errors import ExpressionError, did_you_mean
 from .functions import FUNCTIONS, find_function
+from .functions.registry import Function
 from .meter import MAX_SYNTAX_DEPTH, Code, Run, Scope, check_items
 from .notation.filling import Filling
 from .notation.numbers import read_format
@@ -149,7 +151,7 @@ class Compiler:
         starred = [isinstance(node, ast.Starred) for node in nodes]
         codes = [self.compile(n.value if isinstance(n, ast.Starred) else n) for n in nodes]
         if not any(starred):
-            return lambda scope, run: [code(scope, run) for code in codes]
+            return _each(*codes)
 
         def spread(scope: Scope, run: Run) -> list[Any]:
             values = []
@@ -222,7 +224,7 @@ class Compiler:
         keys = self._sequence(
             node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         )
-        return lambda scope, run: operators.look_up(container(scope, run), keys(scope, run), run)
+        return _looked_up(container, keys)
 
     def _slice(self, node: ast.Slice) -> Code:
         ends = [end and self.compile(end) for end in (node.lower, node.upper, node.step)]
@@ -252,12 +254,30 @@ class Compiler:
         positional = self._sequence(node.args)
         named = {str(keyword.arg): self.compile(keyword.value) for keyword in node.keywords}
         if not named:
-            return lambda scope, run: function.call(positional(scope, run), {}, run)
+            return _called(function, positional)
         return lambda scope, run: function.call(
             positional(scope, run), {name: code(scope, run) for name, code in named.items()}, run
         )
 
 
+# A template says the same thing in its key, its mistakes and its solution, so these share their
+# code to save memory.
+@lru_cache(maxsize=256)
+def _each(*codes: Code) -> Code:
+    return lambda scope, run: [code(scope, run) for code in codes]
+
+
+@lru_cache(maxsize=256)
+def _called(function: Function, arguments: Code) -> Code:
+    return lambda scope, run: function.call(arguments(scope, run), {}, run)
+
+
+@lru_cache(maxsize=256)
+def _looked_up(container: Code, keys: Code) -> Code:
+    return lambda scope, run: operators.look_up(container(scope, run), keys(scope, run), run)
+
+
+@lru_cache(maxsize=256)
 def _binary(symbol: str, left: Code, right: Code) -> Code:
     on_numbers = operators.ARITHMETIC.get(symbol)
 
