@@ -32,8 +32,9 @@ _waiting: list[int] = []  # ids of attempts, in a random order so that servers s
 
 def marks_ahead(attempt: Attempt) -> list[Marks] | None:
     """Each question's marks and score, if this attempt has been marked ahead."""
-    held = rows.fetch(MarksAhead, attempt.pk)
-    return held and [(marks, score) for _, marks, score in _mark(attempt, held).questions]
+    if (held := rows.fetch(MarksAhead, attempt.pk)) is None:
+        return None
+    return [(marks, score) for _, marks, score in _mark(attempt, held).questions]
 
 
 def mark_some(now: datetime | None = None) -> bool:
