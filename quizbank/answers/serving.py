@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from random import Random
 from statistics import fmean
+from weakref import WeakKeyDictionary
 
 from grading.mastery import Belief, Candidate, Learner, Reason, Shared, choose, item_prior
 from quizbank import engine
@@ -19,6 +19,10 @@ from quizbank.bank.versions import Published
 log = logging.getLogger(__name__)
 
 SEEDS_TRIED = 20
+
+# Weakly, since a catalogue is replaced every few seconds.
+_weighed: WeakKeyDictionary[Catalogue, tuple[Terms, dict[str, list[Candidate]]]]
+_weighed = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +71,12 @@ def typical_terms(catalogue: Catalogue) -> dict[str, Shared]:
 
 
 def candidates_in(catalogue: Catalogue) -> dict[str, list[Candidate]]:
-    return _candidates(catalogue, recent_terms())
+    terms, held = recent_terms(), _weighed.get(catalogue)
+    if held is None or held[0] is not terms:
+        held = _weighed[catalogue] = terms, _candidates(catalogue, terms)
+    return held[1]
 
 
-@lru_cache(maxsize=32)
 def _candidates(catalogue: Catalogue, terms: Terms) -> dict[str, list[Candidate]]:
     topics = defaultdict(list)
     for entry in catalogue.entries.values():

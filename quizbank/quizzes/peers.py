@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import lru_cache
 from statistics import median_low
 
+import numpy as np
+
 from quizbank.quizzes.models import Question
 from quizbank.site.memo import fresh_for
 
@@ -22,7 +24,7 @@ class Peers:
 def peers_of(question: Question) -> Peers | None:
     served = question.variant
     met = _recently_met()(served.published.template_id, served.record.get("only"))
-    others = [each for student, each in met.items() if student != served.student_id]
+    others = met[met[:, 0] != served.student_id, 1:].tolist()
     if len(others) < FEWEST_OTHERS:
         return None
     times = [seconds for _, seconds in others if seconds]
@@ -33,12 +35,15 @@ def peers_of(question: Question) -> Peers | None:
 
 
 @fresh_for(seconds=60)
-def _recently_met() -> Callable[[int, str | None], dict[int, tuple[bool, int]]]:
+def _recently_met() -> Callable[[int, str | None], np.ndarray]:
     return lru_cache(maxsize=100)(_met)
 
 
-def _met(template_id: int, part: str | None) -> dict[int, tuple[bool, int]]:
-    """By student, their earliest of the latest meetings. A withheld score plays no part."""
+def _met(template_id: int, part: str | None) -> np.ndarray:
+    """Each student's earliest of the latest meetings, as (student, right, seconds).
+
+    A withheld score plays no part.
+    """
     released = Question.objects.filter(
         variant__version__template=template_id,
         attempt__scores_released=True,
@@ -47,8 +52,9 @@ def _met(template_id: int, part: str | None) -> dict[int, tuple[bool, int]]:
     )
     columns = ("variant__student", "variant__record", "score", "marks", "seconds")
     latest = released.order_by("-pk").values_list(*columns)[:MOST_READ]
-    return {
-        student: (score >= marks, seconds)
+    earliest = {
+        student: (student, score >= marks, seconds)
         for student, record, score, marks, seconds in latest
         if record.get("only") == part
     }
+    return np.array(list(earliest.values()), np.int64).reshape(-1, 3)
