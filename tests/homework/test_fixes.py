@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.core.management import call_command
 
 from quizbank.bank.versions import publish
 from tests.homework.doing import Working, day, make_homework, marks_of, question
@@ -46,3 +47,16 @@ def test_marks_to_all_reach_a_student_who_never_opened_it(course, instructor, st
     assert totals(undoing) == [("6", "0"), ("6", "3")]
     undoing.apply()
     assert marks() == [3, None]
+
+
+def test_rebuild_remakes_which_questions_were_given_to_all(course, instructor, student, classmate):
+    template = publish(CHAIN, owner=instructor).template
+    homework = make_homework(course, question(template, count=2, marks=3))
+    Working(student, homework).solve()
+    homework.tasks.update(given_to_all=True)
+    call_command("rebuild")
+    assert marks_of(student, homework) == 3
+    preview(instructor, course, template, "award").apply()
+    homework.tasks.update(given_to_all=False)
+    call_command("rebuild")
+    assert marks_of(classmate, homework) == 6

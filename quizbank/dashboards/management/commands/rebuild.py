@@ -14,6 +14,7 @@ from quizbank.answers.terms import rebuild_terms
 from quizbank.dashboards import digests
 from quizbank.dashboards.models import Digest
 from quizbank.homework.earning import rebuild_solved
+from quizbank.homework.fixes import note_given
 from quizbank.homework.models import Homework
 from quizbank.practice.question import Question
 from quizbank.quizzes.models import Attempt
@@ -36,6 +37,8 @@ class Command(BaseCommand):
             digests.refresh([student])
         rebuild_terms()
         rebuild_solved(Homework.objects.all())
+        for course in Homework.objects.values_list("course", flat=True).order_by().distinct():
+            note_given(course)
         people = Answer.objects.values("student").distinct().count()
         self.stdout.write(
             f"Rebuilt. People with answers: {people}. Questions whose marks changed: {mended}."
