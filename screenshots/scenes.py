@@ -10,6 +10,7 @@ from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
 from quizbank.courses.models import Course
 from quizbank.demo.stock import MISKEYED
+from quizbank.homework.models import Solved
 from screenshots.camera import PHONE, WIDE, Camera
 
 ROSTER = """\
@@ -22,9 +23,14 @@ Dana Levi,dana.example.org,ML0064,C
 
 course = Course.objects.get()
 instructor = User.objects.get(email="instructor@example.org")
-student = User.objects.get(email="student01@example.org")
 last_quiz = course.quizzes.get(title="Quiz 5")
 last_homework = course.homework.latest("closes_at")
+# One who has sat the last quiz, and is part of the way through the last homework.
+student = next(
+    each.student
+    for each in Solved.objects.filter(homework=last_homework).order_by("student")
+    if 1 <= len(each.places) <= 3 and last_quiz.attempts.filter(student=each.student).exists()
+)
 
 
 def today(camera: Camera) -> None:

@@ -107,7 +107,7 @@ def _tile(marks: str, score: str, answered: bool) -> Tile:
     if exact(score) >= exact(marks):
         return Tile(f"full marks, {share}", "✓", "good")
     if exact(score) > 0:
-        return Tile(f"some marks, {share}", "½", "warn")
+        return Tile(f"some marks, {share}", "◐", "warn")
     if answered:
         return Tile(f"no marks, {share}", "✗", "bad")
     return Tile(f"not answered, {share}", "–", "")
