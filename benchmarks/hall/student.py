@@ -20,7 +20,7 @@ SAVE_TIMEOUT = 10
 HEARTBEAT = 30
 LAST_LOOK = (3, 15)  # before the deadline, unless the server was reached within RECENT
 RECENT = 5
-SPREAD_A_STUDENT, LONGEST_SPREAD = 0.001, 6
+LOOKING = 8  # of the grace
 TICK = 0.25
 
 NEEDS_NO_READING = re.compile(r"-?\d+\.?\d*")
@@ -49,9 +49,11 @@ class Student:
             await self.save(time.time(), {})  # the page notes that the first question was seen
             await self.work(arrival)
             grace_ends, turn = hall.closes + GRACE.seconds, self.rng.random()
-            await until(look := grace_ends - 9 + 8 * turn)
-            await self.save(look, {})
-            spread = min(SPREAD_A_STUDENT * self.class_size, LONGEST_SPREAD)
+            every = min(max(0.004 * self.class_size, 1), LOOKING)
+            for number in range(int(LOOKING / every - turn) + 1):
+                await until(look := hall.closes + (number + turn) * every)
+                await self.save(look, {})
+            spread = min(0.001 * self.class_size, 6)
             await until(grace_ends + 0.1 + turn * spread + self.rng.uniform(0, TICK))
             await self.open_results(grace_ends)
 

@@ -274,6 +274,13 @@ def test_more_time_given_during_the_grace_unlocks_the_paper(page, paper):
     expect(box(page)).to_have_value("41")
 
 
+def test_in_a_small_class_the_page_keeps_looking_for_more_time(page, paper):
+    run_out(page, paper)
+    page.wait_for_event("response", lambda reply: reply.url.endswith("/save"))
+    Attempt.objects.update(deadline=timezone.now() + timedelta(minutes=5))
+    expect(page.locator("[data-when=extended]")).to_be_visible()  # so with no trip to the results
+
+
 def test_gate_mode_on_a_phone_with_the_keypad_and_the_calculator(
     visit, page, course, small_bank, student
 ):

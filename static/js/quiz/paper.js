@@ -7,8 +7,7 @@ import { Saver } from "./saver.js";
 import { showSaving, showTime } from "./status.js";
 
 const TICK_MS = 250;
-const SPREAD_MS_A_STUDENT = 1; // so that a whole hall does not ask for its results at once
-const LONGEST_SPREAD_MS = 6000;
+const LOOKING_MS = 8000; // of the grace, for news of an extension
 const SHORTCUTS = ["KeyN", "KeyP", "KeyM"]; // with Alt
 
 const html = snapshot();
@@ -18,10 +17,10 @@ const questions = [...paper.querySelectorAll(".question")].map((section) => new 
 const palette = new Palette(questions.length);
 const saver = new Saver(setup, "kept" in document.documentElement.dataset);
 const { work } = saver;
-// Before and after the end of grace. Whoever looks early also asks early.
+// A whole hall must not ask at once, so the larger the class, the more its requests are spread.
 const turn = Math.random();
-const lookBeforeMs = 9000 - 8000 * turn;
-const resultsAfterMs = 100 + turn * Math.min(SPREAD_MS_A_STUDENT * setup.classSize, LONGEST_SPREAD_MS);
+const lookEveryMs = Math.min(Math.max(4 * setup.classSize, 1000), LOOKING_MS);
+const resultsAfterMs = 100 + turn * Math.min(setup.classSize, 6000);
 
 function render() {
   questions.forEach((question, position) => question.show(work.sheet[position].answers));
@@ -111,7 +110,7 @@ function tick() {
     if (work.waiting) saver.sendIn(0);
   }
   inputs.disabled = timeIsUp;
-  if (timeIsUp && !saver.trouble) collect(left + setup.graceMs);
+  if (timeIsUp && !saver.trouble) collect(-left);
   if (!timeIsUp && !document.hidden) spentMs += Math.min(elapsed, 4 * TICK_MS);
   if (spentMs >= 1000) {
     spentMs -= 1000;
@@ -119,13 +118,14 @@ function tick() {
   }
 }
 
-// A last look during the grace brings any extension, and shows that the results can be reached.
-// Should more time be given after it, the results lead back here.
-function collect(graceLeft) {
-  const untilLook = graceLeft - lookBeforeMs;
-  const hasLooked = saver.msSinceReached < Math.min(-untilLook, 2 * setup.graceMs);
-  if (!hasLooked || work.waiting) saver.sendIn(untilLook);
-  else if (graceLeft <= -resultsAfterMs && navigator.onLine) saver.end();
+// Looks during the grace bring any extension, and show that the results can be reached.
+// Should more time be given after the last, the results lead back here.
+function collect(sinceEnd) {
+  const look = Math.floor(Math.min(sinceEnd, LOOKING_MS) / lookEveryMs - turn);
+  const sinceDue = sinceEnd - (look + turn) * lookEveryMs;
+  const isOwed = look >= 0 && saver.msSinceReached >= Math.min(sinceDue, 2 * setup.graceMs);
+  if (isOwed || work.waiting) saver.sendIn(0);
+  else if (sinceEnd >= setup.graceMs + resultsAfterMs && navigator.onLine) saver.end();
 }
 
 // Switching tab both blurs and hides the page, which is one leaving.
