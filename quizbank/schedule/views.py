@@ -23,7 +23,8 @@ def schedule(request: SignedInRequest, course_id: int) -> HttpResponse:
     if not form.is_valid():
         return _page(request, course, form, _adding(course, None))
     earlier, remove = (whole_number(request.POST.get(name)) for name in ("earlier", "remove"))
-    editing.set_zone(course, request.POST.get("time_zone", ""))
+    if form.has_changed():
+        editing.set_zone(course, request.POST.get("time_zone", ""))
     editing.rearrange(course, form.days(), earlier=earlier, remove=remove)
     messages.success(request, "The schedule is saved.")
     here = reverse("schedule:schedule", args=[course.pk])

@@ -82,7 +82,8 @@ def test_a_site_with_no_schedule_asks_once(course, student, django_assert_num_qu
 def test_a_day_begins_in_the_zone_where_it_was_typed(
     send, course, instructor, student, clock, zone, midnight
 ):
-    send(time_zone=zone)
+    send(gini="2027-02-28", f1="2027-03-01", entropy="2027-03-08", time_zone=zone)
+    send(gini="2027-02-28", f1="2027-03-01", entropy="2027-03-08", time_zone="Pacific/Auckland")
     midnight = datetime(2027, 3, *midnight, tzinfo=UTC)
     for now, taught in ((midnight - datetime.resolution, 2), (midnight, 3)):
         clock.now = now
