@@ -1,7 +1,7 @@
 """What a course's fixes do to its homework, beyond the answers that they re-mark."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
@@ -62,8 +62,13 @@ class TotalMove:
         return self.after - self.before
 
 
-def totals_moved(course: Course, fix: Ruling, remarked: Sequence[Marked]) -> Iterator[TotalMove]:
-    """By a fix that is not yet saved, and the variants that it would re-mark."""
+def totals_moved(
+    course: Course, fix: Ruling, remarked: Sequence[Marked], everyone: Iterable[int]
+) -> Iterator[TotalMove]:
+    """By a fix that is not yet saved, and the variants that it would re-mark.
+
+    Marks to all also reach the rest of `everyone`, the students in the gradebook.
+    """
     fixes, by_series = [*_fixes_in(course.pk), fix], defaultdict(list)
     for marked in remarked:
         by_series[marked.served.series].append(marked)
@@ -74,7 +79,7 @@ def totals_moved(course: Course, fix: Ruling, remarked: Sequence[Marked]) -> Ite
         fixed, own = Worksheet(homework, tasks), by_series[homework.series]
         students = {marked.served.student_id for marked in own}
         if homework.published and fixed.given != sheet.given:
-            students.update(course.memberships.students().values_list("user", flat=True))
+            students.update(everyone)
         if students:
             yield from _moved(sheet, fixed, students, own)
 

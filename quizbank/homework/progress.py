@@ -7,7 +7,7 @@ from datetime import datetime
 
 from quizbank.courses.dates import dates_by_student
 from quizbank.homework.listing import Assigned
-from quizbank.homework.models import Task
+from quizbank.homework.models import Solved, Task
 from quizbank.homework.scoring import Worksheet, earned_in
 
 
@@ -15,17 +15,20 @@ from quizbank.homework.scoring import Worksheet, earned_in
 class ClassProgress:
     sheet: Worksheet
     by_student: Mapping[int, Assigned]
+    started: Collection[int]  # marks given to all are no start
 
     @classmethod
     def of(cls, sheet: Worksheet, student_ids: Collection[int], now: datetime) -> "ClassProgress":
         homework = sheet.homework
         dates, earned = dates_by_student(homework, student_ids), earned_in([sheet], student_ids)
+        answered = set(Solved.objects.filter(homework=homework).values_list("student", flat=True))
         return cls(
             sheet,
             {
                 pk: Assigned(sheet, dates[pk], earned.get((homework.pk, pk)), now)
                 for pk in student_ids
             },
+            answered | {pk for (_, pk), own in earned.items() if own != sheet.given},
         )
 
     def groups(self) -> dict[str, set[int]]:
@@ -34,8 +37,8 @@ class ClassProgress:
             name: set() for name in ("not_started", "working", "finished", "late")
         }
         for pk, own in self.by_student.items():
-            started = "finished" if own.is_complete else "working"
-            groups["not_started" if own.earned is None else started].add(pk)
+            unfinished = "working" if pk in self.started else "not_started"
+            groups["finished" if own.earned and own.is_complete else unfinished].add(pk)
             if own.result.late:
                 groups["late"].add(pk)
         return groups

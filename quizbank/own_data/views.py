@@ -50,7 +50,7 @@ def delete_account(request: SignedInRequest) -> HttpResponse:
         "form": form,
         "courses": courses,
         "marks_needed": marks_needed(user, timezone.now()).items(),
-        "answers": user.answers.current().count(),
+        "answers": user.answers.current().exclude(typed="").count(),
         "attempts": user.attempts.count(),
         "last_administrator": user.is_administrator and not others.exists(),
     }

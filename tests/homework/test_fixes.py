@@ -6,6 +6,9 @@ import pytest
 from django.core.management import call_command
 
 from quizbank.bank.versions import publish
+from quizbank.courses import enrolment
+from quizbank.homework.progress import ClassProgress
+from quizbank.homework.scoring import worksheet_of
 from tests.homework.doing import Working, day, make_homework, marks_of, question
 from tests.regrading.repairing import WRONG_CHAIN, keyed_answers, preview, take_back
 from tests.support.bank import CHAIN
@@ -60,3 +63,24 @@ def test_rebuild_remakes_which_questions_were_given_to_all(course, instructor, s
     homework.tasks.update(given_to_all=False)
     call_command("rebuild")
     assert marks_of(classmate, homework) == 6
+
+
+def test_a_preview_lists_one_who_has_left_but_is_in_the_gradebook(
+    course, instructor, student, classmate, small_bank
+):
+    template = publish(CHAIN, owner=instructor).template
+    homework = make_homework(course, question(small_bank["product"]), question(template, marks=3))
+    Working(classmate, homework, 1).solve()
+    Working(student, homework, 2).answer({"total": "-1", "triple": "-1"})
+    enrolment.leave(course, classmate, day(0))
+    shown = totals(preview(instructor, course, template, "award"))
+    assert sorted(shown) == [("0", "3"), ("1", "4")]
+
+
+def test_marks_to_all_are_not_a_start(course, instructor, student, classmate, small_bank):
+    template = publish(CHAIN, owner=instructor).template
+    homework = make_homework(course, question(template), question(small_bank["product"]))
+    Working(student, homework, 1).solve()
+    preview(instructor, course, template, "award").apply()
+    groups = ClassProgress.of(worksheet_of(homework), [student.pk, classmate.pk], day(0)).groups()
+    assert (groups["working"], groups["not_started"]) == ({student.pk}, {classmate.pk})

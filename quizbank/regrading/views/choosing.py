@@ -106,6 +106,7 @@ def logged(request: SignedInRequest, ruling_id: int) -> HttpResponse:
         "ruling": ruling,
         "reach": reach,
         "in_force": ruling in reach.rulings(),
+        "gives_in_homework": ruling.holds_in_homework and ruling.kind == Kind.AWARD,
         "may_edit": logged_for(request.user, Can.EDIT).filter(pk=ruling.pk).exists(),
         "page": page,
         "rows": rows,
