@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from django import forms
 from django.db.models import Q
+from django.utils.text import capfirst
 
 from grading import Unreadable, read_number, write_decimal
 from quizbank.accounts.models import User
@@ -141,8 +142,9 @@ class FixForm(forms.Form):
         versions = [(current.pk, f"Version {current.number}, the current one")]
         if course and not self.is_own:
             versions = _copies(template, user, course) + versions
-        ranged = [(part.name, part.name) for part in parts if part.has_range and course]
-        singly = [(part.name, f"Only “{part.name}”") for part in parts if len(parts) > 1]
+        named = {part.name: f"part {n}, “{part.name}”" for n, part in enumerate(parts, 1)}
+        ranged = [(p.name, capfirst(named[p.name])) for p in parts if p.has_range and course]
+        singly = [(name, f"Only {label}") for name, label in named.items() if len(parts) > 1]
         quizzes = (
             course.quizzes.order_by("-created_at").values_list("pk", "title") if course else []
         )

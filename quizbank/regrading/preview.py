@@ -40,6 +40,14 @@ def _change_of_verdict(rewrite: Rewrite) -> tuple[str | None, str | None] | None
     return None if old == new else (old, new)
 
 
+def _in_words(rewrite: Rewrite) -> tuple[str, str, str] | None:
+    row, change = rewrite.old or rewrite.new, _change_of_verdict(rewrite)
+    if not (row and change):
+        return None
+    old, new = (Status(status or Status.BLANK).label for status in change)
+    return row.part, old, new if rewrite.new else "Not counted"
+
+
 @dataclass(frozen=True, slots=True)
 class ScoreMove:
     attempt: Attempt
@@ -55,7 +63,7 @@ class Mover:
     student: User
     scores: list[ScoreMove]
     homework: list[TotalMove]
-    answers: list[tuple[str, str]]  # each homework answer's verdict, before and after
+    answers: list[tuple[str, str, str]]  # each homework answer's part, old verdict and new one
     mastery: list[MasteryMove]
 
 
@@ -114,9 +122,8 @@ class Preview:
         answers = defaultdict(list)
         for each in self.plan.moves:
             if (served := each.marked.served).is_homework:
-                for pair in filter(None, map(_change_of_verdict, each.marked.rewrites)):
-                    old, new = (Status(status or Status.BLANK).label for status in pair)
-                    answers[served.student_id].append((old, new if pair[1] else "Not counted"))
+                for words in filter(None, map(_in_words, each.marked.rewrites)):
+                    answers[served.student_id].append(words)
         mastery = self.mastery
         if course := self.plan.reach.course:
             # The mastery of someone who has left is no longer the instructors' to see.

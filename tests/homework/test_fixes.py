@@ -33,6 +33,15 @@ def test_a_preview_shows_each_total(course, instructor, student, classmate, cloc
     assert totals(preview(instructor, course, template, **choice)) == [*shown, ("0", "6")]
 
 
+def test_a_preview_names_the_part_of_each_answer_that_changes(course, instructor, student):
+    template = publish(CHAIN, owner=instructor).template
+    homework = make_homework(course, question(template))
+    Working(student, homework).answer({"total": "-1", "triple": "-1"})
+    page = preview(instructor, course, template, "award", awarded_part="triple").page
+    assert re.findall(r"A homework answer to “(\w+)”", page) == ["triple"]
+    assert "Only part 2, “triple”" in preview(instructor, course, template, edit="1").page
+
+
 def test_marks_to_all_reach_a_student_who_never_opened_it(course, instructor, student, classmate):
     def marks():
         return [marks_of(each, homework) for each in (student, classmate)]
