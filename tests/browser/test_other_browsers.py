@@ -38,7 +38,10 @@ return document.readyState === "complete" ? each : null;
 
 
 class Student:
-    """Scripts only read. Every click and key goes through the browser's own input."""
+    """Scripts only read. Every click and key goes through the browser's own input.
+
+    Firefox answers None for a script whose page is replaced while it runs.
+    """
 
     def __init__(self, driver, url):
         self.driver, self.url = driver, url
@@ -56,8 +59,8 @@ class Student:
         self.find(f"//input[{field}]").send_keys(text)
 
     def sees(self, words):
-        read = "return document.body ? document.body.innerText : ''"
-        eventually(lambda: words in self.driver.execute_script(read))
+        script = f"return document.body?.innerText.includes({json.dumps(words)})"
+        eventually(lambda: self.driver.execute_script(script))
 
     def box_of(self, selector):
         script = f"return document.querySelector('{selector}').getBoundingClientRect().toJSON()"
