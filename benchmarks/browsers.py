@@ -81,7 +81,7 @@ class Browser:
     def __init__(self, ports: Sequence[int], cookies: Mapping[str, str] | None = None) -> None:
         self.cookies = dict(cookies or {})
         self._ports = cycle(ports)
-        self._lines: dict[int, _Connection] = {}
+        self._lines: dict[int, _Connection] = {}  # by port, while idle
         self._cached: set[str] = set()
 
     def close(self) -> None:
@@ -159,11 +159,10 @@ class Browser:
         return reply
 
     async def _exchange(self, port: int, request: bytes, seconds: float) -> Reply:
-        loop, line = asyncio.get_running_loop(), self._lines.get(port)
+        loop, line = asyncio.get_running_loop(), self._lines.pop(port, None)
         reused = line is not None and not line.closed
         if line is None or line.closed:
             _, line = await loop.create_connection(_Connection, "127.0.0.1", port)
-            self._lines[port] = line
         giving_up = loop.call_later(seconds, line.transport.abort)
         try:
             return await line.ask(request)
@@ -174,3 +173,5 @@ class Browser:
             raise
         finally:
             giving_up.cancel()
+            if not line.closed and self._lines.setdefault(port, line) is not line:
+                line.transport.close()  # it was opened for a second request at the same time

@@ -4,7 +4,7 @@ The server starts cold, and the quiz is published three minutes before it opens.
 already signed in but with empty caches, arrive at random. Each opens the quiz's page, starts, gets
 20 questions from pools over the built-in bank, and changes answers until the quiz closes. Half of
 the answers are wrong. All then open their results together, and later unfold one question. The
-requests are those that the pages make, over one connection for each browser.
+requests are those that the pages make, over one connection for each browser unless two overlap.
 
 Meanwhile 200 others practise, their instructor exports their answers, and the hall's instructor
 watches the monitor. Last, a class signs in at once from one address.

@@ -1,5 +1,6 @@
 """One student's sitting, with the requests that static/js/quiz/ makes."""
 
+import asyncio
 import json
 import re
 import time
@@ -38,6 +39,7 @@ class Student:
     variant_ids: list[int] = field(default_factory=list)
     class_size: int = 0
     reached_at: float = 0
+    reading: asyncio.Task[None] | None = None
 
     async def sit(self, arrival: float) -> None:
         from quizbank.quizzes.models import GRACE
@@ -56,6 +58,8 @@ class Student:
             spread = min(0.001 * self.class_size, 6)
             await until(grace_ends + 0.1 + turn * spread + self.rng.uniform(0, TICK))
             await self.open_results(grace_ends)
+            if self.reading:
+                await self.reading
 
     async def start(self, arrival: float) -> None:
         """The wait counts from when they ask for the quiz's page, with nothing in their cache."""
@@ -103,7 +107,14 @@ class Student:
                     query = urlencode({"part": part.name, "typed": typed})
                     readings.append(f"/answers/{variant_id}/reading?{query}")
         await self.save(due, cells)
-        for url in readings:
+        if readings:
+            self.reading = asyncio.create_task(self.read(readings, after=self.reading))
+
+    async def read(self, urls: Sequence[str], after: asyncio.Task[None] | None) -> None:
+        """As in reading.js: one at a time, and no save waits for them."""
+        if after:
+            await after
+        for url in urls:
             with self.hall.counting_errors(), self.hall.timing(time.time(), "reading"):
                 await self.browser.get(url)
 

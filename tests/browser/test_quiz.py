@@ -1,4 +1,5 @@
 import re
+import threading
 from datetime import timedelta
 from random import Random
 from unittest.mock import Mock
@@ -6,6 +7,7 @@ from unittest.mock import Mock
 import pytest
 from django.contrib.sessions.models import Session
 from django.db import OperationalError
+from django.http import HttpResponse
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -160,6 +162,21 @@ def test_saves_go_past_the_worker_so_that_the_last_outlives_its_page(paper):
     expect(page.locator(".reading").first).to_contain_text("Read as")
     assert saved(page) == {"product": "4/1"}
     assert set(worker.evaluate("seen")) == {"GET"}
+
+
+def test_answers_waiting_to_be_read_leave_a_connection_for_the_save(paper, monkeypatch):
+    page, is_free = paper(), threading.Event()
+    held_up = Mock(side_effect=lambda *_, **__: is_free.wait() and HttpResponse("Read"))
+    monkeypatch.setattr("quizbank.answers.views.reading_response", held_up)
+    try:
+        for top in range(7):  # a browser has six connections
+            box(page).fill(f"{top}/9")
+            page.wait_for_timeout(350)  # the pause after which an answer is read
+        assert saved(page) == {"product": "6/9"}
+    finally:
+        is_free.set()
+    expect(page.locator(".reading").first).to_have_text("Read")
+    assert held_up.call_args.args[1]["typed"] == "6/9"
 
 
 def test_two_tabs_keep_each_other_up_to_date(paper):
