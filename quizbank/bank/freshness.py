@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 
-from django.db.models import Q
+from django.db.models import Case, When
 
 from quizbank import engine
 from quizbank.bank.models import Version
@@ -34,7 +34,9 @@ def those_repeating_keys(version_ids: Collection[int]) -> set[int]:
     if unknown := dict(versions.filter(repeats_key=None).values_list("pk", "source")):
         repeats = repeats_its_key.__wrapped__
         repeating = [pk for pk, source in unknown.items() if repeats(engine.load_template(source))]
-        versions.filter(pk__in=unknown).update(repeats_key=Q(pk__in=repeating))
+        # Not Q(pk__in=repeating) alone: with an empty list, Django would skip the whole update.
+        found = Case(When(pk__in=repeating, then=True), default=False)
+        versions.filter(pk__in=unknown).update(repeats_key=found)
     return set(versions.filter(repeats_key=True).values_list("pk", flat=True))
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from quizbank.bank.catalogue import catalogue_for
-from quizbank.bank.freshness import repeats_its_key
+from quizbank.bank.freshness import repeats_its_key, those_repeating_keys
 from quizbank.bank.models import Template
 from quizbank.bank.versions import publish
 from quizbank.engine import load_template
@@ -105,6 +105,15 @@ def test_a_pool_never_asks_for_a_key_that_practice_shows(
     quiz.refresh_from_db()
     asked = sit(quiz, student).questions.values_list("variant__version__template__slug", flat=True)
     assert (set(asked), practised_by(student)) == ({"chain", "pick"}, {"chain", "product"})
+
+
+@pytest.mark.parametrize("sources", [[CHAIN], [FIXED], [CHAIN, FIXED]], ids=["none", "all", "one"])
+def test_whether_a_key_repeats_is_worked_out_only_once(sources, topics, monkeypatch):
+    versions = {publish(source, owner=None).pk: source for source in sources}
+    fixed = {pk for pk, source in versions.items() if source == FIXED}
+    assert those_repeating_keys(versions) == fixed
+    monkeypatch.delattr("quizbank.engine.load_template")
+    assert those_repeating_keys(versions) == fixed
 
 
 def test_a_second_pool_in_a_published_quiz_keeps_its_keys_too(
