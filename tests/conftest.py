@@ -36,7 +36,8 @@ def pytest_xdist_auto_num_workers():
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """The long tests go first, or one worker would be left with them at the end."""
-    items.sort(key=lambda it: not ("own_site" in it.keywords or "playwright" in it.fixturenames))
+    slow = {"playwright", "walker"}
+    items.sort(key=lambda it: not ("own_site" in it.keywords or slow & set(it.fixturenames)))
 
 
 def pytest_collection_finish():

@@ -19,8 +19,10 @@ from tests.support.routes.route import (
 )
 
 WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)")
-# Sessions, totals that derive from the log, and notes of what a student has now seen.
-HOUSEKEEPING = re.compile(r'django_session|dashboards_digest|SET "(reply_read|browsers)"')
+# Sessions, caches of what derives from the log or a template, and notes of what has been seen.
+HOUSEKEEPING = re.compile(
+    r'django_session|dashboards_digest|SET "(repeats_key|reply_read|browsers)"'
+)
 
 
 @dataclass(frozen=True)
