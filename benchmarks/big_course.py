@@ -44,7 +44,7 @@ def _copy(conditions: dict[Any, str], copies: int) -> None:
     from django.db import connection, transaction
     from django.db.models import Max
 
-    last = {model: model.objects.aggregate(last=Max("pk"))["last"] for model in conditions}
+    last = {model: model.objects.aggregate(n=Max("pk", default=0))["n"] for model in conditions}
 
     def copied(field: Any) -> str:
         column, target = f'"{field.column}"', field.related_model or field.model
