@@ -109,7 +109,7 @@ class LogUpdate:
             raise OvertakenError
         for statement in self._replays:
             statement.run()
-        if students := [each.mastery.pk for each in self._replayed if each.levels_moved]:
+        if students := [each.mastery.pk for each in self._replayed if each.at_other_levels]:
             levels_moved.send(Mastery, student_ids=students)
         for student in sorted(moved | (self._disturbed - read.keys())):
             rebuild_mastery(student)

@@ -11,7 +11,7 @@ from grading.mastery import Learner, Standing, standing
 from quizbank.answers.evidence import shared_in
 from quizbank.answers.mastery import advance, level_of, step_of
 from quizbank.answers.models import Answer, Mastery
-from quizbank.answers.rows import Rewrite
+from quizbank.answers.rows import AnswerRow, Rewrite
 from quizbank.bank.models import Topic
 from quizbank.site.batching import batched
 
@@ -35,6 +35,10 @@ class PastAnswer:
     score: float
 
 
+# By an answer's id, what it becomes: None if it is struck out.
+Successors = dict[int, AnswerRow | PastAnswer | None]
+
+
 @dataclass(frozen=True, slots=True)
 class MasteryMove:
     topic: Topic
@@ -52,7 +56,7 @@ class Replayed:
     learner: Learner
     moves: list[MasteryMove]
     shifted: list[PastAnswer]  # answers that stand, but after which the score is now another
-    levels_moved: bool  # after some answer, they stood at another level
+    at_other_levels: Successors  # the answers after which they now stand at another level
 
 
 def replay_all(rewrites: Sequence[Rewrite], now: datetime, *, whole: bool) -> list[Replayed]:
@@ -71,16 +75,17 @@ def replay_all(rewrites: Sequence[Rewrite], now: datetime, *, whole: bool) -> li
     replayed = []
     for mastery, history in _histories(sorted(by_student), None if whole else touched):
         own = by_student[mastery.pk]
-        learner, shifted, levels_moved = _replay(history, own, slugs)
+        learner, shifted, at_other_levels = _replay(history, own, slugs)
         moves = _moves(Learner.load(mastery.state), learner, [topics[pk] for pk in touched], now)
-        replayed.append(Replayed(mastery, learner, moves, shifted, levels_moved))
+        replayed.append(Replayed(mastery, learner, moves, shifted, at_other_levels))
     return replayed
 
 
 def _replay(
     history: Iterable[PastAnswer], rewrites: Mapping[int, Rewrite], slugs: Mapping[int, str]
-) -> tuple[Learner, list[PastAnswer], bool]:
-    learner, shifted, levels_moved = Learner(), [], False
+) -> tuple[Learner, list[PastAnswer], Successors]:
+    learner, shifted = Learner(), []
+    at_other_levels: Successors = {}
     disturbed: set[int] = set()  # the topics in which a rewritten answer has been met
     for answer in history:
         shared, logged = shared_in(answer.evidence), answer.score
@@ -89,19 +94,21 @@ def _replay(
             if new := rewrite.new:
                 disturbed.add(new.topic_id)
                 learner = advance(learner, new, slugs[new.topic_id], shared)
-            is_alike = new and (new.topic_id, level_of(new.score)) == (
-                answer.topic_id,
-                level_of(logged),
-            )
-            levels_moved |= not is_alike
+            if not new or new.topic_id != answer.topic_id or _levels_differ(new.score, logged):
+                at_other_levels[answer.id] = new
             continue
         learner = step_of(learner, answer, slugs[answer.topic_id], shared).learner
         if answer.topic_id in disturbed:
             answer.score = learner.record(slugs[answer.topic_id]).score
             if answer.score != logged:
                 shifted.append(answer)
-                levels_moved |= level_of(answer.score) != level_of(logged)
-    return learner, shifted, levels_moved
+                if _levels_differ(answer.score, logged):
+                    at_other_levels[answer.id] = answer
+    return learner, shifted, at_other_levels
+
+
+def _levels_differ(score: float | None, other: float) -> bool:
+    return level_of(score) != level_of(other)
 
 
 def _histories(

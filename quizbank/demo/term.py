@@ -10,6 +10,7 @@ from itertools import chain
 from random import Random
 
 from django.db import transaction
+from django.db.models import F
 
 from quizbank.accounts.models import User
 from quizbank.answers.models import Answer, Mastery, ServedVariant
@@ -20,7 +21,9 @@ from quizbank.courses.models import Course
 from quizbank.demo.course import DAYS_FOR_HOMEWORK, enrol_class, set_homework
 from quizbank.demo.stock import MISKEYED, Specimen, Stock
 from quizbank.demo.student import Simulated
-from quizbank.homework.earning import rebuild_solved, refresh_milestones
+from quizbank.homework.earning import rebuild_solved
+from quizbank.homework.milestones import refresh_milestones
+from quizbank.homework.models import Milestone
 from quizbank.homework.scoring import Worksheet, worksheet_of
 from quizbank.quizzes.models import Attempt, Item, Question, Quiz
 from quizbank.quizzes.papers import Slot, plan_of
@@ -79,6 +82,7 @@ def simulate_term(
     _store(students)
     rebuild_solved(course.homework.all())
     refresh_milestones([user.pk for user in users])
+    Milestone.objects.filter(student__in=users).update(shown_at=F("reached_at"))
     return course
 
 

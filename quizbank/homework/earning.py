@@ -1,8 +1,7 @@
-"""What the answer log says that a student has got right, and when. See `Solved` and `Milestone`."""
+"""What the answer log says that a student has got right, and when. See `Solved`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import groupby
 from math import inf
@@ -10,17 +9,15 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 
 from quizbank.answers.marks import Outcome, outcome
 from quizbank.answers.models import Answer, Ruling, ServedVariant
-from quizbank.answers.rows import AnswerRow
 from quizbank.answers.worth import RIGHT
 from quizbank.bank.versions import published
-from quizbank.homework.models import GOAL_SCORES, SERIES, Homework, Milestone, Solved, homework_in
+from quizbank.homework.models import SERIES, Homework, Solved, homework_in
 from quizbank.site.batching import batched
-from quizbank.site.sql import bulk
 
 STUDENTS_A_BATCH = 200
 
@@ -138,39 +135,6 @@ def follow_the_log(variants: Iterable[ServedVariant], **_: Any) -> None:
             students[homework_id].add(served.student_id)
     for homework_id, student_ids in sorted(students.items()):
         refresh(homework_id, student_ids)
-
-
-def note_milestones(answers: Iterable[AnswerRow], **_: Any) -> None:
-    """Receives `level_rose`, on every student's path, so it is one prepared statement."""
-    reached = [
-        (answer.student_id, answer.topic_id, goal.value, answer.effective_at)
-        for answer in answers
-        for goal, needed in GOAL_SCORES.items()
-        if (answer.score or 0) >= needed
-    ]
-    insert = bulk.insert(Milestone, ["student", "topic", "goal", "reached_at"], reached)
-    replace(insert, sql=f"{insert.sql} ON CONFLICT DO NOTHING").run()
-
-
-def refresh_milestones(student_ids: Collection[int], **_: Any) -> None:
-    """Receives `levels_moved`, which holds these students' mastery locked."""
-    high = Answer.objects.current().filter(
-        student__in=student_ids, score__gte=min(GOAL_SCORES.values())
-    )
-    firsts = high.values_list("student", "topic").annotate(
-        **{
-            goal: Min("effective_at", filter=Q(score__gte=needed))
-            for goal, needed in GOAL_SCORES.items()
-        }
-    )
-    milestones = [
-        Milestone(student_id=student, topic_id=topic, goal=goal, reached_at=at)
-        for student, topic, *times in firsts
-        for goal, at in zip(GOAL_SCORES, times, strict=True)
-        if at
-    ]
-    Milestone.objects.filter(student__in=student_ids).delete()
-    Milestone.objects.bulk_create(milestones)
 
 
 def rebuild_solved(homeworks: Iterable[Homework]) -> None:

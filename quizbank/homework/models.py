@@ -86,8 +86,8 @@ class HomeworkDates(OtherDates):
     work = models.ForeignKey(Homework, models.CASCADE, related_name="other_dates")
 
 
-# The two tables below derive from the log, which `earning` keeps them true to. Neither holds a
-# mark, so a change of marks, dates or section leaves them as they are.
+# `earning` and `milestones` keep the two tables below true to the log. Neither holds a mark, so a
+# change of marks, dates or section leaves them as they are.
 
 
 class Solved(models.Model):
@@ -107,7 +107,9 @@ class Milestone(models.Model):
     student = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="+")
     goal = models.CharField(max_length=8, choices=Goal)
-    reached_at = models.DateTimeField()
+    # A fact: when an answer took them to it, as marked then. They may stop work on seeing it.
+    shown_at = models.DateTimeField(null=True)
+    reached_at = models.DateTimeField()  # derived: that, or earlier by today's verdicts
 
     class Meta:
         constraints = [

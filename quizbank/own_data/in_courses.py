@@ -24,7 +24,7 @@ def sections(user: User) -> dict[str, Iterable[Any]]:
         "other_dates": _other_dates(user),
         "homework": _homework(user),
         "milestones": Milestone.objects.filter(student=user).values(
-            "goal", "reached_at", in_topic=F("topic__title")
+            "goal", "reached_at", "shown_at", in_topic=F("topic__title")
         ),
         "scores_sent": _scores_sent(user),
         "mail_to_students": user.class_mail.values("subject", "body", "written_at", **in_course),

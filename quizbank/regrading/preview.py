@@ -14,7 +14,7 @@ from quizbank.answers.rows import Rewrite
 from quizbank.answers.worth import Status
 from quizbank.bank.wording import worded_differently
 from quizbank.gradebook.record import on_record
-from quizbank.homework.fixes import TotalMove, totals_moved
+from quizbank.homework.preview import TotalMove, totals_moved
 from quizbank.quizzes.models import Attempt
 from quizbank.regrading.planning import Move, RegradePlan
 
@@ -100,10 +100,10 @@ class Preview:
         self.scores = [ScoreMove(attempt, gain) for attempt, gain in gains.items() if gain]
         self.mastery = {each.mastery.pk: each.moves for each in replayed if each.moves}
         self.homework: list[TotalMove] = []
-        if (course := plan.reach.course) and plan.reach.has_homework:
+        if course := plan.reach.course:  # a fix to one quiz can move a goal too
             remarked = [move.marked for move in plan.moves]
-            everyone = on_record(course.memberships.all()).values_list("user", flat=True)
-            self.homework += totals_moved(course, plan.ruling, remarked, everyone)
+            everyone = set(on_record(course.memberships.all()).values_list("user", flat=True))
+            self.homework += totals_moved(course, plan.ruling, remarked, replayed, everyone)
         self.rises = sum(gain > 0 for gain in _gains(self))
         self.falls = sum(gain < 0 for gain in _gains(self))
         self.under_way = len({m.question.attempt for m in plan.moves if m.question} - gains.keys())

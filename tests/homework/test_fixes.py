@@ -10,14 +10,10 @@ from quizbank.courses import enrolment
 from quizbank.homework.progress import ClassProgress
 from quizbank.homework.scoring import worksheet_of
 from tests.homework.doing import Working, day, make_homework, marks_of, question
-from tests.regrading.repairing import WRONG_CHAIN, keyed_answers, preview, take_back
+from tests.regrading.repairing import WRONG_CHAIN, keyed_answers, preview, take_back, totals
 from tests.support.bank import CHAIN
 
 pytestmark = pytest.mark.usefixtures("topics", "clock")
-
-
-def totals(previewed):
-    return re.findall(r"(\d+) → <strong data-new-total>(\d+)", previewed.page)
 
 
 @pytest.mark.parametrize(("choice", "shown"), [({}, [("3", "0")]), ({"never_lower": "on"}, [])])

@@ -101,6 +101,11 @@ def preview(user, course, template, remedy="version", **choice):
     return Previewed(user, path, **{"remedy": remedy, "version": template.current_id} | choice)
 
 
+def totals(previewed):
+    """Each homework total that would move, before and after."""
+    return re.findall(r"(\d+) → <strong data-new-total>(\d+)", previewed.page)
+
+
 def repair(*where, **choice):
     assert preview(*where, **choice).apply().status_code == 302
 
