@@ -14,7 +14,7 @@ from quizbank.answers.models import ServedVariant
 from quizbank.answers.rulings import rekeys
 from quizbank.answers.serving import choose_template
 from quizbank.bank.catalogue import Catalogue, catalogue_of_course
-from quizbank.bank.freshness import repeats_its_key
+from quizbank.bank.freshness import repeats_its_key, those_repeating_keys
 from quizbank.bank.models import Template, Topic
 from quizbank.bank.versions import published
 from quizbank.courses.models import Course
@@ -120,7 +120,10 @@ class HomeworkSeries(Series):
         return still_open.values_list("current", flat=True).first() or task.version.pk
 
     def _pick(self, task: Task, topic: Topic, place: int, now: datetime, rng: Random) -> int:
-        """A pool gives a missed question again on new numbers, and otherwise one not yet met."""
+        """A pool gives a missed question again on new numbers, and otherwise one not yet met.
+
+        Practice would show a key that never changes, so it asks such a question only if it must.
+        """
         catalogue = self._catalogue
         if topic.slug not in catalogue.topics:
             raise Refused(NOTHING_TO_ASK)
@@ -132,14 +135,12 @@ class HomeworkSeries(Series):
         if task.goal:
             avoid = set(here[-1:])
         else:
-            known = {
-                pk
-                for pk in offered.intersection(template for *_, template in rows)
-                if repeats_its_key(published(catalogue.entries[pk].version_id).template)
-            }
-            if len(here) % MISSES_BEFORE_A_CHANGE and here[-1] in offered - known:
+            template_of = {catalogue.entries[pk].version_id: pk for pk in offered}
+            fresh = offered - {template_of[pk] for pk in those_repeating_keys(list(template_of))}
+            if len(here) % MISSES_BEFORE_A_CHANGE and here[-1] in fresh:
                 return catalogue.entries[here[-1]].version_id
-            fair = offered - known or self._last_resort(offered, met)
+            unseen = offered - {template for *_, template in rows}
+            fair = fresh or unseen or self._last_resort(offered, met)
             avoid = offered - (fair - {*dict(met).values()} or fair)
         choice = choose_template(
             learner_of(self.student.pk),

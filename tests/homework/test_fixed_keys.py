@@ -47,3 +47,14 @@ def test_neither_practice_nor_a_small_topic_puts_marks_out_of_reach(course, stud
     for _ in range(2):
         Working(student, homework).solve()
     assert marks_of(student, homework) == 2
+
+
+def test_a_pool_asks_none_that_practice_would_give_away_while_it_has_another(course, student):
+    fresh = publish(PRODUCT, owner=None)
+    for name in ("one", "other"):
+        fixed(name)
+    homework = make_homework(course, pool("gini", 3))
+    for _ in range(3):
+        working = Working(student, homework)
+        assert working.served.version == fresh
+        working.solve()
