@@ -1,7 +1,7 @@
 """Who a planned regrade moves, and by how much: the stored marks beside those that it gives."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -63,7 +63,7 @@ class Mover:
     student: User
     scores: list[ScoreMove]
     homework: list[TotalMove]
-    answers: list[tuple[str, str, str]]  # each homework answer's part, old verdict and new one
+    answers: list[tuple[str, str, str, int]]  # in homework: a part, old and new verdict, how often
     mastery: list[MasteryMove]
 
 
@@ -119,21 +119,21 @@ class Preview:
         homework = defaultdict(list)
         for total in self.homework:
             homework[total.student_id].append(total)
-        answers = defaultdict(list)
+        answers: dict[int, Counter[tuple[str, str, str]]] = defaultdict(Counter)
         for each in self.plan.moves:
             if (served := each.marked.served).is_homework:
                 for words in filter(None, map(_in_words, each.marked.rewrites)):
-                    answers[served.student_id].append(words)
+                    answers[served.student_id][words] += 1
         mastery = self.mastery
         if course := self.plan.reach.course:
             # The mastery of someone who has left is no longer the instructors' to see.
             present = set(course.memberships.students().values_list("user", flat=True))
             mastery = {student: moves for student, moves in mastery.items() if student in present}
         students = User.objects.only("name").in_bulk({*scores, *homework, *answers, *mastery})
-        movers = [
-            Mover(user, scores[pk], homework[pk], answers[pk], mastery.get(pk, []))
-            for pk, user in students.items()
-        ]
+        movers = []
+        for pk, user in students.items():
+            counted = [(*words, count) for words, count in answers[pk].items()]
+            movers.append(Mover(user, scores[pk], homework[pk], counted, mastery.get(pk, [])))
         return sorted(movers, key=_worst_first)
 
     def kept(self) -> list[tuple[str, Move]]:

@@ -38,6 +38,15 @@ def test_a_preview_names_the_part_of_each_answer_that_changes(course, instructor
     assert "Only part 2, “triple”" in preview(instructor, course, template, edit="1").page
 
 
+def test_a_preview_counts_answers_that_change_alike(course, instructor, student):
+    template = publish(CHAIN, owner=instructor).template
+    homework = make_homework(course, question(template, count=3))
+    for place in (1, 2, 3):
+        Working(student, homework, place).answer({"total": "-1", "triple": "-1"})
+    page = preview(instructor, course, template, "award", awarded_part="triple").page
+    assert re.findall(r"(\w+) homework answers? to “(\w+)”", page) == [("3", "triple")]
+
+
 def test_marks_to_all_reach_a_student_who_never_opened_it(course, instructor, student, classmate):
     def marks():
         return [marks_of(each, homework) for each in (student, classmate)]
