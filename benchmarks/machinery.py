@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 from functools import partial
 from random import Random
+from statistics import median
 from typing import Any
 from unittest.mock import patch
 
@@ -90,10 +91,9 @@ def main() -> None:
         while draw_some():
             pass
         rng, every = Random(0), list(ways().items())
-        figures: dict[str, float] = {f"{name}_cpu_ms": 0 for name, _ in every}
-        for cookies in cohort.cookies:
-            for name, seconds in sit(cookies, quiz_id, dict(rng.sample(every, len(every)))).items():
-                figures[f"{name}_cpu_ms"] += 1000 * seconds / options.students
+        spent = [sit(each, quiz_id, dict(rng.sample(every, len(every)))) for each in cohort.cookies]
+    # Not the mean: one full garbage collection, in whichever way it falls, outweighs a small piece.
+    figures = {f"{name}_cpu_ms": 1000 * median(each[name] for each in spent) for name, _ in every}
     harness.report(figures, as_json=options.json)
 
 

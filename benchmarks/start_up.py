@@ -5,7 +5,6 @@ another checkout, such as an earlier release's.
 """
 
 import statistics
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -22,7 +21,7 @@ def start_twice(checkout: Path) -> Iterator[tuple[str, float]]:
         env = {"QUIZBANK_DATA_DIR": folder, "DATABASE_URL": "", "QUIZBANK_URL": ""}
         for start in ("first_start", "restart"):
             began = time.monotonic()
-            server = Server([sys.executable, checkout / "manage.py"], env=env)
+            server = Server([checkout / ".venv/bin/python", checkout / "manage.py"], env=env)
             with server, closing(Client(server.port)) as visitor:
                 if 'class="ask"' not in visitor.get("/").text:
                     raise RuntimeError("the front page has no question")
@@ -33,7 +32,7 @@ def start_twice(checkout: Path) -> Iterator[tuple[str, float]]:
 def main() -> None:
     parser = harness.arguments(__doc__)
     parser.add_argument("--runs", type=int, default=5, help="the median is reported")
-    parser.add_argument("--beside", type=Path, metavar="CHECKOUT")
+    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="after its `make setup`")
     args = parser.parse_args()
     checkouts = {"": harness.ROOT} | ({"beside_": args.beside.resolve()} if args.beside else {})
     runs = defaultdict(list)
