@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import Min, Q
 
@@ -14,17 +14,12 @@ from quizbank.answers.rows import AnswerRow
 from quizbank.homework.models import GOAL_SCORES, Milestone
 from quizbank.site.sql import bulk
 
-
-class Reached(NamedTuple):
-    student: int
-    topic: int
-    goal: str
-    at: datetime
+Reached = tuple[tuple[int, int, str], datetime]  # a student, topic and goal, and when
 
 
 def note_milestones(answers: Iterable[AnswerRow], **_: Any) -> None:
     """Receives `level_rose`, on every student's path, so it is one prepared statement."""
-    rows = [(*each, each.at) for each in _reached_by(answers)]
+    rows = [(*key, at, at) for key, at in _reached_by(answers)]
     insert = bulk.insert(Milestone, ["student", "topic", "goal", "reached_at", "shown_at"], rows)
     replace(insert, sql=f"{insert.sql} ON CONFLICT DO NOTHING").run()
 
@@ -40,16 +35,19 @@ def milestones_of(student_ids: Collection[int], remarked: Successors) -> list[Mi
     """Unsaved. What is `remarked` overrides the log."""
     stored = Milestone.objects.filter(student__in=student_ids)
     rows = stored.values_list("student", "topic", "goal", "shown_at")
-    shown = [Reached(student, topic, goal, at) for student, topic, goal, at in rows if at]
-    shown_at = {each[:3]: each.at for each in shown}
+    shown = {(student, topic, goal): at for student, topic, goal, at in rows if at}
     logged = _in_the_log(student_ids, without=list(remarked))
-    times = chain(shown, logged, _reached_by(filter(None, remarked.values())))
-    earliest = {each[:3]: each for each in sorted(times, reverse=True)}
+    times = chain(shown.items(), logged, _reached_by(filter(None, remarked.values())))
+    earliest = dict(sorted(times, reverse=True))
     return [
         Milestone(
-            student_id=student, topic_id=topic, goal=goal, reached_at=at, shown_at=shown_at.get(key)
+            student_id=student,
+            topic_id=topic,
+            goal=goal,
+            reached_at=at,
+            shown_at=shown.get((student, topic, goal)),
         )
-        for key, (student, topic, goal, at) in earliest.items()
+        for (student, topic, goal), at in earliest.items()
     ]
 
 
@@ -57,7 +55,7 @@ def _reached_by(answers: Iterable[AnswerRow | PastAnswer]) -> Iterator[Reached]:
     for answer in answers:
         for goal, needed in GOAL_SCORES.items():
             if answer.effective_at and (answer.score or 0) >= needed:
-                yield Reached(answer.student_id, answer.topic_id, goal.value, answer.effective_at)
+                yield (answer.student_id, answer.topic_id, goal.value), answer.effective_at
 
 
 def _in_the_log(student_ids: Collection[int], without: Collection[int]) -> Iterator[Reached]:
@@ -72,4 +70,4 @@ def _in_the_log(student_ids: Collection[int], without: Collection[int]) -> Itera
     for student, topic, *times in rows:
         for goal, at in zip(GOAL_SCORES, times, strict=True):
             if at:
-                yield Reached(student, topic, goal.value, at)
+                yield (student, topic, goal.value), at

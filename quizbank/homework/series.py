@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import cached_property
 from random import Random
 
-from django.db.models import Q
 from django.utils import timezone
 
 from quizbank.accounts.models import User
@@ -18,6 +17,7 @@ from quizbank.bank.freshness import repeats_its_key, those_repeating_keys
 from quizbank.bank.models import Template, Topic
 from quizbank.bank.versions import published
 from quizbank.courses.models import Course
+from quizbank.homework.fixes import fixes_in
 from quizbank.homework.listing import Assigned, assigned_to, homework_of
 from quizbank.homework.models import SERIES, Homework, Task
 from quizbank.practice.series import Ask, Series
@@ -68,7 +68,7 @@ class HomeworkSeries(Series):
         task = self.assigned.sheet.task_at[place]
         topic = task.topic_to_pick_from() or self._topic_once_seen(task)
         version_id = self._pick(task, topic, place, now, rng) if topic else self._named(task)
-        fixes = self.homework.course.rulings.filter(holds_in_homework=True)
+        fixes = fixes_in(self.homework.course_id)
         version_id = corrections(rekeys(fixes)).get(version_id, version_id)
         return Ask(version_id, course_id=None if self.is_trial else self.homework.course_id)
 
@@ -128,9 +128,8 @@ class HomeworkSeries(Series):
         if topic.slug not in catalogue.topics:
             raise Refused(NOTHING_TO_ASK)
         offered = {pk for pk, each in catalogue.entries.items() if each.topic == topic.slug}
-        served = self.student.variants.filter(Q(series=self.name) | Q(version__topic=topic))
-        rows = list(served.order_by("pk").values_list("series", "place", "version__template"))
-        met = [(at, template) for series, at, template in rows if series == self.name]
+        served = self.student.variants.filter(series=self.name)
+        met = list(served.order_by("pk").values_list("place", "version__template"))
         here = [template for at, template in met if at == place]
         if task.goal:
             avoid = set(here[-1:])
@@ -139,8 +138,7 @@ class HomeworkSeries(Series):
             fresh = offered - {template_of[pk] for pk in those_repeating_keys(list(template_of))}
             if len(here) % MISSES_BEFORE_A_CHANGE and here[-1] in fresh:
                 return catalogue.entries[here[-1]].version_id
-            unseen = offered - {template for *_, template in rows}
-            fair = fresh or unseen or self._last_resort(offered, met)
+            fair = fresh or self._last_resort(topic, offered, met)
             avoid = offered - (fair - {*dict(met).values()} or fair)
         choice = choose_template(
             learner_of(self.student.pk),
@@ -152,14 +150,17 @@ class HomeworkSeries(Series):
         )
         return choice.entry.version_id
 
-    def _last_resort(self, known: set[int], met: Sequence[tuple[int, int]]) -> set[int]:
-        """When all of a topic's keys are fixed and met: those that this homework has yet to ask.
+    def _last_resort(
+        self, topic: Topic, fixed: set[int], met: Sequence[tuple[int, int]]
+    ) -> set[int]:
+        """When all of a topic's keys are fixed: those never met, or else not met in this homework.
 
         After that, a student who missed none gets one again, or a small topic could not be done.
         """
-        if unasked := known - {template for _, template in met}:
-            return unasked
-        places = [at for at, template in met if template in known]
+        if unasked := fixed - {template for _, template in met}:
+            elsewhere = self.student.variants.filter(version__topic=topic)
+            return unasked - set(elsewhere.values_list("version__template", flat=True)) or unasked
+        places = [at for at, template in met if template in fixed]
         if len(places) > len({*places}.intersection(self.done)):
             raise Refused(ALL_SEEN)
-        return known
+        return fixed
