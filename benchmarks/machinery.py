@@ -92,7 +92,7 @@ def main() -> None:
             pass
         rng, every = Random(0), list(ways().items())
         spent = [sit(each, quiz_id, dict(rng.sample(every, len(every)))) for each in cohort.cookies]
-    # Not the mean: one full garbage collection, in whichever way it falls, outweighs a small piece.
+    # Not the mean, whose noise is larger than what a small piece buys.
     figures = {f"{name}_cpu_ms": 1000 * median(each[name] for each in spent) for name, _ in every}
     harness.report(figures, as_json=options.json)
 
